@@ -1,0 +1,53 @@
+"""The `pyramid-cards` command. Each subcommand is the `command` of the module that has its name."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from pyramid_core import InputError
+
+COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "settle", "arrange")
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Imports a subcommand only when it is wanted, so that `solve` never waits for OpenCV or Flask."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise BadInput(str(error)) from error
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@click.version_option(package_name="pyramid-cards")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """A companion for Pyramid Patience and Pyramid poker. With no command, opens the app."""
+    if ctx.invoked_subcommand is None:
+        from companion.cli import serve
+
+        ctx.invoke(serve.command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console that has no ♥ should print a stand-in, not a traceback.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    cli(prog_name="pyramid-cards")

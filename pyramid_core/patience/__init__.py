@@ -1,0 +1,1 @@
+"""Pyramid Patience: the rules, a solver and hints."""

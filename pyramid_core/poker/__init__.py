@@ -1,0 +1,1 @@
+"""Pyramid poker: row rankings, rulings, betting and advice."""

@@ -1,0 +1,29 @@
+"""Builds the Cython extensions. Everything else about the package is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# PYRAMID_CHECKED=1 turns Cython's bounds checks on; `make sanitize` adds AddressSanitizer.
+CHECKED = os.environ.get("PYRAMID_CHECKED") == "1"
+FLAGS = ["/O2"] if sys.platform == "win32" else ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+
+extensions = [
+    Extension(".".join(source.with_suffix("").parts), [source.as_posix()], extra_compile_args=FLAGS)
+    for source in sorted(Path("pyramid_core").rglob("*.pyx"))
+]
+directives = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "initializedcheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+}
+setup(
+    ext_modules=cythonize(
+        extensions, compiler_directives=directives, build_dir="build/checked" if CHECKED else "build/cython"
+    )
+)

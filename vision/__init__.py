@@ -1,0 +1,1 @@
+"""Reads playing cards, pyramids and showdowns from pictures."""
