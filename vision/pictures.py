@@ -1,0 +1,174 @@
+"""Turns whatever people bring (a path, an upload, an array) into one kind of picture: upright, 8-bit BGR."""
+
+import io
+import os
+import warnings
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+
+from pyramid_core.errors import InputError
+
+Pixels: TypeAlias = NDArray[np.uint8]
+Picture: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | NDArray[Any]
+
+# Both are well above a 48-megapixel phone's photo, which is 10 to 30 MB.
+MAX_BYTES = 60_000_000
+MAX_PIXELS = 80_000_000
+
+# Pillow can open dozens of formats, some by running other programs. Only these are tried.
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF")
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+
+# What shows through a transparent picture: white cards and black ink both stand out against it.
+_BACKDROP = 128
+_BAND_ROWS = 128
+
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_ROWS_BECOME_COLUMNS = {5, 6, 7, 8}
+_LAST_ROW_COMES_FIRST = {3, 4, 6, 7}
+
+
+class PictureError(InputError):
+    """A file or array that cannot be used as a picture."""
+
+
+def load_picture(picture: Picture) -> Pixels:
+    """The picture as an upright height x width x 3 array of BGR bytes.
+
+    An array that is already such a picture is returned as it is, not copied.
+    """
+    if isinstance(picture, np.ndarray):
+        return _from_array(picture)
+    if isinstance(picture, bytes | bytearray | memoryview):
+        return _decode(bytes(picture), "The file")
+    if isinstance(picture, str | os.PathLike):
+        return _decode(_read(Path(picture)), Path(picture).name)
+    raise PictureError(f"A picture is a path, bytes or a BGR array, not {type(picture).__name__}.")
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise PictureError(f"{path} is a folder, not a picture.")
+        _check_bytes(path.stat().st_size, path.name)
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)  # a pipe has no size to check beforehand
+    except PictureError:
+        raise
+    except FileNotFoundError:
+        raise PictureError(f"There is no file {path}.") from None
+    except (OSError, ValueError) as error:
+        raise PictureError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def _check_bytes(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise PictureError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+
+
+def _too_many_pixels(name: str) -> PictureError:
+    return PictureError(f"{name} is larger than the limit of {MAX_PIXELS // 1_000_000} megapixels.")
+
+
+def _decode(data: bytes, name: str) -> Pixels:
+    if not data:
+        raise PictureError(f"{name} is empty.")
+    _check_bytes(len(data), name)
+    is_heic = data[4:8] == b"ftyp" and data[8:12] in _HEIC_BRANDS
+    formats = _heic_format(name) if is_heic else _FORMATS
+    damaged = PictureError(f"{name} is cut off or damaged. Copy or send the picture again.")
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="PIL")  # about odd EXIF, and sizes that we refuse below
+            with Image.open(io.BytesIO(data), formats=formats) as image:
+                if image.width * image.height > MAX_PIXELS:  # only the header has been read so far
+                    raise Image.DecompressionBombError
+                image.load()
+                return _upright_bgr(image)
+    except Image.DecompressionBombError:
+        raise _too_many_pixels(name) from None
+    except Image.UnidentifiedImageError:
+        if is_heic or data.startswith(_SIGNATURES):
+            raise damaged from None
+        raise PictureError(f"{name} is not a picture. Use a JPEG, PNG, WebP or HEIC file.") from None
+    except MemoryError:
+        raise PictureError(f"There is not enough free memory to open {name}.") from None
+    except Exception as error:  # each decoder reports damage with exceptions of its own choosing
+        raise damaged from error
+
+
+def _heic_format(name: str) -> tuple[str]:
+    try:
+        import pillow_heif
+    except ImportError:
+        raise PictureError(
+            f'{name} is a HEIC photo. To read those, run: pip install "pyramid-cards[heic]". '
+            "Or save it as a JPEG (on an iPhone: Settings, Camera, Formats, Most Compatible)."
+        ) from None
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # damaged EXIF is no reason to refuse good pixels
+        return 1
+
+
+def _upright_bgr(image: Image.Image) -> Pixels:
+    """Converts and turns a band of rows at a time: it stays in the cache, and no third copy is held."""
+    orientation = _orientation(image)
+    width, height = image.size
+    sideways = orientation in _ROWS_BECOME_COLUMNS
+    result = np.empty((width, height, 3) if sideways else (height, width, 3), np.uint8)
+    for top in range(0, height, _BAND_ROWS):
+        bottom = min(top + _BAND_ROWS, height)
+        band = _opaque_rgb(image.crop((0, top, width, bottom)))
+        if orientation in _UPRIGHT:
+            band = band.transpose(_UPRIGHT[orientation])
+        backwards = orientation in _LAST_ROW_COMES_FIRST
+        span = slice(height - bottom, height - top) if backwards else slice(top, bottom)
+        target = result[:, span] if sideways else result[span]
+        target[:] = np.frombuffer(band.tobytes("raw", "BGR"), np.uint8).reshape(target.shape)
+    return result
+
+
+def _opaque_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion would clip to white
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        backdrop = Image.new("RGBA", image.size, (_BACKDROP, _BACKDROP, _BACKDROP, 255))
+        image = Image.alpha_composite(backdrop, image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _from_array(array: NDArray[Any]) -> Pixels:
+    pixels = array[..., np.newaxis] if array.ndim == 2 else array
+    if pixels.ndim != 3 or pixels.shape[2] not in (1, 3, 4) or pixels.size == 0:
+        raise PictureError(f"An array of shape {array.shape} is not a grey, BGR or BGRA picture.")
+    if pixels.shape[0] * pixels.shape[1] > MAX_PIXELS:
+        raise _too_many_pixels("The array")
+    if pixels.dtype == np.uint16:
+        pixels = (pixels >> 8).astype(np.uint8)
+    elif pixels.dtype != np.uint8:
+        raise PictureError(f"A picture's array holds uint8 or uint16 values, not {pixels.dtype}.")
+    if pixels.shape[2] == 1:
+        return np.repeat(pixels, 3, axis=2)
+    if pixels.shape[2] == 4:
+        # Laying on grey treats all colours alike, so their order does not matter.
+        return np.array(_opaque_rgb(Image.fromarray(np.ascontiguousarray(pixels))))
+    return np.ascontiguousarray(pixels)
