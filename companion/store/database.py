@@ -1,0 +1,146 @@
+"""The database file: opening it without harming it, transactions, and plain words for what goes wrong."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from companion.store.migrations import Migrations, format_of, migrate, shipped
+
+FILE_NAME = "pyramid-cards.sqlite3"
+APPLICATION_ID = int.from_bytes(b"Pyra")
+LOCK_WAIT_SECONDS = 5
+
+_START_AFRESH = "It has been left as it is. To start afresh, move it away or name another folder with --data."
+DAMAGED = "The database {path} is damaged. " + _START_AFRESH
+FOREIGN = "{path} is not a pyramid-cards database. " + _START_AFRESH
+NEWER = (
+    "The database {path} is from a newer version of pyramid-cards, and has been left as it is. "
+    "Upgrade pyramid-cards, or name another folder with --data."
+)
+_UNWRITABLE = "The database {path} cannot be written. Check the permissions of the file and of its folder."
+_COMPLAINTS = {
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
+    sqlite3.SQLITE_NOTADB: DAMAGED,
+    sqlite3.SQLITE_FULL: "The disk that holds {path} is full, so that was not saved. "
+    "Everything before it is safe. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "The disk that holds {path} is full or failing, so that was not saved. "
+    "Everything before it has been left as it is.",
+    sqlite3.SQLITE_BUSY: "Another program has locked {path}, so that was not saved. Close it and try again.",
+    sqlite3.SQLITE_READONLY: _UNWRITABLE,
+    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
+    sqlite3.SQLITE_PERM: _UNWRITABLE,
+}
+
+
+class StoreError(Exception):
+    """The data folder cannot be used. The message says why, and can be shown to a player as it is."""
+
+
+def default_folder() -> Path:
+    return platformdirs.user_data_path("pyramid-cards", appauthor=False)
+
+
+class Database:
+    """One connection, which threads take turns on. Other processes may have the same file open."""
+
+    def __init__(self, folder: Path | str, *, migrations: Migrations | None = None) -> None:
+        self.path = Path(folder).expanduser().absolute() / FILE_NAME
+        migrations = migrations or shipped()
+        self._format = max(migrations)
+        self._turn = threading.RLock()
+        self._damaged = False
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self._explained():
+                self._open(self._inspect(), migrations)
+        except OSError as error:
+            raise StoreError(f"{self.path.parent} cannot be the data folder: {error.strerror}.") from error
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that sees the database as it was at one moment."""
+        with self._transaction("BEGIN"):
+            yield self._sql
+
+    @contextmanager
+    def write(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that is on disk when the block ends, or leaves no trace if the block raises."""
+        if self._damaged:
+            raise self._error(DAMAGED)
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield self._sql
+
+    def close(self) -> None:
+        with self._turn:
+            self._sql.close()
+
+    def _inspect(self) -> int:
+        """The file's format, found without writing to it."""
+        if not self.path.exists() or not self.path.stat().st_size:
+            return 0
+        # SQLite takes a very short file for an empty database, and would write over it.
+        if self.path.stat().st_size < 512:
+            raise self._error(DAMAGED)
+        # Only a crash while the file was first made leaves a journal, and rolling it back takes a write.
+        mode = "rw" if Path(f"{self.path}-journal").exists() else "ro"
+        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode={mode}", uri=True)) as sql:
+            if not sql.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0] and not format_of(sql):
+                return 0
+            if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise self._error(FOREIGN)
+            if format_of(sql) > self._format:
+                raise self._error(NEWER)
+            if format_of(sql) < 1 or sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise self._error(DAMAGED)
+            return format_of(sql)
+
+    def _open(self, found: int, migrations: Migrations) -> None:
+        self._sql = sqlite3.connect(
+            self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        self._sql.row_factory = sqlite3.Row
+        try:
+            # A commit is one flush of the log. macOS only empties the drive's own cache under `fullfsync`.
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+                self._sql.execute(f"PRAGMA {pragma}")
+            if 0 < found < self._format:
+                with closing(sqlite3.connect(self.path.with_suffix(f".format-{found}.sqlite3"))) as copy:
+                    self._sql.backup(copy)
+            if found < self._format:
+                with self.write() as sql:
+                    sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                    migrate(sql, migrations)
+        except BaseException:
+            self._sql.close()
+            raise
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        with self._turn, self._explained():
+            if self._sql.in_transaction:  # a block inside another is part of the outer one
+                yield
+                return
+            self._sql.execute(begin)
+            with self._sql:
+                # A newer version may have migrated the file since this one opened it.
+                if format_of(self._sql) > self._format:
+                    raise self._error(NEWER)
+                yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            complaint = _COMPLAINTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            if complaint is None:  # a mistake in our SQL, which is no fault of the file's
+                raise
+            self._damaged |= complaint == DAMAGED
+            raise self._error(complaint) from error
+
+    def _error(self, complaint: str) -> StoreError:
+        return StoreError(complaint.format(path=self.path))
