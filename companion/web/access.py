@@ -1,0 +1,148 @@
+"""Who may ask for what. Every view is the host's alone unless it is marked `@open_to_guests`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from hmac import compare_digest
+from typing import TypeVar
+from urllib.parse import urlencode
+
+from flask import Flask, abort, current_app, g, redirect, request, url_for
+from werkzeug import Response
+
+from companion.store.phone_secrets import PhoneSecrets
+
+LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "[::1]"})
+COOKIE = "__Host-pyramid-cards"
+COOKIE_SECONDS = 365 * 24 * 3600
+SECRET_PARAMETER = "key"
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+View = TypeVar("View", bound=Callable[..., object])
+
+
+class Role(Enum):
+    HOST = "host"
+    GUEST = "guest"
+
+
+@dataclass(frozen=True)
+class Lan:
+    """How phones reach the app under `--lan`. Otherwise it answers this computer only, with no secret."""
+
+    names: tuple[str, ...]  # this computer's addresses and names; the first goes into the codes
+    port: int
+    secrets: PhoneSecrets
+
+    def link(self, role: Role, path: str = "/", *, name: str | None = None) -> str:
+        """What a QR code holds."""
+        query = urlencode({SECRET_PARAMETER: self._secret(role)})
+        return f"https://{name or self.names[0]}:{self.port}{path}?{query}"
+
+    def role_of(self, secret: str) -> Role | None:
+        offered = secret.encode(errors="replace")
+        return next((role for role in Role if compare_digest(offered, self._secret(role).encode())), None)
+
+    def _secret(self, role: Role) -> str:
+        return self.secrets.host if role is Role.HOST else self.secrets.guest
+
+
+def guard(app: Flask, lan: Lan | None = None) -> None:
+    """Puts the checks in front of every request that `app` takes."""
+    app.extensions["lan"] = lan
+    app.before_request(_check)
+    app.after_request(_add_headers)
+    app.context_processor(lambda: {"is_host": is_host(), "on_lan": lan is not None})
+
+
+def open_to_guests(view: View) -> View:
+    """Marks a view that changes nothing and shows no camera. It goes beneath the route's decorator."""
+    setattr(view, "open_to_guests", True)  # noqa: B010
+    return view
+
+
+def is_host() -> bool:
+    return g.get("role") is Role.HOST
+
+
+def current_lan() -> Lan | None:
+    lan: Lan | None = current_app.extensions["lan"]
+    return lan
+
+
+def _check() -> Response | None:
+    lan = current_lan()
+    if not _addressed_to_us(lan):
+        return _turn_away(400, "Wrong address", "Use the address that pyramid-cards printed when it started.")
+    if _from_another_site():
+        return _turn_away(403, "Refused", "That request came from another website.")
+    if lan is None:
+        g.role = Role.HOST
+        return None
+    held = lan.role_of(request.cookies.get(COOKIE, ""))
+    scanned = lan.role_of(request.args.get(SECRET_PARAMETER, ""))
+    if scanned and request.method == "GET":
+        return _admit(keep_cookie=held is Role.HOST)
+    g.role = held or lan.role_of(request.headers.get("Authorization", "").removeprefix("Bearer "))
+    if g.role is None:
+        return _turn_away(403, "Scan the code to join", "Ask the host to show you the table's QR code.")
+    if g.role is Role.GUEST and not _guests_may():
+        abort(403, "Only the host can do that. Guests can watch the score and use My hand.")
+    return None
+
+
+def _addressed_to_us(lan: Lan | None) -> bool:
+    """A website can point a name of its own at this computer, but the Host header then gives it away."""
+    name = re.sub(r":[0-9]{1,5}\Z", "", request.headers.get("Host", "")).lower()
+    return name in LOOPBACK_NAMES or (lan is not None and name in lan.names)
+
+
+def _from_another_site() -> bool:
+    """Browsers say where a request comes from. A script says nothing, and no website is driving it."""
+    headers = request.headers
+    if request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document":
+        return False  # a link was followed, and the site it was on cannot see the page
+    ours = f"{request.scheme}://{headers['Host']}".lower()
+    return (
+        headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
+        or headers.get("Origin", ours).lower() != ours
+    )
+
+
+def _guests_may() -> bool:
+    if request.endpoint in (None, "static"):  # no view: the answer will be "not found"
+        return True
+    return hasattr(current_app.view_functions[request.endpoint], "open_to_guests")
+
+
+def _admit(*, keep_cookie: bool) -> Response:
+    """Trades the secret in the address for a cookie. A host who scans the guests' code stays the host."""
+    answer = redirect(url_for(request.endpoint, **request.view_args or {}) if request.endpoint else "/", 303)
+    if not keep_cookie:
+        remember(answer, request.args[SECRET_PARAMETER])
+    return answer
+
+
+def remember(answer: Response, secret: str) -> None:
+    answer.set_cookie(COOKIE, secret, max_age=COOKIE_SECONDS, secure=True, httponly=True, samesite="Lax")
+
+
+def _turn_away(status: int, title: str, advice: str) -> Response:
+    # Not the app's error page: a stranger is given neither its links nor its stylesheet.
+    page = current_app.jinja_env.get_template("turned_away.html").render(title=title, advice=advice)
+    return Response(page, status, mimetype="text/html")
+
+
+def _add_headers(answer: Response) -> Response:
+    answer.headers.update(HEADERS)
+    answer.headers.setdefault("Cache-Control", "no-store")
+    return answer
