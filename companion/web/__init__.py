@@ -1,0 +1,30 @@
+"""The Flask app. A view parses the request, asks the core, and renders."""
+
+from flask import Flask
+
+from companion.store import Database
+from companion.web import card_markup, chart, errors, home, navigation, rulebooks, storage, uploads
+from companion.web.access import Lan, guard
+
+__all__ = ["create_app"]
+
+BLUEPRINTS = (
+    home.blueprint,
+    rulebooks.blueprint,
+)
+
+
+def create_app(database: Database, *, lan: Lan | None = None) -> Flask:
+    """The app, saving games in `database`. Without `lan` it answers this computer only."""
+    app = Flask(__name__)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    guard(app, lan)
+    storage.install(app, database)
+    uploads.install(app)
+    errors.install(app)
+    card_markup.install(app)
+    chart.install(app)
+    navigation.install(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app

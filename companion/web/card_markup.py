@@ -1,0 +1,45 @@
+"""Template filters that show cards, and sentences that mention cards and rules."""
+
+import re
+
+from flask import Flask, url_for
+from markupsafe import Markup, escape
+
+from pyramid_core.cards import Card, parse_card
+
+RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
+SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
+RULEBOOK_OF_LETTER = {"P": "patience", "K": "poker"}
+
+CARD_IN_TEXT = re.compile(r"\b(?:10|[2-9AJQK])([♣♦♥♠])")
+CITATION = re.compile(r"\([PK]\d{1,2}(?:(?:,| and|,? to) [PK]\d{1,2})*\)")
+RULE = re.compile(r"([PK])\d{1,2}")
+
+
+def install(app: Flask) -> None:
+    app.add_template_filter(parse_card, "as_card")
+    app.add_template_filter(card_name)
+    app.add_template_filter(prose)
+
+
+def card_name(card: Card) -> str:
+    """The card as it is said aloud: ten of hearts."""
+    rank = RANK_NAMES[card.rank - 1]
+    return f"{rank} of {SUIT_NAMES[card.suit]}" if card.suit else rank
+
+
+def prose(text: str) -> Markup:
+    """`text`, escaped, with its cards set like cards and a citation such as (P3) linked to its rule."""
+    html = CARD_IN_TEXT.sub(_inline_card, str(escape(text)))
+    return Markup(CITATION.sub(lambda citation: RULE.sub(_rule_link, citation[0]), html))
+
+
+def _inline_card(match: re.Match[str]) -> str:
+    colour = " red" if match[1] in "♦♥" else ""
+    # U+FE0E stops a phone from drawing the suit as an emoji.
+    return f'<span class="inline-card{colour}">{match[0]}\ufe0e</span>'
+
+
+def _rule_link(match: re.Match[str]) -> str:
+    address = url_for("rulebooks.rulebook", game=RULEBOOK_OF_LETTER[match[1]], _anchor=match[0])
+    return f'<a class="rule-link" href="{address}">{match[0]}</a>'

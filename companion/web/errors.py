@@ -1,0 +1,53 @@
+"""Every failure becomes one plain sentence: on a page for a person, as `{"error": ...}` for a program."""
+
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from companion.store import StoreError
+from pyramid_core import InputError
+
+TITLES = {
+    400: "That didn’t work",
+    403: "For the host only",
+    404: "Nothing here",
+    413: "Too large",
+    500: "Something broke",
+}
+OWN_FAULT = "That was the app’s fault, not yours. The details are in the terminal that it was started from."
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(InputError, lambda error: error_response(str(error), 400))
+    app.register_error_handler(StoreError, lambda error: error_response(str(error), 503))
+    app.register_error_handler(HTTPException, _http_error)
+
+
+def error_response(message: str, status: int) -> Response:
+    if request.path.startswith("/api/") or request.is_json or _prefers_json():
+        return make_response(jsonify(error=message), status)
+    title = TITLES.get(status, TITLES[400])
+    return make_response(render_template("error.html", title=title, message=message), status)
+
+
+def _prefers_json() -> bool:
+    accepted = request.accept_mimetypes
+    return accepted["application/json"] > accepted["text/html"]
+
+
+def _http_error(error: HTTPException) -> Response:
+    response = error_response(_describe(error), error.code or 500)
+    response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
+    return response
+
+
+def _describe(error: HTTPException) -> str:
+    if error.description != type(error).description:
+        return str(error.description)
+    match error.code:
+        case 404:
+            return "There is nothing at this address."
+        case 413:
+            return f"That is more than the app takes here: {(request.max_content_length or 0) >> 20} MB."
+        case 500:
+            return OWN_FAULT
+    return str(error.description)

@@ -1,0 +1,54 @@
+// The `picture_input` macro: a picture can be taken, chosen, dropped on it or pasted.
+
+import { prose } from "./messages.js";
+
+/**
+ * Calls `handle(file)` for each picture given to `root`, which shows that it is busy meanwhile, and then
+ * the message of any error thrown. Returns a function that does the same for a picture from elsewhere.
+ */
+export function onPicture(root, handle) {
+  const status = root.querySelector(".picture-status");
+
+  function say(kind, text) {
+    status.className = `picture-status ${kind}`;
+    status.replaceChildren(...(text ? prose(text) : []));
+  }
+
+  async function take(file) {
+    if (!file || root.ariaBusy === "true") return;
+    root.ariaBusy = "true";
+    say("working", "Reading the cards…");
+    try {
+      await handle(file);
+      say("", "");
+    } catch (error) {
+      say("notice warn", error.message);
+    } finally {
+      root.ariaBusy = "false";
+    }
+  }
+
+  root.addEventListener("change", ({ target }) => {
+    take(target.files?.[0]);
+    target.value = ""; // Or the same file, chosen again, would not count as a change.
+  });
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    root.addEventListener(type, (event) => {
+      event.preventDefault();
+      root.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") take(event.dataTransfer.files[0]);
+    });
+  }
+  document.addEventListener("paste", (event) => {
+    if (root === document.querySelector(".picture-input")) take(event.clipboardData.files[0]);
+  });
+  return take;
+}
+
+/** A form with `file` where the server's `uploaded_picture` looks for it, and any other `fields`. */
+export function pictureForm(file, fields = {}) {
+  const form = new FormData();
+  form.append("picture", file, "picture");
+  for (const [name, value] of Object.entries(fields)) form.append(name, value);
+  return form;
+}

@@ -1,0 +1,75 @@
+"""The app, a live server for it, and real Chromium at a phone's size."""
+
+import os
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import sync_playwright
+from werkzeug.serving import make_server
+
+from companion.store import Database
+from companion.web import create_app
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+
+
+@pytest.fixture
+def database(tmp_path):
+    database = Database(tmp_path / "data")
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def app(database):
+    app = create_app(database)
+    app.testing = True
+    return app
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def live_server(app):
+    """The address of `app`, served on loopback."""
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02})
+    thread.start()
+    yield f"http://127.0.0.1:{server.server_port}"
+    server.shutdown()
+    thread.join()
+
+
+@pytest.fixture(scope="session")
+def launch_chromium():
+    """Starts a Chromium with extra flags. The caller closes it."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*QUIET_CHROMIUM, *flags])
+
+
+@pytest.fixture(scope="session")
+def browser(launch_chromium):
+    browser = launch_chromium()
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def page(browser, live_server):
+    """A phone's tab on the live server. A script's error or a breach of the CSP fails the test."""
+    context = browser.new_context(base_url=live_server, **PHONE)
+    page = context.new_page()
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error.message))
+    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    yield page
+    context.close()
+    assert not faults
