@@ -3,13 +3,15 @@
 from flask import Flask
 
 from companion.store import Database
-from companion.web import card_markup, chart, errors, home, navigation, rulebooks, storage, uploads
+from companion.web import card_markup, chart, errors, home, navigation, phones, rulebooks, storage, uploads
 from companion.web.access import Lan, guard
+from companion.web.patience import wording
 
 __all__ = ["create_app"]
 
 BLUEPRINTS = (
     home.blueprint,
+    phones.blueprint,
     rulebooks.blueprint,
 )
 
@@ -25,6 +27,7 @@ def create_app(database: Database, *, lan: Lan | None = None) -> Flask:
     card_markup.install(app)
     chart.install(app)
     navigation.install(app)
+    wording.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app

@@ -1,0 +1,124 @@
+import os
+import socket
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+from companion.cli import cli
+from companion.server import addresses, certificate, launch, listening
+from companion.store.database import FILE_NAME
+from companion.store.phone_secrets import PhoneSecrets
+from tests.companion.server_process import ServerProcess
+
+
+def test_the_server_answers_and_stops_cleanly_even_without_opencv(tmp_path):
+    with ServerProcess(tmp_path) as server:
+        assert "Pyramid Cards" in server.ask("/").text
+        assert server.ask("/", method="HEAD").status == 200
+        tag = server.ask("/static/css/page.css").getheader("ETag")
+        assert server.ask("/static/css/page.css", headers={"If-None-Match": tag}).status == 304
+        assert server.ask("/", headers={"Host": "elsewhere.invalid"}).status == 400
+        idle = server.connect()
+        server.ask("/", connection=idle)
+        _, errors = server.stop()
+        idle.close()
+    assert "libgl1" in errors
+    assert "Traceback" not in errors
+    assert os.name == "nt" or [file.name for file in tmp_path.iterdir()] == [FILE_NAME]
+
+
+def test_the_guards_hold_over_https(tmp_path):
+    with ServerProcess(tmp_path, "--lan") as server, socket.create_connection(("127.0.0.1", server.url.port)):
+        secrets = PhoneSecrets(tmp_path)  # the idle connection above must stall nobody
+        host, guest = (
+            {"Cookie": server.ask(f"/?key={secret}").getheader("Set-Cookie").partition(";")[0]}
+            for secret in (secrets.host, secrets.guest)
+        )
+        assert server.ask("/").status == 403
+        assert server.ask("/", headers=guest).status == 200
+        assert server.ask("/phones/renew", {}, headers=guest).status == 403
+        assert server.ask("/", headers={**host, "Host": "elsewhere.invalid"}).status == 400
+        assert server.ask("/phones/renew", {}, headers={**host, "Origin": "https://a.invalid"}).status == 403
+        assert server.ask("/phones", headers=host).status == 200
+        output, errors = server.stop()
+    assert f"https://127.0.0.1:{server.url.port}/?key={secrets.host}" in output
+    assert "█" in output
+    assert certificate.fingerprint(tmp_path / certificate.FILE_NAME) in output
+    assert "Traceback" not in errors
+
+
+@pytest.fixture
+def launched(monkeypatch):
+    """What `serve` would have listened on and opened."""
+    seen = SimpleNamespace(opened=[])
+    monkeypatch.setattr(
+        listening, "serve", lambda app, listener, _: vars(seen).update(at=listener.getsockname())
+    )
+    monkeypatch.setattr(launch, "_in_background", lambda job, *arguments: seen.opened.extend(arguments))
+    return seen
+
+
+@pytest.fixture
+def busy_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        yield taken.getsockname()[1]
+
+
+def test_by_default_it_listens_on_loopback_at_the_next_free_port_and_opens_a_browser(
+    launched, busy_port, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("companion.cli.serve.DEFAULT_PORT", busy_port)
+    monkeypatch.setattr("companion.store.default_folder", lambda: tmp_path)
+    result = CliRunner().invoke(cli, [])
+    assert launched.at[0] == "127.0.0.1"
+    assert f"Port {busy_port} is in use, so this is on {launched.at[1]}" in result.output
+    assert launched.opened == [f"http://127.0.0.1:{launched.at[1]}/"]
+
+
+def test_a_chosen_port_that_is_in_use_is_named(launched, busy_port, tmp_path):
+    result = CliRunner().invoke(cli, ["serve", "--port", str(busy_port), "--data", str(tmp_path)])
+    assert (result.exit_code, f"Port {busy_port} is in use" in result.stderr) == (2, True)
+
+
+def test_a_damaged_database_gets_one_plain_message(launched, tmp_path):
+    (tmp_path / FILE_NAME).write_text("junk")
+    result = CliRunner().invoke(cli, ["serve", "--data", str(tmp_path)])
+    assert (result.exit_code, "is damaged" in result.stderr) == (2, True)
+
+
+def adapters(**addresses_by_name):
+    return [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
+        for name, ip in addresses_by_name.items()
+    ]
+
+
+def test_the_wifi_address_comes_before_those_of_containers_and_tunnels(monkeypatch):
+    found = adapters(
+        lo="127.0.0.1", docker0="172.17.0.1", tun0="10.8.0.2", eth1=("fe80::1", 0, 2), wlan0="172.20.10.4"
+    )
+    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: found)
+    assert addresses.own_addresses() == ["172.20.10.4", "10.8.0.2", "172.17.0.1"]
+
+
+def test_lan_without_a_network_says_so(launched, monkeypatch, tmp_path):
+    monkeypatch.setattr(listening, "EVERY_NETWORK", listening.LOOPBACK)
+    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters(lo="127.0.0.1"))
+    result = CliRunner().invoke(cli, ["serve", "--lan", "--port", "0", "--data", str(tmp_path)])
+    assert (result.exit_code, "on no network" in result.stderr) == (2, True)
+
+
+def test_the_certificate_is_kept_until_it_lacks_a_name_runs_out_or_is_spoilt(tmp_path, monkeypatch):
+    def kept(*names):
+        return certificate.fingerprint(certificate.kept_certificate(tmp_path, names))
+
+    home = kept("127.0.0.1", "laptop.local")
+    assert kept("127.0.0.1") == home
+    away = kept("127.0.0.2")
+    assert home != away == kept("127.0.0.1")
+    (tmp_path / certificate.FILE_NAME).write_text("junk")
+    mended = kept("127.0.0.1")
+    monkeypatch.setattr(certificate, "RENEW_WITHIN", timedelta(days=1000))
+    assert len({away, mended, kept("127.0.0.1")}) == 3
