@@ -1,1 +1,42 @@
-"""Pyramid poker: row rankings, rulings, betting and advice."""
+"""Pyramid poker: ranks, rulings, the betting, advice and settling up. See docs/poker.md."""
+
+from pyramid_core.poker import actions
+from pyramid_core.poker.actions import Action, IllegalAction
+from pyramid_core.poker.game import Game
+from pyramid_core.poker.hand import Hand
+from pyramid_core.poker.money import Money
+from pyramid_core.poker.payments import Payment, fewest_payments
+from pyramid_core.poker.pyramid import ROWS, Pyramid
+from pyramid_core.poker.roster import Player
+from pyramid_core.poker.rows import Rank, rank, rank_many
+from pyramid_core.poker.rules import Rules
+from pyramid_core.poker.ruling import Pot, Ruling, Third
+from pyramid_core.poker.seating import HandSeat
+from pyramid_core.poker.showdown import UNSEEN, Seat, settle
+from pyramid_core.poker.table import Table
+
+__all__ = [
+    "ROWS",
+    "UNSEEN",
+    "Action",
+    "Game",
+    "Hand",
+    "HandSeat",
+    "IllegalAction",
+    "Money",
+    "Payment",
+    "Player",
+    "Pot",
+    "Pyramid",
+    "Rank",
+    "Rules",
+    "Ruling",
+    "Seat",
+    "Table",
+    "Third",
+    "actions",
+    "fewest_payments",
+    "rank",
+    "rank_many",
+    "settle",
+]

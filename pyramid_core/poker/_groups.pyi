@@ -1,0 +1,3 @@
+from collections.abc import Sequence
+
+def zero_sum_groups(nets: Sequence[int]) -> list[list[int]]: ...

@@ -1,0 +1,52 @@
+"""What a table agrees on before the first hand."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from pyramid_core.errors import InputError
+from pyramid_core.poker.money import Money, whole_chips
+
+MAX_PLAYERS = {6: 8, 7: 7, 8: 6}  # by the cards dealt to each (K1)
+ROUNDS = 6  # K3
+MAX_BETS = 4  # one bet and three raises (K4)
+
+
+def check_players(players: int, deal: int = 6) -> None:
+    """Refuses a table that one pack cannot serve (K1)."""
+    if not isinstance(deal, int) or deal not in MAX_PLAYERS:
+        raise InputError(f"each player is dealt 6, 7 or 8 cards, not {deal} (K1)")
+    if not isinstance(players, int) or not 2 <= players <= MAX_PLAYERS[deal]:
+        raise InputError(f"a deal of {deal} cards takes 2 to {MAX_PLAYERS[deal]} players, not {players} (K1)")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """The stakes in chips, the variant, and what players may do between hands (K11)."""
+
+    ante: int = 1
+    bet: int = 1
+    deal: int = 6
+    money: Money = field(default_factory=Money)
+    rebuys: bool = False
+    joining: bool = False
+    leaving: bool = False  # sitting out too
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ante", whole_chips(self.ante, "the ante", least=1))
+        object.__setattr__(self, "bet", whole_chips(self.bet, "the bet", least=1))
+        check_players(2, self.deal)
+
+    @property
+    def max_players(self) -> int:
+        return MAX_PLAYERS[self.deal]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Rules":
+        try:
+            return cls(**{**fields, "money": Money(**fields["money"])})
+        except (KeyError, TypeError) as error:
+            raise InputError("these are not the rules of a poker table") from error

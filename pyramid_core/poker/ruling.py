@@ -1,0 +1,69 @@
+"""Who gets which chips at the end of a hand, and why."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pyramid_core.poker.money import Money
+from pyramid_core.poker.names import listed
+
+
+@dataclass(frozen=True, slots=True)
+class Third:
+    """The part of a pot that one row wins (K5)."""
+
+    row: str
+    chips: int
+    winners: tuple[str, ...]
+    payouts: dict[str, int]
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pot:
+    """The main pot or a side pot (K9). It has no thirds before the showdown, or with one contender."""
+
+    name: str
+    chips: int
+    contenders: tuple[str, ...]
+    thirds: tuple[Third, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """The outcome of a hand. `payouts` has every seat, and includes the uncalled bet in `returned`."""
+
+    payouts: dict[str, int]
+    pots: tuple[Pot, ...]
+    returned: dict[str, int]
+    money: Money
+
+    @property
+    def depends_on_dealer(self) -> bool:
+        """Whether a split left an odd chip, so that it matters who sits on the dealer's left (K8)."""
+        return any(third.chips % len(third.winners) for pot in self.pots for third in pot.thirds)
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """The ruling in words, a line for each pot and each row."""
+        amount = self.money.format
+        lines = [
+            f"{amount(chips)} goes back to {name}, uncalled (K9)." for name, chips in self.returned.items()
+        ]
+        for pot in self.pots:
+            heading = f"{pot.name} of {amount(pot.chips)}"
+            if len(pot.contenders) > 1:
+                lines.append(f"{heading}, between {listed(pot.contenders)}{' (K9)' * (len(self.pots) > 1)}.")
+                lines += [third.reason for third in pot.thirds]
+            elif len(self.pots) == 1:
+                lines.append(f"{heading} to {pot.contenders[0]}, the last player in, without showing (K10).")
+            else:
+                lines.append(f"{heading} to {pot.contenders[0]}, the only player left in it (K9).")
+        takings = [f"{name} {amount(chips)}" for name, chips in self.payouts.items() if chips]
+        return (*lines, f"In all: {', '.join(takings) or 'nothing to pay'}.")
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data for `json.dumps`, with amounts in chips."""
+        return {**asdict(self), "depends_on_dealer": self.depends_on_dealer, "text": str(self)}
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
