@@ -3,3 +3,9 @@
 
 class InputError(ValueError):
     """Bad input. The message names the cause and can be shown to a player as it is."""
+
+
+def quoted(value: object) -> str:
+    """What a user gave us, fit to be repeated in a message: short, on one line, and with no control codes."""
+    text = repr(value)
+    return text if len(text) <= 40 else f"{text[:38]}…{text[-1]}"
