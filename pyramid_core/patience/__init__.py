@@ -3,6 +3,7 @@
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.deals import read_deals
 from pyramid_core.patience.game import Game
+from pyramid_core.patience.hints.advice import Hint, Option, hint
 from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import PRESETS, Rules
@@ -12,10 +13,13 @@ __all__ = [
     "AmbiguousMoveError",
     "DealError",
     "Game",
+    "Hint",
     "IllegalMoveError",
     "InvalidMoveError",
     "Move",
+    "Option",
     "Position",
     "Rules",
+    "hint",
     "read_deals",
 ]

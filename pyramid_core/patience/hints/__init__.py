@@ -1,0 +1,1 @@
+"""Hints from what the player has seen, and reviews of finished games."""
