@@ -1,0 +1,20 @@
+"""Reads cards that lie in no particular layout."""
+
+import numpy as np
+
+from vision.bodies import Body, find_bodies
+from vision.corners import scan
+from vision.pack import Evidence, identify
+from vision.pictures import Picture, load_picture
+from vision.sighting import Sighting, outline_of
+
+
+def read_cards(picture: Picture) -> list[Sighting]:
+    """One sighting for each face-up card, however many of its corners show, topmost first."""
+    bodies = [body for body in find_bodies(scan(load_picture(picture)).corners) if body.presence > 0.6]
+    bodies.sort(key=lambda body: body.middle[1])
+    return identify([_evidence(body) for body in bodies])
+
+
+def _evidence(body: Body) -> Evidence:
+    return Evidence(outline_of(body.facing(np.array([0, 1]))), body.corners, doubtful=body.presence < 0.97)

@@ -1,0 +1,163 @@
+"""Finds and reads every corner index in a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from vision.arrays import Floats, Image
+from vision.networks import CELL, USUAL_REACH, glyph_peaks, run_finder, run_reader, softmax
+from vision.plane import right_of
+from vision.scales import Scales
+
+_MOST_CANDIDATES = 500  # two whole packs with four indices a card, and some to spare
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    """One index. Vectors are in the picture's pixels."""
+
+    at: Floats  # the middle of the rank glyph
+    down: Floats  # the card's axes, each as long as the glyph is high
+    right: Floats
+    reach: Floats  # a guess at the way to the card's middle, sideways and down, in glyph heights
+    presence: float  # the chance that this is an index at all
+    glyphs: Floats  # if it is, the chance of each of GLYPHS
+    suits: Floats
+    on_right: float  # the chance that it is a top right corner, as packs with four indices have
+    covered: float  # the chance that another card lies on this one, close by
+
+    @cached_property
+    def height(self) -> float:
+        return float(np.hypot(*self.down))
+
+    @cached_property
+    def clarity(self) -> float:
+        return float(self.presence * self.glyphs.max() * self.suits.max())
+
+
+@dataclass(frozen=True)
+class Scan:
+    """All that the networks saw in one picture."""
+
+    scales: Scales
+    corners: list[Corner]
+    surfaces: Floats  # a coarse map of the chances of table, face and back
+
+    @property
+    def size(self) -> tuple[int, int]:
+        height, width = self.scales.image.shape[:2]
+        return width, height
+
+    def shows(self, points: Floats) -> Floats:
+        return np.asarray(((points >= 0) & (points < self.size)).all(-1))
+
+    def surface(self, points: Floats) -> Floats:
+        """The mean chances of table, face and back over some points of the picture."""
+        cells = np.array(self.surfaces.shape[:0:-1])
+        x, y = np.clip(points * cells / self.size, 0, cells - 1).astype(int).T
+        return np.asarray(self.surfaces[:, y, x].mean(1))
+
+
+def scan(image: Image) -> Scan:
+    scales = Scales(image)
+    peaks, surfaces = [], []
+    for scale in scales.search_scales:
+        maps, surface = run_finder(scales.for_search(scale))
+        places, downs, scores = glyph_peaks(maps, least=0.1, most=_MOST_CANDIDATES)
+        stretch = np.array(image.shape[1::-1]) / maps.shape[:0:-1] / CELL
+        peaks.append(np.column_stack([(places + 0.5) * stretch - 0.5, downs * stretch, scores]))
+        surfaces.append(surface)
+    found = np.concatenate(peaks)
+    found = found[_distinct(found[:, :2], np.hypot(*found[:, 2:4].T), found[:, 4], 0.35)[:_MOST_CANDIDATES]]
+    corners = _read_candidates(scales, found[:, :2], found[:, 2:4], found[:, 4])
+    clear = [corner.height for corner in corners if corner.clarity > 0.8]
+    usual = float(np.median(clear)) if clear else 13 / scales.search_scales[0]
+    if (
+        len(clear) >= 3
+    ):  # cards on one table are about one size: a much larger or smaller index is something else
+        corners = [
+            corner for corner in corners if 0.45 < corner.height / usual < 2.2 or corner.clarity > 0.97
+        ]
+    # Surfaces are told apart best where the finder sees much of a card at once.
+    best = np.abs(np.log(np.array(scales.search_scales) * usual / 10)).argmin()
+    return Scan(scales, corners, softmax(surfaces[best], axis=0))
+
+
+def read_corners(scales: Scales, places: Floats, downs: Floats) -> list[Corner]:
+    """Reads an index at about each place, and again where the first look was badly aimed or unclear."""
+    corners = _look(scales, places, downs)
+    for attempt in range(2):
+        again = [
+            i
+            for i, corner in enumerate(corners)
+            if corner.presence > 0.02 * 5**attempt
+            and (corner.clarity < 0.985 or _moved(corner, places[i], downs[i]))
+        ]
+        places, downs = np.array([c.at for c in corners]), np.array([c.down for c in corners])
+        for i, corner in zip(again, _look(scales, places[again], downs[again]), strict=True):
+            corners[i] = _averaged([corner, corners[i]]) if attempt else corner
+    return corners
+
+
+def _read_candidates(scales: Scales, places: Floats, downs: Floats, scores: Floats) -> list[Corner]:
+    corners = read_corners(scales, places, downs)
+    # The finder is surer of where an index is than of which way it faces.
+    turn = [i for i, corner in enumerate(corners) if corner.presence < 0.5 and scores[i] > 0.25][:40]
+    turned = np.concatenate([-downs[turn], right_of(downs[turn]), -right_of(downs[turn])])
+    corners += read_corners(scales, np.tile(places[turn], (3, 1)), turned)
+    corners = [corner for corner in corners if corner.presence > 0.2]
+    heights, clarities = (
+        np.array([c.height for c in corners]),
+        np.array([c.presence * c.clarity for c in corners]),
+    )
+    return [corners[i] for i in _distinct(np.array([c.at for c in corners]), heights, clarities, 0.55)]
+
+
+def _look(scales: Scales, places: Floats, downs: Floats) -> list[Corner]:
+    if not len(places):
+        return []
+    seen = run_reader([scales.crop(at, down) for at, down in zip(places, downs, strict=True)])
+    shifts, new_downs, rights = np.einsum(
+        "nki,nij->knj",
+        seen.pose[:, :6].reshape(-1, 3, 2) + [(0, 0), (0, 1), (1, 0)],
+        np.stack([right_of(downs), downs], 1),
+    )
+    reaches = np.exp(seen.pose[:, 6:]) * USUAL_REACH
+    glyphs = seen.glyphs[:, :-1] + 1e-12
+    presence = glyphs.sum(1)
+    fields = (
+        places + shifts,
+        new_downs,
+        rights,
+        reaches,
+        presence,
+        glyphs / presence[:, None],
+        seen.suits,
+        *seen.flags.T,
+    )
+    return [Corner(*values) for values in zip(*fields, strict=True)]
+
+
+def _moved(corner: Corner, at: Floats, down: Floats) -> bool:
+    return bool(np.hypot(*corner.at - at) + np.hypot(*corner.down - down) > 0.3 * corner.height)
+
+
+def _averaged(looks: Sequence[Corner]) -> Corner:
+    """The first look's pose, with the chances that all the looks give."""
+    chances = ("presence", "glyphs", "suits", "on_right", "covered")
+    return replace(
+        looks[0], **{name: np.mean([getattr(look, name) for look in looks], 0) for name in chances}
+    )
+
+
+def _distinct(places: Floats, heights: Floats, scores: Floats, spacing: float) -> list[int]:
+    """Best first, leaving out any within `spacing` glyph heights of a better one."""
+    kept: list[int] = []
+    free = np.ones(len(places), bool)
+    for i in np.argsort(-scores):
+        if free[i]:
+            kept.append(int(i))
+            free &= np.hypot(*(places - places[i]).T) > spacing * np.minimum(heights, heights[i])
+    return kept

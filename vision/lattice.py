@@ -1,0 +1,155 @@
+"""Finds cards that lie in staggered rows, as a pyramid's do, at any rotation and under perspective."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.bodies import Body, within
+from vision.plane import project
+
+# A row, and a place in it. The cards lying on (r, c) are (r + 1, c) and (r + 1, c + 1).
+Cell: TypeAlias = tuple[int, int]
+
+_NEIGHBOURS = ((0, -1), (0, 1), (-1, -1), (-1, 0), (1, 0), (1, 1))
+_SLACK = np.array([0.33, 0.42])  # how far a card dealt by hand may lie from its cell, in columns and rows
+_SEED_POINTS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], float)
+
+
+def triangle(rows: int) -> list[Cell]:
+    """A pyramid's cells, apex first."""
+    return [(row, column) for row in range(rows) for column in range(row + 1)]
+
+
+def _points(cells: Sequence[Cell]) -> Floats:
+    return np.array([(column - row / 2, row) for row, column in cells], float).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Lattice:
+    members: dict[Cell, Body]
+    homography: Floats  # from (columns rightward, rows downward) to the picture
+
+    def steps(self, cells: Sequence[Cell]) -> Floats:
+        """For each cell: its middle in the picture, and the vectors of one column and one row there."""
+        points = project(self.homography, _points(cells)[:, None] + [(0, 0), (0.01, 0), (0, 0.01)])
+        return np.concatenate([points[:, :1], 100 * (points[:, 1:] - points[:, :1])], 1)
+
+    def frames(self, cells: Sequence[Cell]) -> Floats:
+        """Where a card in each cell lies, or would lie, as `Body.frame` gives it."""
+        held = list(self.members)
+        steps = self.steps(held)
+        seen = np.array([self.members[cell].facing(step[2]) for cell, step in zip(held, steps, strict=True)])
+        size = np.median(np.linalg.norm(seen[:, 1:], axis=2) / np.linalg.norm(steps[:, 1:], axis=2), 0)
+        frames = self.steps(cells) * np.array([1, *size])[:, None]
+        frames[:, 0] += _blend(_points(cells), _points(held), seen[:, 0] - steps[:, 0])
+        for frame, cell in zip(frames, cells, strict=True):
+            if cell in self.members:
+                own = seen[held.index(cell)]
+                frame[:] = own[0], *(own[1:] + frame[1:]) / 2
+        return np.asarray(frames)
+
+
+def find_lattices(bodies: Sequence[Body]) -> Iterator[Lattice]:
+    """Every lattice that grows from one card lying a row below another and half a column aside."""
+    grown: list[tuple[set[Body], Floats]] = []
+    for _, upper, lower, steps, cell in sorted(_seeds(bodies), key=lambda seed: seed[0]):
+        if not any(upper in members and lower in members and down @ steps[2] > 0 for members, down in grown):
+            lattice = grow({(0, 0): upper, cell: lower}, steps, bodies)
+            if len(lattice.members) > 3:
+                grown.append((set(lattice.members.values()), steps[2]))
+            yield lattice
+
+
+def lone_lattices(body: Body, bodies: Sequence[Body]) -> Iterator[Lattice]:
+    """Lattices through one card, either way up, at the spacings that people use."""
+    for down in (body.frame[2], -body.frame[2]):
+        for spacing in ((2.25, 1.1), (2.25, 1.6), (2.25, 2.2), (2.7, 1.1), (2.7, 2.3)):
+            yield grow({(0, 0): body}, body.facing(down) * np.array([1, *spacing])[:, None], bodies)
+
+
+def _seeds(bodies: Sequence[Body]) -> Iterator[tuple[float, Body, Body, Floats, Cell]]:
+    middles = np.array([body.middle for body in bodies])
+    for upper in bodies:
+        offsets = within(upper.frame, middles)
+        near = ((np.abs(offsets) > (0.65, 0.42)) & (np.abs(offsets) < (2, 2.8))).all(1)
+        for i in np.flatnonzero(near):
+            across, down = offsets[i] * np.sign(offsets[i, 1])
+            frame = upper.facing(bodies[i].middle - upper.middle)
+            if _lies_like(bodies[i], frame[2], upper.width):
+                steps = frame * [[1], [2 * abs(across)], [down]]
+                yield (
+                    float(np.hypot(across, 1.4 * down)),
+                    upper,
+                    bodies[i],
+                    steps,
+                    (1, int(offsets[i].prod() > 0)),
+                )
+
+
+def _lies_like(body: Body, down: Floats, width: float) -> bool:
+    alignment = abs(body.frame[2] @ down) / (np.hypot(*body.frame[2]) * np.hypot(*down))
+    return bool(alignment > 0.88 and 0.65 < body.width / width < 1.55)
+
+
+def grow(members: dict[Cell, Body], steps: Floats, bodies: Sequence[Body]) -> Lattice:
+    """Adds cards next to those already placed, refitting the perspective each time, until none fits."""
+    middles = np.array([body.middle for body in bodies])
+    while True:
+        lattice = Lattice(members, _fit(members, steps))
+        cells, placed = list(members), set(members.values())
+        to_lattice = np.linalg.pinv(lattice.homography)
+        # Rows dealt by hand wander, so each card is expected to stray as its neighbours did.
+        strays = project(to_lattice, np.array([body.middle for body in members.values()])) - _points(cells)
+        points = project(to_lattice, middles)
+        width = float(np.median([body.width for body in placed]))
+        frontier, added = set(cells), dict[Cell, Body]()
+        for _ in range(2):  # the second time, past a card that was not read
+            frontier = {(r + down, c + right) for r, c in frontier for down, right in _NEIGHBOURS}
+            free = sorted(frontier - members.keys())
+            expected = _points(free) + _blend(_points(free), _points(cells), strays)
+            misfit = np.linalg.norm((points[None] - expected[:, None]) / _SLACK, axis=2)
+            downs = lattice.steps(free)[:, 2]
+            for at, i in sorted(
+                np.argwhere(misfit < 1).tolist(),
+                key=lambda pair: misfit[*pair] - 2 * bodies[pair[1]].presence,
+            ):
+                if (
+                    free[at] not in added
+                    and bodies[i] not in placed
+                    and _lies_like(bodies[i], downs[at], width)
+                ):
+                    added[free[at]] = bodies[i]
+                    placed.add(bodies[i])
+            if added:
+                break
+        else:
+            return lattice
+        members = members | added
+
+
+def _blend(points: Floats, known: Floats, values: Floats) -> Floats:
+    """At each point, the values at the known points nearby, averaged and shrunk toward nothing."""
+    weights = np.exp(-((points[:, None] - known[None]) ** 2).sum(2) / 1.5)
+    return np.asarray(weights @ values / (weights.sum(1, keepdims=True) + 0.25))
+
+
+def _fit(members: dict[Cell, Body], steps: Floats) -> Floats:
+    """Least squares, leaning on the seed's steps and on no perspective until the cards say otherwise."""
+    origin, unit = steps[0], np.hypot(*steps[1])
+    sources = np.vstack([_points(list(members)), _SEED_POINTS])
+    targets = (
+        np.vstack([[body.middle for body in members.values()], origin + _SEED_POINTS @ steps[1:]]) - origin
+    ) / unit
+    weights = np.repeat([1, 0.15], [len(members), len(_SEED_POINTS)])[:, None]
+    affine = np.column_stack([sources, np.ones(len(sources))])
+    for_x = np.hstack([affine, 0 * affine, -sources * targets[:, :1]]) * weights
+    for_y = np.hstack([0 * affine, affine, -sources * targets[:, 1:]]) * weights
+    terms = np.vstack([for_x, for_y, 2.5 * np.eye(8)[6:]])
+    solution = np.linalg.solve(terms.T @ terms, terms.T @ np.concatenate([*(targets * weights).T, (0, 0)]))
+    return np.asarray(
+        np.array([[unit, 0, origin[0]], [0, unit, origin[1]], [0, 0, 1]])
+        @ np.append(solution, 1).reshape(3, 3)
+    )

@@ -1,0 +1,88 @@
+"""A pyramid's places in a picture, and the cards found in them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyramid_core import InputError
+from vision.arrays import Floats
+from vision.bodies import Body, within
+from vision.corners import Corner, Scan, read_corners
+from vision.lattice import Cell, Lattice, triangle
+
+
+class LayoutError(InputError):
+    """No pyramid could be made out. The message says what to change."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    frames: Floats  # of every place, apex first, as `Body.frame` gives them
+    members: dict[int, Body]  # by place
+
+    @classmethod
+    def cut(cls, lattice: Lattice, apex: Cell, rows: int) -> "Layout":
+        cells = [(apex[0] + row, apex[1] + column) for row, column in triangle(rows)]
+        members = {
+            place: lattice.members[cell] for place, cell in enumerate(cells) if cell in lattice.members
+        }
+        return cls(lattice.frames(cells), members)
+
+    def lies_in(self, place: int, body: Body) -> bool:
+        """Whether a card is where the one in this place would be."""
+        frame = self.frames[place]
+        turn = within(frame, frame[0] + body.frame[2])
+        return bool(
+            (np.abs(within(frame, body.middle)) < (0.6, 0.38)).all()
+            and abs(turn[0]) < 0.75
+            and 0.6 < abs(turn[1]) < 1.5
+        )
+
+    def corners(self, place: int, others: Iterable[Body]) -> tuple[Corner, ...]:
+        """The corners read in a place, with those that read too differently to have been joined to them."""
+        own = self.members[place].corners
+        return own + tuple(corner for body in others if self.lies_in(place, body) for corner in body.corners)
+
+    def look_again(self, scan: Scan, places: Sequence[int], pack: Body) -> dict[int, Body]:
+        """Reads the spots where these places' indices would be, in case the finder missed them."""
+        found = {}
+        for place in places:
+            spots, downs = pack.index_places(self.frames[place])
+            nudges = np.array([(0, 0), (0.1, 0), (-0.1, 0), (0, 0.07), (0, -0.07)]) @ self.frames[place, 1:]
+            spots = np.vstack([spots[0] + nudges, spots[1:]])
+            downs = np.vstack([np.tile(downs[0], (len(nudges), 1)), downs[1:]])
+            seen = scan.shows(spots)
+            bodies = [
+                Body((c,), pack.reach)
+                for c in read_corners(scan.scales, spots[seen], downs[seen])
+                if c.presence > 0.6
+            ]
+            if bodies := [body for body in bodies if self.lies_in(place, body)]:
+                found[place] = max(bodies, key=lambda body: body.corners[0].clarity)
+        return found
+
+    def patch(self, place: int, top: float, bottom: float) -> Floats:
+        """Points over a band of the card in a place, which runs from -1 at its top to 1 at its bottom."""
+        grid = np.dstack(np.meshgrid(np.linspace(-0.65, 0.65, 5), np.linspace(top, bottom, 3))).reshape(-1, 2)
+        return np.asarray(self.frames[place, 0] + grid @ self.frames[place, 1:])
+
+
+def overlap_support(lattice: Lattice, cells: Iterable[Cell]) -> float:
+    """How well the corners on show suit these cards' lying this way up, each row over the one before.
+
+    A pyramid's shape alone can be the same upside down. Its overlaps are not: the top corners of every
+    card show, and a bottom corner does not where a card lies on it.
+    """
+    held = [cell for cell in cells if cell in lattice.members]
+    support = 0.0
+    for (row, column), step in zip(held, lattice.steps(held), strict=True):
+        body = lattice.members[row, column]
+        overlapping = np.hypot(*step[2]) < 1.6 * np.hypot(*body.frame[2])
+        lower = [corner for corner in body.corners if corner.down @ step[2] < 0]
+        # Upside down, a card's left index is at the lower right.
+        hidden = any((row + 1, column + 1 - round(corner.on_right)) in held for corner in lower)
+        support += body.presence * (
+            1 - 0.4 * (len(lower) == len(body.corners)) - 0.5 * (overlapping and hidden)
+        )
+    return support

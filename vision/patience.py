@@ -1,0 +1,191 @@
+"""Reads a game of Pyramid Patience from a picture."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pyramid_core.patience import Rules
+from vision.advice import advise, general_advice, row_name
+from vision.arrays import Floats
+from vision.bodies import Body, find_bodies, within
+from vision.corners import Scan, scan
+from vision.lattice import lone_lattices, triangle
+from vision.layout import Layout, LayoutError
+from vision.pack import Evidence, identify
+from vision.pictures import Picture, load_picture
+from vision.piles import Pile, choose_stock_and_waste, choose_waste, find_backs, find_piles
+from vision.pyramid import find_pyramid, follow_pyramid, implied_places, open_places
+from vision.sighting import outline_of
+from vision.table import PatienceTable, Spot
+
+
+def read_patience(
+    picture: Picture, rules: Rules | str = "standard", *, like: PatienceTable | None = None
+) -> PatienceTable:
+    """Reads the pyramid and the piles beside it. Raises LayoutError, with advice, if there is no pyramid.
+
+    `like` is an earlier picture of the same game from about the same spot. Its places are kept, which
+    settles where the last few cards belong.
+    """
+    rules = Rules.parse(rules)
+    return read_scan(scan(load_picture(picture)), rules, like)
+
+
+def read_scan(seen: Scan, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
+    bodies = find_bodies(seen.corners)
+    layout, doubtful, known_piles = _locate(seen, bodies, rules, like)
+    layout, held = _complete(seen, layout, bodies, rules.rows)
+    others = [body for body in bodies if body not in layout.members.values()]
+    evidence: dict[Spot, Evidence] = {
+        place: Evidence(
+            outline_of(layout.frames[place]),
+            layout.corners(place, others) if place in layout.members else (),
+            doubtful,
+        )
+        for place in sorted(held)
+    }
+    piles = _piles_beside(layout, held, others)
+    frames: dict[Spot, Floats] = {place: layout.frames[place] for place in held}
+    for spot, (pile, unclear) in _name_piles(seen, piles, layout, rules, known_piles).items():
+        frames[spot] = pile.top.facing(layout.frames[0, 2])
+        evidence[spot] = Evidence(
+            outline_of(frames[spot]), pile.top.corners, unclear or not pile.top_is_clear
+        )
+        known_piles[spot] = known_piles.get(spot, pile.top.middle)
+    table = PatienceTable(rules=rules, size=seen.size, _evidence=evidence, _layout=layout, _piles=known_piles)
+
+    troubled, clear = defaultdict(list), []
+    for spot, sighting in table._sightings.items():
+        name = f"the {spot}" if isinstance(spot, str) else row_name(triangle(rules.rows)[spot][0])
+        (clear if sighting.rank_sure else troubled[name]).append(frames[spot])
+    return replace(table, advice=advise(seen, troubled, clear))
+
+
+def _locate(
+    seen: Scan, bodies: list[Body], rules: Rules, like: PatienceTable | None
+) -> tuple[Layout, bool, dict[Spot, Floats]]:
+    """The pyramid's places, whether they are in doubt, and where its piles are expected."""
+    found = find_pyramid(bodies, rules.rows) if bodies else None
+    if like is not None and (like.size, like.rules.rows) == (seen.size, rules.rows):
+        layout, motion = follow_pyramid(like._layout, bodies, _recognised(like, bodies))
+        if found is None or len(found[0].members) < len(layout.members) + 3:  # or else it is a new deal
+            return layout, False, {spot: motion @ (*middle, 1) for spot, middle in like._piles.items()}
+    solid = [body for body in bodies if body.presence > 0.8]
+    layout, doubtful = found or (_last_card(seen, solid, rules.rows), True)
+    members, held = len(layout.members), implied_places(rules.rows, list(layout.members))
+    strays = _piles_beside(layout, held, [body for body in solid if body not in layout.members.values()])
+    if members < 0.6 * len(held) or len(strays) > 3 + members / 3:
+        raise _no_pyramid(seen, len(solid))
+    return layout, doubtful, {}
+
+
+def _no_pyramid(seen: Scan, cards: int) -> LayoutError:
+    found = (
+        f"{cards} cards were found, but not laid out as a pyramid." if cards > 1 else "No cards were found."
+    )
+    usual = (
+        "Take the whole pyramid from above, close and in good light, with each card's top corners showing."
+    )
+    return LayoutError(" ".join([found, *(general_advice(seen) or [usual])]))
+
+
+def _last_card(seen: Scan, bodies: list[Body], rows: int) -> Layout:
+    """The apex alone: a card by itself, away from the stock."""
+    lone = [pile for pile in find_piles(bodies) if len(pile.bodies) == 1]
+    if not lone:
+        raise _no_pyramid(seen, len(bodies))
+    backs = find_backs(seen, lone[0].top.width)
+    apex = max(lone, key=lambda pile: min(map(pile.distance, backs)) if backs else -pile.top.middle[1]).top
+    upright = next(
+        lattice for lattice in lone_lattices(apex, [apex]) if lattice.steps([(0, 0)])[0, 2, 1] >= 0
+    )
+    return Layout.cut(upright, (0, 0), rows)
+
+
+def _recognised(earlier: PatienceTable, bodies: Sequence[Body]) -> dict[int, Body]:
+    """The cards of an earlier picture's pyramid that are in this one, by their places there."""
+    sightings = identify([Evidence((), body.corners) for body in bodies], earlier.rules.packs)
+    recognised = {}
+    for place, before in enumerate(earlier.pyramid):
+        same = [
+            body
+            for body, now in zip(bodies, sightings, strict=True)
+            if before and now.card and now.card == before.card
+        ]
+        if same:
+            recognised[place] = min(
+                same, key=lambda body: np.hypot(*body.middle - earlier._layout.frames[place, 0])
+            )
+    return recognised
+
+
+def _complete(seen: Scan, layout: Layout, bodies: list[Body], rows: int) -> tuple[Layout, set[int]]:
+    """Looks again wherever a card must or may be. Gives the places that hold one, read or not."""
+    members = dict(layout.members)
+    for place in sorted(members, reverse=True):  # a faint mark on the bare table is no card
+        uncovered = place not in implied_places(rows, [other for other in members if other != place])
+        if (
+            uncovered
+            and members[place].presence < 0.9
+            and seen.surface(layout.patch(place, 0.3, 0.8))[1] < 0.5
+        ):
+            del members[place]
+    held = implied_places(rows, list(members))
+    if not bodies:
+        return replace(layout, members=members), held
+    members |= layout.look_again(seen, sorted(held - members.keys()), bodies[0])
+    tried: set[int] = set()
+    while places := [place for place in open_places(rows, held) if place not in tried]:
+        tried.update(places)
+        others = [body for body in bodies if body not in members.values() and body.presence > 0.8]
+        for place in places:
+            # Its lower end is the only part that the cards beneath it do not reach.
+            end = layout.patch(place, 0.45, 0.8)
+            if any(
+                (np.abs(within(body.frame, end.mean(0))) < 1).all() and not layout.lies_in(place, body)
+                for body in others
+            ):
+                continue
+            out_of_view = not seen.shows(layout.patch(place, -0.8, -0.5)).any()
+            face = seen.surface(end)[1] if seen.shows(end).all() else 0.5
+            found = layout.look_again(seen, [place], bodies[0]) if face > 0.3 else {}
+            members |= found
+            if found or face > 0.8 or out_of_view:
+                held.add(place)
+    return replace(layout, members=members), held
+
+
+def _piles_beside(layout: Layout, held: set[int], others: Sequence[Body]) -> list[Pile]:
+    def on_pyramid(body: Body) -> bool:
+        spots = np.array([corner.at for corner in body.corners])
+        return any((np.abs(within(layout.frames[place], spots)) < 1.05).all() for place in held)
+
+    piles = find_piles([body for body in others if not on_pyramid(body)])
+    return [pile for pile in piles if pile.top.presence > 0.9]
+
+
+def _name_piles(
+    seen: Scan, piles: list[Pile], layout: Layout, rules: Rules, known: dict[Spot, Floats]
+) -> dict[Spot, tuple[Pile, bool]]:
+    """The waste and any face-up stock, each with whether it might be some other pile."""
+    named: dict[Spot, tuple[Pile, bool]] = {}
+    for spot, middle in known.items():
+        if near := [pile for pile in piles if pile.distance(middle) < 0.8]:
+            named[spot] = min(near, key=lambda pile: pile.distance(middle)), False
+            piles = [pile for pile in piles if pile is not named[spot][0]]
+    if not piles or "waste" in named:
+        return named
+    if rules.face_up_stock and "stock" not in known:
+        stock, waste = choose_stock_and_waste(piles, layout.frames[0, 1])
+        new_deal = waste is None and len(layout.members) == rules.places
+        chosen: dict[Spot, Pile | None] = {"stock": stock, "waste": waste}
+        return {spot: (pile, not new_deal) for spot, pile in chosen.items() if pile}
+    stocks = [known["stock"]] if rules.face_up_stock else find_backs(seen, piles[0].top.width)
+    waste, unclear = choose_waste(piles, stocks)
+    # Once the waste's place is known, a pile anywhere else is the discards, unless it is beside the stock.
+    if waste and not ("waste" in known and (unclear or not stocks)):
+        named["waste"] = waste, unclear
+        known.pop("waste", None)
+    return named

@@ -1,0 +1,90 @@
+"""The cards beside the pyramid: which pile is the waste, and which of its cards is on top."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats
+from vision.bodies import Body, within
+from vision.corners import Scan
+
+_BESIDE = 2.6  # card widths between middles: a waste lies this close to its stock
+
+
+@dataclass(frozen=True)
+class Pile:
+    bodies: tuple[Body, ...]
+
+    @cached_property
+    def _ranking(self) -> list[tuple[float, Body]]:
+        return sorted(((self._uppermost(body), body) for body in self.bodies), key=lambda pair: -pair[0])
+
+    @property
+    def top(self) -> Body:
+        return self._ranking[0][1]
+
+    @property
+    def top_is_clear(self) -> bool:
+        """A top card shows both ends; one that shows a single corner may be peeping from under another."""
+        scores = [score for score, _ in self._ranking]
+        if len(scores) > 1:
+            return self.top.shows_both_ends and scores[0] > scores[1] + 0.5
+        return self.top.shows_both_ends or self.top.corners[0].covered < 0.2
+
+    def distance(self, point: Floats) -> float:
+        """In card widths."""
+        return float(np.hypot(*self.top.middle - point) / self.top.width)
+
+    def _uppermost(self, body: Body) -> float:
+        others = [corner for other in self.bodies if other is not body for corner in other.corners]
+        showing_through = sum(c.presence for c in others if (np.abs(within(body.frame, c.at)) < 0.88).all())
+        covered = np.mean([corner.covered for corner in body.corners])
+        shown = sum(corner.presence for corner in body.corners)
+        return float(body.shows_both_ends + 0.4 * shown - 1.5 * covered - showing_through)
+
+
+def find_piles(bodies: Sequence[Body]) -> list[Pile]:
+    piles: list[list[Body]] = []
+    for body in bodies:
+        touching = [
+            pile for pile in piles if any(np.hypot(*body.middle - b.middle) < 0.85 * b.width for b in pile)
+        ]
+        piles = [pile for pile in piles if pile not in touching] + [[body, *chain(*touching)]]
+    return [Pile(tuple(pile)) for pile in piles]
+
+
+def find_backs(scan: Scan, card_width: float) -> list[Floats]:
+    """The middle of each patch of card backs that is about a card in size, or larger."""
+    cell = scan.size[0] / scan.surfaces.shape[2]
+    _, _, stats, middles = cv2.connectedComponentsWithStats((scan.surfaces[2] > 0.5).astype(np.uint8))
+    areas = stats[1:, cv2.CC_STAT_AREA] * (cell / card_width) ** 2
+    return list((middles[1:][(areas > 0.25) & (areas < 6)] + 0.5) * cell)
+
+
+def choose_waste(piles: Sequence[Pile], backs: Sequence[Floats]) -> tuple[Pile | None, bool]:
+    """The waste, if there is one, and whether it could be a heap of discards instead."""
+    if not piles:
+        return None, False
+    if not backs:  # the stock is used up, or in the player's hand
+        return min(piles, key=lambda pile: len(pile.bodies)), len(piles) > 1
+    distances = [min(map(pile.distance, backs)) for pile in piles]
+    nearest, *others = np.argsort(distances)
+    if distances[nearest] < _BESIDE:
+        return piles[nearest], bool(others) and distances[others[0]] < 1.25 * distances[nearest]
+    tidy = [piles[i] for i in (nearest, *others) if len(piles[i].bodies) <= 2]
+    return (tidy[0], True) if tidy else (None, False)
+
+
+def choose_stock_and_waste(piles: Sequence[Pile], rightward: Floats) -> tuple[Pile | None, Pile | None]:
+    """With the stock face up, the two look alike: the stock is taken to be the left of two neighbours."""
+    pairs = [(a, b) for a in piles for b in piles if (b.top.middle - a.top.middle) @ rightward > 0]
+    if not pairs:
+        return (piles[0] if piles else None), None
+    stock, waste = min(pairs, key=lambda pair: pair[0].distance(pair[1].top.middle))
+    if stock.distance(waste.top.middle) < _BESIDE:
+        return stock, waste
+    return min(piles, key=lambda pile: len(pile.bodies)), None

@@ -1,0 +1,150 @@
+"""Reads the six-card pyramids of a poker showdown from a picture."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from pyramid_core import Card, InputError
+from pyramid_core.cards import parse_card
+from vision.advice import advise, general_advice
+from vision.bodies import Body, find_bodies
+from vision.corners import Scan, scan
+from vision.lattice import Lattice, find_lattices, lone_lattices, triangle
+from vision.layout import Layout, LayoutError, overlap_support
+from vision.pack import Evidence, identify
+from vision.pictures import Picture, load_picture
+from vision.sighting import Sighting, outline_of
+
+_ROWS, _PLACES, _MOST_PLAYERS = 3, 6, 8
+_TOP_BAND = -0.8, -0.35  # the part of a card that shows however tightly the rows overlap
+
+
+class Showdown(list[list[Sighting | None]]):
+    """The pyramids clockwise, each six sightings from its top card down; None is a card still face down."""
+
+    advice: tuple[str, ...] = ()
+    """What would make a better picture, when anything is in doubt."""
+
+    def __init__(self, _evidence: dict[tuple[int, int], Evidence], _pyramids: int) -> None:
+        self._evidence = _evidence
+        seen = dict(zip(_evidence, identify(list(_evidence.values())), strict=True))
+        super().__init__(
+            [seen.get((pyramid, place)) for place in range(_PLACES)] for pyramid in range(_pyramids)
+        )
+
+    def corrected(self, pyramid: int, place: int, card: Card | str | None) -> "Showdown":
+        """The showdown with a person's word for one card (None: face down), and the rest worked out again."""
+        if pyramid not in range(len(self)) or place not in range(_PLACES):
+            raise InputError(f"There are {len(self)} pyramids of {_PLACES} places, each counted from 0.")
+        evidence = dict(self._evidence)
+        before = evidence.pop((pyramid, place), Evidence(()))
+        if card is not None:
+            evidence[pyramid, place] = replace(before, told=parse_card(card))
+        corrected = Showdown(evidence, len(self))
+        corrected.advice = self.advice
+        return corrected
+
+
+def read_showdown(picture: Picture) -> Showdown:
+    """Reads every pyramid that has a card face up. Raises LayoutError, with advice, if there is none."""
+    return read_scan(scan(load_picture(picture)))
+
+
+def read_scan(seen: Scan) -> Showdown:
+    bodies = find_bodies(seen.corners)
+    layouts = _clockwise(_find_pyramids(seen, bodies))
+    if not layouts:
+        usual = (
+            "Lay each player's cards in rows of one, two and three, and take them from above in good light."
+        )
+        raise LayoutError(" ".join(["No six-card pyramid was found.", *(general_advice(seen) or [usual])]))
+    others = [body for body in bodies if not any(body in layout.members.values() for layout in layouts)]
+    evidence = {}
+    for number, layout in enumerate(layouts):
+        missing = [place for place in range(_PLACES) if place not in layout.members]
+        face_down = [place for place in missing if _is_face_down(seen, layout, place)]
+        layout.members.update(layout.look_again(seen, sorted({*missing} - {*face_down}), bodies[0]))
+        for place in sorted({*range(_PLACES)} - {*face_down}):
+            corners = layout.corners(place, others) if place in layout.members else ()
+            evidence[number, place] = Evidence(outline_of(layout.frames[place]), corners, len(missing) > 3)
+    showdown = Showdown(evidence, len(layouts))
+
+    troubled, clear = defaultdict(list), []
+    for number, place in evidence:
+        sighting = showdown[number][place]
+        (clear if sighting and sighting.sure else troubled[f"pyramid {number + 1}"]).append(
+            layouts[number].frames[place]
+        )
+    showdown.advice = advise(seen, troubled, clear)
+    if any(body.shows_both_ends and body.presence > 0.99 for body in others):
+        showdown.advice += ("Some face-up cards are in no pyramid: check that every player was found.",)
+    return showdown
+
+
+def _is_face_down(seen: Scan, layout: Layout, place: int) -> bool:
+    band = layout.patch(place, *_TOP_BAND)
+    _, face, back = seen.surface(band)
+    return bool(seen.shows(band).all() and back > max(face, 0.25))
+
+
+def _find_pyramids(seen: Scan, bodies: list[Body]) -> list[Layout]:
+    """Takes the best-fitting pyramid again and again; those with few cards face up are left to the last."""
+    layouts: list[Layout] = []
+
+    def take(lattices: Iterable[Lattice], least: float) -> list[Body]:
+        taken = {body for layout in layouts for body in layout.members.values()}
+        choices = [choice for lattice in lattices for choice in _cuts(seen, lattice, least)]
+        for _, layout in sorted(choices, key=lambda choice: -choice[0]):
+            if len(layouts) < _MOST_PLAYERS and not any(_collide(layout, other) for other in layouts):
+                layouts.append(layout)
+                taken.update(layout.members.values())
+        return [body for body in bodies if body not in taken]
+
+    left = take(islice(find_lattices(bodies), 150), least=4.5)
+    solid = [body for body in left if body.presence > 0.9]
+    take(
+        [
+            *islice(find_lattices(left), 60),
+            *(each for body in solid[:24] for each in lone_lattices(body, left)),
+        ],
+        least=2.2,
+    )
+    return layouts
+
+
+def _cuts(seen: Scan, lattice: Lattice, least: float) -> Iterator[tuple[float, Layout]]:
+    """Each way to cut a pyramid from the lattice, scored by its cards and what lies in its other places."""
+    shape = triangle(_ROWS)
+    for apex in sorted({(row - up, column - left) for row, column in lattice.members for up, left in shape}):
+        cells = [(apex[0] + row, apex[1] + column) for row, column in shape]
+        held = sum(cell in lattice.members for cell in cells)
+        if held + 0.6 * (_PLACES - held) < least:
+            continue
+        layout = Layout.cut(lattice, apex, _ROWS)
+        score = overlap_support(lattice, cells)
+        for place in {*range(_PLACES)} - layout.members.keys():
+            band = layout.patch(place, _TOP_BAND[0], 0.7 if place >= 3 else _TOP_BAND[1])
+            score += seen.surface(band) @ (-1, 0, 0.6) if seen.shows(band).mean() > 0.5 else -0.5
+        if score >= least:
+            yield score, layout
+
+
+def _collide(first: Layout, second: Layout) -> bool:
+    if {*first.members.values()} & {*second.members.values()}:
+        return True
+    distances = np.linalg.norm(first.frames[:, None, 0] - second.frames[None, :, 0], axis=2)
+    return bool(distances.min() < np.hypot(*first.frames[0, 1]))
+
+
+def _clockwise(layouts: Sequence[Layout]) -> list[Layout]:
+    """Starting from the bottom of the picture, where the photographer sits."""
+    if not layouts:
+        return []
+    middles = np.array([layout.frames[:, 0].mean(0) for layout in layouts])
+    x, y = (middles - middles.mean(0)).T
+    bearings = np.arctan2(-x, y)
+    order = np.argsort((bearings - bearings[np.abs(bearings).argmin()]) % (2 * np.pi))
+    return [layouts[i] for i in order]

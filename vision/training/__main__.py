@@ -1,0 +1,26 @@
+"""`python -m vision.training`"""
+
+from pathlib import Path
+
+import click
+import cv2
+import torch
+
+from vision.training.course import Course
+
+
+@click.command()
+@click.option("--folder", type=Path, default="training-run", show_default=True, help="Where to keep the run.")
+@click.option("--rounds", type=click.IntRange(1), default=20_000, show_default=True)
+@click.option("--threads", type=click.IntRange(1), default=1, show_default=True)
+def train(folder: Path, rounds: int, threads: int) -> None:
+    """Fetches the art, renders scenes and trains the reader. Run it again to resume.
+
+    Leaves finder.onnx and reader.onnx in the folder; copy them to vision/weights if they measure better.
+    """
+    torch.set_num_threads(threads)
+    cv2.setNumThreads(threads)
+    Course(folder).run(rounds, click.echo)
+
+
+train()

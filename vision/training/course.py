@@ -1,0 +1,117 @@
+"""Trains both networks from one endless stream of freshly rendered scenes."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+from vision import crops
+from vision.arrays import Floats, Image
+from vision.networks import CELL, glyph_peaks
+from vision.training.artwork import load_artwork
+from vision.training.finder_lessons import WINDOW, finder_loss, finder_targets
+from vision.training.learner import Learner
+from vision.training.nets import Finder, Reader
+from vision.training.reader_lessons import (
+    Example,
+    false_crops,
+    is_clear_of_indices,
+    readable,
+    reader_losses,
+    true_crops,
+)
+from vision.training.scenes import SIZE, Scene, render_scene
+
+T = TypeVar("T")
+_WARM_UP, _SAVE_EVERY = 60, 250  # rounds
+_COOLING = 0.35  # the share of the course over which the learning rate falls to nothing
+
+
+class Course:
+    """A round renders a scene or two, gives the finder one batch, and gives the reader two."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.art = folder, load_artwork(folder / "art")
+        torch.manual_seed(0)
+        self.finder, self.reader, self.round = Learner(Finder()), Learner(Reader()), 0
+        if (folder / "checkpoint.pt").exists():
+            saved = torch.load(folder / "checkpoint.pt")
+            self.finder.restore(saved["finder"])
+            self.reader.restore(saved["reader"])
+            self.round = saved["round"]
+        self.rng = np.random.default_rng(self.round)
+        self.scenes: deque[tuple[Scene, Floats]] = deque(maxlen=2500)
+        self.examples: deque[Example] = deque(maxlen=60_000)
+        self.decoys: deque[Image] = deque(maxlen=20_000)  # what the finder took for an index, wrongly
+        self.losses: dict[str, list[float]] = defaultdict(list)
+
+    def run(self, rounds: int, report: Callable[[str], None]) -> None:
+        began = time.monotonic()
+        self._render(300)
+        while self.round < rounds:
+            self.round += 1
+            pace = min(self.round / _WARM_UP, 1, 0.01 + (1 - self.round / rounds) / _COOLING)
+            self._render(1 + self.round % 2)
+            self._teach_finder(pace)
+            self._teach_reader(pace)
+            self._teach_reader(pace)
+            if self.round % _SAVE_EVERY == 0 or self.round == rounds:
+                self._save()
+                figures = "  ".join(f"{name} {np.mean(losses):.4f}" for name, losses in self.losses.items())
+                report(f"round {self.round}/{rounds}  {(time.monotonic() - began) / 60:.1f} min  {figures}")
+                self.losses.clear()
+
+    def _render(self, count: int) -> None:
+        for _ in range(count):
+            scene = render_scene(self.art, self.rng)
+            self.scenes.append((scene, finder_targets(scene)))
+            self.examples.extend(readable(scene))
+
+    def _pick(self, pool: deque[T], count: int) -> list[T]:
+        return [pool[i] for i in self.rng.integers(len(pool), size=count)] if pool else []
+
+    def _teach_finder(self, pace: float) -> None:
+        chosen = self._pick(self.scenes, 20)
+        origins = self.rng.integers((SIZE - WINDOW) // 8 + 1, size=(len(chosen), 2)) * 8
+
+        def windows(maps: list[Floats], step: int) -> torch.Tensor:
+            side, starts = WINDOW // step, origins // step
+            return torch.from_numpy(
+                np.stack([m[y : y + side, x : x + side] for m, (x, y) in zip(maps, starts, strict=True)])
+            )
+
+        with torch.autocast("cpu", torch.bfloat16):
+            glyphs, surfaces = self.finder.net(windows([scene.picture for scene, _ in chosen], 1))
+        targets = windows([targets for _, targets in chosen], CELL).float()
+        loss = finder_loss(
+            glyphs, surfaces, targets, windows([scene.surfaces for scene, _ in chosen], 8).long()
+        )
+        self.finder.learn(loss, pace)
+        self.losses["finder"].append(loss.item())
+        for (scene, _), origin, maps in zip(chosen, origins, glyphs.detach().float().numpy(), strict=True):
+            places, downs, _ = glyph_peaks(maps, least=0.08, most=10)
+            for at, down in zip(places + origin, downs, strict=True):
+                if is_clear_of_indices(scene, at):
+                    self.decoys.append(crops.upright_crop(scene.picture, at, down))
+
+    def _teach_reader(self, pace: float) -> None:
+        batch, truth = true_crops(self._pick(self.examples, 104), self.rng)
+        batch += false_crops(self._pick(self.examples, 10), self.rng)
+        batch += self._pick(self.decoys, 128 - len(batch))
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = self.reader.net(torch.from_numpy(np.stack(batch)))
+        losses = reader_losses(outputs, torch.from_numpy(truth).float())
+        self.reader.learn(torch.stack(list(losses.values())).sum(), pace)
+        for name, loss in losses.items():
+            self.losses[name].append(loss.item())
+
+    def _save(self) -> None:
+        draft = self.folder / "checkpoint.draft"
+        torch.save({"round": self.round, "finder": self.finder.state(), "reader": self.reader.state()}, draft)
+        draft.replace(self.folder / "checkpoint.pt")
+        self.finder.export(self.folder / "finder.onnx", WINDOW, WINDOW, {0: "batch", 1: "height", 2: "width"})
+        self.reader.export(self.folder / "reader.onnx", crops.HEIGHT, crops.WIDTH, {0: "batch"})

@@ -1,0 +1,57 @@
+"""One network under training: its optimisers, a running average of its weights, and its export."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+_RATE = 3e-3
+
+
+class Learner:
+    def __init__(self, net: nn.Module) -> None:
+        self.net = net
+        self.average = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
+        matrices = {name: p for name, p in net.body.named_parameters() if p.ndim == 2}  # type: ignore[union-attr]
+        others = [p for name, p in net.named_parameters() if name.removeprefix("body.") not in matrices]
+        self.optimisers = [
+            torch.optim.Muon(
+                matrices.values(), _RATE, weight_decay=0.05, momentum=0.9, adjust_lr_fn="match_rms_adamw"
+            ),
+            torch.optim.AdamW(others, _RATE, weight_decay=0.01, fused=True),
+        ]
+
+    def learn(self, loss: Tensor, pace: float) -> None:
+        """One step down the gradient, at `pace` times the full learning rate."""
+        loss.backward()  # type: ignore[no-untyped-call]
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = _RATE * pace
+            optimiser.step()
+            optimiser.zero_grad()
+        self.average.update_parameters(self.net)
+
+    def state(self) -> list[dict[str, Any]]:
+        return [part.state_dict() for part in self._parts()]
+
+    def restore(self, state: list[dict[str, Any]]) -> None:
+        for part, saved in zip(self._parts(), state, strict=True):
+            part.load_state_dict(saved)
+
+    def export(self, path: Path, height: int, width: int, free_axes: dict[int, str]) -> None:
+        example = torch.zeros(2, height, width, 3, dtype=torch.uint8)
+        with warnings.catch_warnings(action="ignore"):
+            # The tracing exporter needs no further package, and writes no source paths into the file.
+            torch.onnx.export(
+                self.average.module.eval(),
+                (example,),
+                path,
+                input_names=["pictures"],
+                dynamic_axes={"pictures": free_axes},
+                dynamo=False,
+            )
+
+    def _parts(self) -> list[nn.Module | torch.optim.Optimizer]:
+        return [self.net, self.average, *self.optimisers]

@@ -1,0 +1,170 @@
+"""Invents a pack of cards and prints its faces."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Image
+from vision.symbols import GLYPHS
+from vision.training.artwork import Artwork, trimmed
+from vision.training.faces import Face, Index, filled, resized, stamp
+from vision.training.lettering import Lettering, distorted
+from vision.training.textures import ornament, random_colour, writing
+
+# Pip positions for the top half and the middle, from -1 to 1 across and down; the rest is the half turned.
+_PAIR, _WAIST, _INNER = [(-1, -1), (1, -1)], [(-1, 0), (1, 0)], [(-1, -1 / 3), (1, -1 / 3)]
+_PIPS: dict[str, tuple[list[tuple[float, float]], list[tuple[float, float]]]] = {
+    "2": ([(0, -1)], []),
+    "3": ([(0, -1)], [(0, 0)]),
+    "4": ([*_PAIR], []),
+    "5": ([*_PAIR], [(0, 0)]),
+    "6": ([*_PAIR], [*_WAIST]),
+    "7": ([*_PAIR], [*_WAIST, (0, -0.5)]),
+    "8": ([*_PAIR, (0, -0.5)], [*_WAIST]),
+    "9": ([*_PAIR, *_INNER], [(0, 0)]),
+    "10": ([*_PAIR, *_INNER, (0, -2 / 3)], []),
+}
+_COURTS = {"J": 0, "B": 0, "V": 0, "Q": 1, "D": 1, "K": 2, "R": 2, "H": 2}
+
+
+class Pack:
+    """A pack whose rank glyphs are `glyph_height` pixels high."""
+
+    def __init__(self, art: Artwork, glyph_height: float, rng: np.random.Generator) -> None:
+        self.art, self.rng, self.glyph_height = art, rng, glyph_height
+        self.jumbo = rng.random() < 0.13
+        share = rng.uniform(0.125, 0.21) if self.jumbo else rng.triangular(0.058, 0.088, 0.125)
+        self.height = round(glyph_height / share)
+        self.width = round(self.height * rng.uniform(0.62, 0.73))
+        self.lettering = Lettering(art, glyph_height, rng)
+        self.four_indices = rng.random() < (0.15 if self.jumbo else 0.4)
+        self.index_x = self.lettering.width * 0.65 + self.width * rng.uniform(0.012, 0.06)
+        self.index_y = glyph_height / 2 + self.height * rng.uniform(0.025, 0.065)
+        self.pip_gap = glyph_height * rng.uniform(0.07, 0.32)
+        self.paper = 250 - rng.uniform(0, 1) ** 3 * np.array([70, 28, 14])
+        self.panel = (
+            self.paper * (rng.uniform(0.5, 0.9), rng.uniform(0.9, 1), 1) if rng.random() < 0.14 else None
+        )
+        self.inks = self._choose_inks()
+        self.courts = art.courts[rng.integers(len(art.courts))]
+        self.framed = rng.random() < 0.7
+        self.frame_ink = [(30, 30, 30), (150, 70, 30), (40, 40, 190)][rng.choice(3, p=[0.6, 0.3, 0.1])]
+        pip_height = glyph_height * rng.triangular(0.5, 0.72, 1.05)
+        self.small_pips = self._cut_pips(
+            pip_height, min(pip_height * rng.uniform(0.68, 1), 1.7 * self.index_x)
+        )
+        pip_height = self.height * (rng.uniform(0.1, 0.15) if self.jumbo else rng.uniform(0.14, 0.205))
+        self.large_pips = self._cut_pips(pip_height, pip_height * rng.uniform(0.75, 0.98))
+        beside_index = (
+            self.index_x + self.lettering.width * 0.55 + self.large_pips[0].shape[1] * rng.uniform(0.35, 0.7)
+        )
+        self.pip_x = min(max(beside_index, self.width * rng.uniform(0.24, 0.31)), self.width * 0.41)
+        self.pip_y = self.height * (rng.uniform(0.24, 0.32) if self.jumbo else rng.uniform(0.15, 0.23))
+        self.back = self._print_back()
+
+    def face(self, glyph: str, suit: int) -> Face:
+        picture = filled(self.width, self.height, self.paper)
+        ink, mask = self.inks[suit], self.lettering.glyph(glyph)
+        if self.panel is not None:
+            inset = round(self.index_x * self.rng.uniform(0.5, 0.9))
+            picture[inset:-inset, inset:-inset] = self.panel
+        if glyph in _COURTS:
+            self._print_court(picture, _COURTS[glyph], suit)
+        elif glyph not in _PIPS:
+            self._print_ace(picture, suit)
+        x = max(self.index_x, mask.shape[1] / 2 + 1)
+        columns = [x, self.width - 1 - x][: 1 + self.four_indices]
+        pip = self.small_pips[suit]
+        mirrored, middle = _PIPS.get(glyph, ([], []))
+        for half in range(2):
+            for across, down in mirrored + middle * half:
+                at = self.width / 2 + across * (self.width / 2 - self.pip_x)
+                stamp(
+                    picture,
+                    self.large_pips[suit],
+                    at,
+                    self.height / 2 + down * (self.height / 2 - self.pip_y),
+                    ink,
+                )
+            for at in columns:
+                stamp(picture, mask, at, self.index_y, ink)
+                stamp(picture, pip, at, self.index_y + (self.glyph_height + len(pip)) / 2 + self.pip_gap, ink)
+            picture = cv2.flip(picture, -1)
+        indices = tuple(Index(at, self.index_y, self.glyph_height, mask.shape[1]) for at in columns)
+        return Face(picture, "face", indices, GLYPHS.index(glyph), suit)
+
+    def joker(self) -> Face:
+        picture = resized(self.art.jokers[self.rng.integers(len(self.art.jokers))], self.width, self.height)
+        if self.rng.random() < 0.6:  # JOKER down the side, where an index would be
+            size, ink = self.glyph_height * self.rng.uniform(0.5, 0.9), self.inks[self.rng.integers(4)]
+            for _ in range(2):
+                picture[:, : round(2 * self.index_x)] = 250
+                for row, letter in enumerate("JOKER"):
+                    mask = resized(self.lettering.font[letter], size * 0.8, size)
+                    stamp(picture, mask, self.index_x, self.index_y + row * size * 1.15, ink)
+                picture = cv2.flip(picture, -1)
+        return Face(picture)
+
+    def _choose_inks(self) -> list[Floats]:
+        rng = self.rng
+        black = rng.uniform(5, 55) + rng.uniform(-5, 8, 3)
+        red = np.array([rng.uniform(15, 85), rng.uniform(10, 65), rng.uniform(165, 250)])
+        if rng.random() < 0.07:
+            diamond = (200, 80, 20) if rng.random() < 0.7 else (20, 140, 240)
+            return [rng.uniform(-15, 15, 3) + (45, 130, 20), rng.uniform(-15, 15, 3) + diamond, red, black]
+        return [black, red, red, black]
+
+    def _cut_pips(self, height: float, width: float) -> list[Image]:
+        shapes = self.art.pips[self.rng.integers(len(self.art.pips))]
+        widths = width * np.array([1.06, 0.9, 1, 0.97]) * self.rng.uniform(0.92, 1.08, 4)
+        return [
+            resized(trimmed(distorted(shape, self.rng)), w, height)
+            for shape, w in zip(shapes, widths, strict=True)
+        ]
+
+    def _print_court(self, picture: Image, court: int, suit: int) -> None:
+        rng, (height, width) = self.rng, picture.shape[:2]
+        clear = round(self.index_x + self.lettering.width * rng.uniform(0.55, 0.85))
+        x = min(clear if self.framed else round(self.index_x * rng.uniform(0.6, 1.6)), width // 3)
+        y = round(height * rng.uniform(0.05, 0.12))
+        figure = resized(self.courts[3 * suit + court], width - 2 * x, height - 2 * y)
+        inside = picture[y:-y, x:-x]
+        inside[:] = cv2.multiply(inside, figure[:, ::-1] if rng.random() < 0.3 else figure, scale=1 / 250)
+        if self.framed or rng.random() < 0.3:
+            cv2.rectangle(picture, (x, y), (width - 1 - x, height - 1 - y), self.frame_ink, 1 + height // 300)
+        notch, pip = round(self.index_y + 1.6 * self.glyph_height), self.large_pips[suit]
+        beside = rng.random() < 0.5
+        for turned in (picture, picture[::-1, ::-1]):
+            if x < clear:
+                paper = self.paper if self.panel is None or self.framed else self.panel
+                turned[y:notch, x:clear] = paper
+                if self.four_indices:
+                    turned[y:notch, -clear:-x] = paper
+            if beside:
+                stamp(turned, pip, clear + pip.shape[1] * 0.6, y + len(pip) * 0.62, self.inks[suit])
+
+    def _print_ace(self, picture: Image, suit: int) -> None:
+        rng, pip = self.rng, self.large_pips[suit]
+        middle = self.width / 2, self.height / 2
+        if suit == 3 and rng.random() < 0.6:  # the maker's ornate ace of spades, with its small print
+            shape = resized(pip, self.width * rng.uniform(0.4, 0.6), self.height * rng.uniform(0.35, 0.5))
+            lace = ornament(self.art, shape.shape[1], shape.shape[0], rng)[..., 1]
+            stamp(picture, shape * (lace <= np.median(lace)), *middle, self.inks[suit])
+            for row in (0.78, 0.84):
+                stamp(
+                    picture,
+                    writing(self.art, self.height * 0.03, rng),
+                    middle[0],
+                    row * self.height,
+                    self.inks[suit],
+                )
+        else:
+            scale = rng.choice([1, rng.uniform(1, 2.2)])
+            stamp(picture, resized(pip, pip.shape[1] * scale, len(pip) * scale), *middle, self.inks[suit])
+
+    def _print_back(self) -> Face:
+        rng = self.rng
+        border = round(self.width * rng.uniform(0.03, 0.1)) if rng.random() < 0.8 else 0
+        picture = filled(self.width, self.height, self.paper if rng.random() < 0.9 else random_colour(rng))
+        design = ornament(self.art, self.width - 2 * border, self.height - 2 * border, rng)
+        picture[border : self.height - border, border : self.width - border] = design
+        return Face(picture, "back")
