@@ -168,7 +168,8 @@ def _misfits(slots: list[tuple[Slot, str]]) -> Iterator[str]:
     for slot, where in slots:
         if isinstance(slot, Typo):
             advice = " (numbers run together can be read in more than one way: put spaces between them)"
-            yield f"{quoted(slot.text)} {where} is not a card{advice * (slot.text.isdigit() and len(slot.text) > 2)}"
+            is_run_of_digits = slot.text.isdigit() and len(slot.text) > 2
+            yield f"{quoted(slot.text)} {where} is not a card{advice * is_run_of_digits}"
         elif slot in (Mark.UNKNOWN, Mark.MORE) and "row" in where:
             yield f"a card {where} is unknown, but the pyramid lies face up (P2)"
         elif slot is Mark.GAP and "row" not in where:
@@ -230,7 +231,7 @@ def _with_discards(position: Position) -> Position:
     count = Counter(card.rank for card in gone)
     if odd := [card for card in gone if card.rank != KING and count[card.rank] > count[KING - card.rank]]:
         raise DealError(
-            f"the cards that are gone do not pair up (P4): {'one of ' * (len(odd) > 1)}{audit.listed(odd)} must "
-            "still be in play. Write ... in a pile for cards that you cannot see"
+            f"the cards that are gone do not pair up (P4): {'one of ' * (len(odd) > 1)}"
+            f"{audit.listed(odd)} must still be in play. Write ... in a pile for cards that you cannot see"
         )
     return replace(position, discards=gone)

@@ -44,6 +44,6 @@ def _labelled_lines(position: Position) -> list[str]:
 
 def _pile(cards: tuple[Card | None, ...], counted: bool) -> str:
     words: list[str] = []
-    for known, run in groupby(cards, bool):
-        words += map(str, run) if known else [f"{len(list(run))} unknown"]
+    for run in (list(run) for _, run in groupby(cards, bool)):
+        words += map(str, run) if run[0] else [f"{len(run)} unknown"]
     return " ".join(words if counted else [*words, "..."]) or "empty"

@@ -35,7 +35,8 @@ def svg(position: Position) -> str:
         shapes.append(_text(x, piles_y + HEIGHT + 17, f"{name} {len(cards) if counted else '?'}", "#fff", 12))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">{"".join(shapes)}</svg>'
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">'
+        f"{''.join(shapes)}</svg>"
     )
 
 

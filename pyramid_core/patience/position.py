@@ -108,7 +108,7 @@ class Position:
 
     @property
     def asks(self) -> Pile | None:
-        """A pile whose top card the player can see and we do not know. Tell it with a move like "waste 4c"."""
+        """A pile whose top card the player can see and we do not know. A move like "waste 4c" tells it."""
         if self.is_won:
             return None
         if not self.waste_top and (self.waste or not self.waste_counted):

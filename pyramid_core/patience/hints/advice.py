@@ -46,6 +46,16 @@ class Hint:
     def expected_score(self) -> float | None:
         return self.ranked[0].expected_score if self.ranked else None
 
+    def as_dict(self) -> dict[str, object]:
+        """The hint in plain values, ready for `json.dumps`."""
+        ranked = [
+            {"move": str(option.move), "chance": option.chance, "expected_score": option.expected_score}
+            for option in self.ranked
+        ]
+        best = ranked[0] if ranked else dict.fromkeys(("move", "chance", "expected_score"))
+        facts = {"lost": self.lost, "estimate": self.estimate, "exact": self.exact}
+        return {"move": best["move"], "reason": self.reason} | best | facts | {"ranked": ranked}
+
     def __str__(self) -> str:
         return self.reason
 

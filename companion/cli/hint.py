@@ -1,0 +1,103 @@
+"""`pyramid-cards hint`: what to play, from a picture of the table or a typed position."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from pyramid_core import InputError, patience
+from pyramid_core.patience import Hint, Option, Position
+from pyramid_core.patience.move import place_name
+from pyramid_core.text import read_text
+
+PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".gif"}
+PICTURE_MARKS = (b"\xff\xd8\xff", b"\x89PNG", b"WEBP", b"ftyp")
+
+
+@click.command()
+@click.argument("source", metavar="PICTURE|FILE")
+@click.option("--rules", metavar="R", help="A preset and any house rules, such as relaxed,cover_pair.")
+@click.option("--stock", "stock_size", type=int, metavar="N", help="With a picture: cards left in the stock.")
+@click.option("--pass", "pass_number", type=int, metavar="N", help="With a picture: which pass this is.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each position.")
+def command(
+    source: str, rules: str | None, stock_size: int | None, pass_number: int | None, as_json: bool
+) -> None:
+    """Say what to play, and why. FILE may be - for standard input."""
+    if _is_picture(Path(source)):
+        _hint_at_picture(source, rules, stock_size, pass_number, as_json)
+    elif stock_size is not None or pass_number is not None:
+        raise InputError(
+            "--stock and --pass go with a picture. In a file, write 'Stock: 9 cards' and 'Pass: 2'"
+        )
+    else:
+        _hint_at_text(read_text(source), rules, as_json)
+
+
+def _is_picture(path: Path) -> bool:
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        return True
+    try:
+        if not path.is_file():  # a peek would take a pipe's first bytes away
+            return False
+        with path.open("rb") as file:
+            head = file.read(12)
+    except (OSError, ValueError):
+        return False  # reading it as text names the cause
+    return any(mark in head for mark in PICTURE_MARKS)
+
+
+def _hint_at_picture(
+    source: str, rules: str | None, stock_size: int | None, pass_number: int | None, as_json: bool
+) -> None:
+    import vision  # only now, so that typed positions work where OpenCV cannot load
+
+    table = vision.read_patience(source, rules=rules or "standard")
+    position = table.position(stock_size=stock_size, pass_number=pass_number)
+    sightings = {place_name(place): seen for place, seen in enumerate(table.pyramid)}
+    sightings |= {"waste": table.waste, "stock": table.stock_top}
+    doubts = [f"{seen.card}@{name}" for name, seen in sightings.items() if seen and not seen.rank_sure]
+    if not as_json:
+        click.echo(f"{position}\n")
+    _print(position, as_json, doubts)
+
+
+def _hint_at_text(text: str, rules: str | None, as_json: bool) -> None:
+    failed = False
+    for index, deal in enumerate(patience.read_deals(text, rules)):
+        if isinstance(deal, Position):
+            click.echo("\n" * (index > 0 and not as_json), nl=False)
+            _print(deal, as_json, [])
+            continue
+        failed = True
+        click.ClickException(str(deal)).show()
+    if failed:
+        raise click.exceptions.Exit(2)
+
+
+def _print(position: Position, as_json: bool, doubts: list[str]) -> None:
+    hint = patience.hint(position)
+    if as_json:
+        click.echo(json.dumps(hint.as_dict() | {"position": position.one_line(), "doubtful": doubts}))
+    else:
+        click.echo("\n".join(_in_words(hint, doubts)))
+
+
+def _in_words(hint: Hint, doubts: list[str]) -> Iterator[str]:
+    if hint.lost:
+        yield f"{hint.lost} The hints now play for the best score."
+    yield hint.reason
+    width = max((len(str(option.move)) for option in hint.ranked), default=0)
+    for option in hint.ranked:
+        yield f"  {option.move!s:{width}}  {_prospect(option)}".rstrip()
+    if hint.estimate:
+        yield "This is an estimate: not all of the game so far is known."
+    if doubts:
+        yield f"Check these cards, which were hard to read: {' '.join(doubts)}"
+
+
+def _prospect(option: Option) -> str:
+    if option.expected_score is not None:
+        return f"scores {option.expected_score:.1f} on average"
+    return "" if option.chance is None else f"wins {option.chance:.1%}"
