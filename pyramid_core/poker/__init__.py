@@ -2,9 +2,11 @@
 
 from pyramid_core.poker import actions
 from pyramid_core.poker.actions import Action, IllegalAction
+from pyramid_core.poker.arrangement import Arrangement, arrange
 from pyramid_core.poker.game import Game
 from pyramid_core.poker.hand import Hand
 from pyramid_core.poker.money import Money
+from pyramid_core.poker.odds import Equity, equity
 from pyramid_core.poker.payments import Payment, fewest_payments
 from pyramid_core.poker.pyramid import ROWS, Pyramid
 from pyramid_core.poker.roster import Player
@@ -14,11 +16,14 @@ from pyramid_core.poker.ruling import Pot, Ruling, Third
 from pyramid_core.poker.seating import HandSeat
 from pyramid_core.poker.showdown import UNSEEN, Seat, settle
 from pyramid_core.poker.table import Table
+from pyramid_core.poker.view import View
 
 __all__ = [
     "ROWS",
     "UNSEEN",
     "Action",
+    "Arrangement",
+    "Equity",
     "Game",
     "Hand",
     "HandSeat",
@@ -34,7 +39,10 @@ __all__ = [
     "Seat",
     "Table",
     "Third",
+    "View",
     "actions",
+    "arrange",
+    "equity",
     "fewest_payments",
     "rank",
     "rank_many",

@@ -13,6 +13,11 @@ def code_of(card: Card) -> int:
     return _CODES[card]
 
 
+def unseen_codes(seen: Iterable[Card | None]) -> bytes:
+    gone = set(seen)
+    return bytes(code for card, code in _CODES.items() if card not in gone)
+
+
 def poker_cards(cards: CardsLike) -> tuple[Card, ...]:
     """Cards from text or objects, refusing a missing suit and a repeat."""
     parsed = parse_cards([cards] if isinstance(cards, Card) else cards)

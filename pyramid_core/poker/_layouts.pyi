@@ -1,0 +1,6 @@
+from array import array
+
+class Strategy:
+    def __init__(self, deal: int, chances: array[int]) -> None: ...
+    @property
+    def deal(self) -> int: ...

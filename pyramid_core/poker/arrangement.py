@@ -1,0 +1,62 @@
+"""The best way to burn and lay a hand (K1, K2)."""
+
+from dataclasses import dataclass, replace
+
+from pyramid_core.cards import Card, CardsLike
+from pyramid_core.errors import InputError
+from pyramid_core.poker._field import Field
+from pyramid_core.poker.pack import code_of, poker_cards, unseen_codes
+from pyramid_core.poker.pyramid import Pyramid
+from pyramid_core.poker.rules import MAX_PLAYERS, check_players
+from pyramid_core.poker.strategies import strategy_for
+
+NINETY_FIVE = 1.96  # standard errors
+MAX_EFFORT = 100
+
+# At an effort of 1, as many tables are dealt as these limits allow.
+_MOST_TABLES = 4000
+_MOST_OPPONENTS = {6: 10_000, 7: 20_000, 8: 15_000}
+
+
+@dataclass(frozen=True, slots=True)
+class Arrangement:
+    """A way to lay the cards, and how it fares at a showdown with everyone in."""
+
+    pyramid: Pyramid
+    burnt: tuple[Card, ...]
+    chances: tuple[float, ...]  # at the top, middle and bottom thirds
+    error: float  # of `share`, at 95% confidence
+    runners_up: tuple["Arrangement", ...] = ()
+
+    @property
+    def share(self) -> float:
+        """The part of the pot to expect."""
+        return sum(self.chances) / 3
+
+
+def arrange(cards: CardsLike, players: int = 4, *, runners_up: int = 3, effort: int = 1) -> Arrangement:
+    """The best arrangement of six, seven or eight cards at a table of `players`, oneself included.
+
+    Every arrangement meets the same imagined tables, dealt from the rest of the pack to opponents who arrange
+    well. `effort` multiplies their number. The same hand always gets the same answer.
+    """
+    hand = poker_cards(cards)
+    if len(hand) not in MAX_PLAYERS:
+        raise InputError(f"a hand has six, seven or eight cards, not {len(hand)} (K1)")
+    check_players(players, len(hand))
+    if not isinstance(effort, int) or not 1 <= effort <= MAX_EFFORT:
+        raise InputError(f"the effort is a whole number from 1 to {MAX_EFFORT}, not {effort}")
+    if not isinstance(runners_up, int) or runners_up < 0:
+        raise InputError(f"the number of runners-up cannot be {runners_up}")
+
+    tables = effort * min(_MOST_TABLES, _MOST_OPPONENTS[len(hand)] // (players - 1))
+    field = Field(strategy_for(players, len(hand)), unseen_codes(hand), players - 1, tables, seed=0)
+    found = []
+    for positions, chances, spread in field.best_layouts(
+        bytes(map(code_of, hand)), min(1 + runners_up, 1680)
+    ):
+        laid = (positions[0], *sorted(positions[1:3]), *sorted(positions[3:]))
+        pyramid = Pyramid(tuple(hand[position] for position in laid))
+        burnt = tuple(card for card in hand if card not in pyramid.cards)
+        found.append(Arrangement(pyramid, burnt, tuple(chances), NINETY_FIVE * spread / tables**0.5))
+    return replace(found[0], runners_up=tuple(found[1:]))
