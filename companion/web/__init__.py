@@ -5,7 +5,7 @@ from flask import Flask
 from companion.store import Database
 from companion.web import card_markup, chart, errors, home, navigation, phones, rulebooks, storage, uploads
 from companion.web.access import Lan, guard
-from companion.web.patience import wording
+from companion.web.patience import games, pictures, results, reviews, series, start, wording
 
 __all__ = ["create_app"]
 
@@ -13,6 +13,12 @@ BLUEPRINTS = (
     home.blueprint,
     phones.blueprint,
     rulebooks.blueprint,
+    start.blueprint,
+    pictures.blueprint,
+    games.blueprint,
+    reviews.blueprint,
+    results.blueprint,
+    series.blueprint,
 )
 
 

@@ -5,9 +5,8 @@ import re
 from flask import Flask, url_for
 from markupsafe import Markup, escape
 
-from pyramid_core.cards import Card, parse_card
+from pyramid_core.cards import RANK_NAMES, Card, parse_card
 
-RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
 SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
 RULEBOOK_OF_LETTER = {"P": "patience", "K": "poker"}
 
@@ -19,6 +18,7 @@ RULE = re.compile(r"([PK])\d{1,2}")
 def install(app: Flask) -> None:
     app.add_template_filter(parse_card, "as_card")
     app.add_template_filter(card_name)
+    app.add_template_filter(sentence)
     app.add_template_filter(prose)
 
 
@@ -26,6 +26,11 @@ def card_name(card: Card) -> str:
     """The card as it is said aloud: ten of hearts."""
     rank = RANK_NAMES[card.rank - 1]
     return f"{rank} of {SUIT_NAMES[card.suit]}" if card.suit else rank
+
+
+def sentence(text: str) -> str:
+    """A clause from the core, such as an error's message, with a capital and a full stop."""
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", "…")) else ".")
 
 
 def prose(text: str) -> Markup:

@@ -4,6 +4,7 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from werkzeug.exceptions import HTTPException
 
 from companion.store import StoreError
+from companion.web.card_markup import sentence
 from pyramid_core import InputError
 
 TITLES = {
@@ -17,7 +18,7 @@ OWN_FAULT = "That was the app’s fault, not yours. The details are in the termi
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(InputError, lambda error: error_response(str(error), 400))
+    app.register_error_handler(InputError, lambda error: error_response(sentence(str(error)), 400))
     app.register_error_handler(StoreError, lambda error: error_response(str(error), 503))
     app.register_error_handler(HTTPException, _http_error)
 

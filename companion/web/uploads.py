@@ -1,6 +1,7 @@
 """How much a request may carry, and the picture that came with it."""
 
 import io
+import threading
 from typing import IO
 
 from flask import Flask, Request, request
@@ -9,6 +10,9 @@ from pyramid_core import InputError
 
 MAX_PICTURE_BYTES = 64 * 2**20
 MAX_TEXT_BYTES = 2**20
+
+READERS = threading.BoundedSemaphore(2)
+"""Held while a picture is decoded and read, since a large one takes hundreds of megabytes."""
 
 
 class InMemoryRequest(Request):

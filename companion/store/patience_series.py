@@ -1,0 +1,118 @@
+"""Tut's Tomb series: a set number of deals, played for their total against the personal best."""
+
+import sqlite3
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from companion.store.database import Database
+from pyramid_core import InputError
+from pyramid_core.patience.rules import Rules
+
+MAX_DEALS = 50
+
+
+class SeriesDeal(NamedTuple):
+    game_id: int
+    source: str
+    score: int
+    is_finished: bool
+    helped: bool
+
+
+@dataclass(frozen=True)
+class Series:
+    id: int
+    rules: Rules
+    length: int
+    started_at: datetime
+    deals: list[SeriesDeal]
+
+    @property
+    def scores(self) -> list[int]:
+        return [deal.score for deal in self.deals if deal.is_finished]
+
+    @property
+    def total(self) -> int:
+        return sum(self.scores)
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.scores) >= self.length
+
+
+class PatienceSeries:
+    """Only the newest series can be open."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def start(self, rules: Rules, length: int) -> int:
+        if not 1 <= length <= MAX_DEALS:
+            raise InputError(f"A series has from 1 to {MAX_DEALS} deals, not {length}.")
+        with self._database.write() as sql:
+            if _open_series(sql):
+                raise InputError("A series is under way. Finish it or abandon it first.")
+            sql.execute("UPDATE patience_games SET ended = 1 WHERE series IS NOT NULL AND NOT ended")
+            values = (str(rules), length, datetime.now(UTC).isoformat(timespec="seconds"))
+            query = "INSERT INTO patience_series (rules, deals, started_at) VALUES (?, ?, ?)"
+            return sql.execute(query, values).lastrowid or 0
+
+    def delete(self, series_id: int) -> None:
+        """Its games stay in the log."""
+        with self._database.write() as sql:
+            sql.execute("DELETE FROM patience_series WHERE id = ?", (series_id,))
+
+    def get(self, series_id: int) -> Series | None:
+        with self._database.read() as sql:
+            return next(iter(_select(sql, "WHERE id = ?", series_id)), None)
+
+    def current(self) -> Series | None:
+        with self._database.read() as sql:
+            return _open_series(sql)
+
+    def all(self) -> list[Series]:
+        """The oldest first."""
+        with self._database.read() as sql:
+            return _select(sql, "ORDER BY id")
+
+    def best_before(self, series: Series) -> Series | None:
+        """The one to beat: the best of the earlier series with the same length and rules."""
+        with self._database.read() as sql:
+            clause = "WHERE id < ? AND deals = ? AND rules = ? ORDER BY id"
+            rivals = _select(sql, clause, series.id, series.length, str(series.rules))
+        return max(rivals, key=lambda rival: rival.total, default=None)
+
+
+def next_deal(sql: sqlite3.Connection, rules: Rules) -> int | None:
+    """The series that a new game belongs to, if any. A deal left unfinished counts as it stands."""
+    series = _open_series(sql)
+    if series is None or series.rules != rules:
+        return None
+    # A camera may notice one deal twice. On the screen, though, a poor deal cannot be thrown in.
+    unplayed = "series = ? AND source = 'camera' AND moves = '[]' AND score = 0"
+    sql.execute(f"UPDATE patience_games SET series = NULL WHERE {unplayed}", (series.id,))
+    played = sql.execute("UPDATE patience_games SET ended = 1 WHERE series = ?", (series.id,)).rowcount
+    return series.id if played < series.length else None
+
+
+def _open_series(sql: sqlite3.Connection) -> Series | None:
+    return next(
+        (series for series in _select(sql, "ORDER BY id DESC LIMIT 1") if not series.is_complete), None
+    )
+
+
+def _select(sql: sqlite3.Connection, clause: str, *values: object) -> list[Series]:
+    games = (
+        "SELECT id, source, score, is_over OR ended, helped FROM patience_games WHERE series = ? ORDER BY id"
+    )
+    return [
+        Series(
+            row["id"],
+            Rules.parse(row["rules"]),
+            row["deals"],
+            datetime.fromisoformat(row["started_at"]),
+            [SeriesDeal(*game) for game in sql.execute(games, (row["id"],))],
+        )
+        for row in sql.execute(f"SELECT * FROM patience_series {clause}", values).fetchall()
+    ]

@@ -1,0 +1,89 @@
+"""Tut's Tomb series."""
+
+from itertools import accumulate
+
+from flask import Blueprint, abort, redirect, render_template, url_for
+from werkzeug import Response
+
+from companion.store.patience_series import MAX_DEALS, PatienceSeries, Series
+from companion.web.patience.forms import chosen_rules, whole_number
+from companion.web.patience.games import saved_games
+from companion.web.storage import current_database
+from pyramid_core import InputError
+from pyramid_core.patience import PRESETS
+
+blueprint = Blueprint("patience_series", __name__, url_prefix="/patience/series")
+
+TUTS_TOMB = PRESETS["tuts-tomb"]
+ONE_SERIES = "/<int(max=999999999):series_id>"
+
+
+@blueprint.get("")
+def index() -> str:
+    every = _store().all()
+    complete = [series for series in every if series.is_complete]
+    # Only series of one length and one set of rules can be compared.
+    kinds: dict[object, list[Series]] = {}
+    for series in reversed(complete):
+        kinds.setdefault((series.rules, series.length), []).insert(0, series)
+    return render_template(
+        "patience/series_index.html",
+        current=_store().current(),
+        kinds=list(kinds.values()),
+        rules=every[-1].rules if every else TUTS_TOMB,
+        length=every[-1].length if every else 5,
+        max_deals=MAX_DEALS,
+    )
+
+
+@blueprint.post("")
+def start() -> Response:
+    rules = chosen_rules(TUTS_TOMB)
+    if not rules.for_score:
+        raise InputError("A series is played under the rules of Tut’s Tomb.")
+    series_id = _store().start(rules, whole_number("deals", "The number of deals") or 0)
+    return redirect(url_for(".show", series_id=series_id), 303)
+
+
+@blueprint.get(ONE_SERIES)
+def show(series_id: int) -> str:
+    series = _series(series_id)
+    best = _store().best_before(series)
+    lines = {"This series": series, "Best before it": best}
+    totals = {name: _running_total(each) for name, each in lines.items() if each}
+    return render_template("patience/series.html", series=series, best=best, totals=totals)
+
+
+@blueprint.post(f"{ONE_SERIES}/scores")
+def add_score(series_id: int) -> Response:
+    """For a deal that was played with no help from the app."""
+    with current_database().write():
+        series, score = _series(series_id), whole_number("score", "The score")
+        if whole_number("deals_begun", "The number of deals") != len(series.deals):
+            abort(409, "The series had moved on, so that score was not added.")
+        if len(series.deals) >= series.length:
+            raise InputError("Every deal of that series has been dealt.")
+        if score is None or score > series.rules.places:
+            raise InputError(
+                f"The score is the number of pyramid cards removed: 0 to {series.rules.places} (P9)."
+            )
+        saved_games().create_score(series.rules, score)
+    return redirect(url_for(".show", series_id=series_id), 303)
+
+
+@blueprint.post(f"{ONE_SERIES}/delete")
+def delete(series_id: int) -> Response:
+    _store().delete(series_id)
+    return redirect(url_for(".index"), 303)
+
+
+def _store() -> PatienceSeries:
+    return PatienceSeries(current_database())
+
+
+def _series(series_id: int) -> Series:
+    return _store().get(series_id) or abort(404, "There is no such series. It may have been deleted.")
+
+
+def _running_total(series: Series) -> list[int | None]:
+    return [0, *accumulate(series.scores), *[None] * (series.length - len(series.scores))]

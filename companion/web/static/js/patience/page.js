@@ -1,0 +1,32 @@
+// The script of every patience page.
+
+import { onPicture, pictureForm } from "../picture.js";
+import { swap } from "../swap.js";
+import "./rules.js";
+import "./table.js";
+
+const SAMPLE = Symbol("the bundled picture");
+
+function chosenRules() {
+  const fields = [...document.querySelectorAll("#rules .rules-fields [name]")];
+  return Object.fromEntries(fields.filter((field) => field.checked !== false).map(({ name, value }) => [name, value]));
+}
+
+function read(picture) {
+  if (picture === SAMPLE) return swap("/patience/pictures/sample", new URLSearchParams(chosenRules()), { leaves: true });
+  return swap("/patience/pictures", pictureForm(picture, chosenRules()), { leaves: true });
+}
+
+function setUp() {
+  const input = document.querySelector(".picture-input");
+  if (!input) return;
+  const take = onPicture(input, read);
+  input.querySelector("[data-sample]")?.addEventListener("click", () => take(SAMPLE));
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-takes-rules] a");
+  if (link) link.search = new URLSearchParams(chosenRules());
+});
+document.addEventListener("swapped", setUp);
+setUp();
