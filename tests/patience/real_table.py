@@ -1,4 +1,4 @@
-"""A table with real cards on it, where anything can be done, and the views that a perfect camera gives of it."""
+"""A table with real cards on it, where anything can be done, and a perfect camera's views of it."""
 
 import random
 from dataclasses import replace

@@ -302,6 +302,14 @@ def test_joining_mid_game_learns_the_waste_as_it_is_uncovered():
     assert table.watched("draw") == ["draw Qh"]
 
 
+def test_an_unreadable_draw_from_a_stock_that_was_never_counted():
+    table = RealTable().play("Ks", "draw")
+    table.look()
+    assert table.play("draw").look({"3d": UNREAD}) == ["draw"]
+    assert table.look() == []
+    assert str(table.follower.position.waste_top) == "3d"
+
+
 def test_a_card_missed_at_the_deal_is_found_later():
     table = RealTable()
     assert table.look({"8c": None}) == ["join"]

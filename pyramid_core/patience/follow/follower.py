@@ -24,7 +24,7 @@ class Follower:
         self.rules = rules
         self.record = Record.of(resume) if resume else None
         self.question: Event | None = None
-        """What the player has to settle, by mending the table or with `carry_on`, before play is followed again."""
+        """What the player has to settle, by mending the table or by carrying on."""
         self.is_waiting = False
         """The last view needs the hands to be done before it can be believed."""
         self.is_dealing = False
@@ -107,7 +107,7 @@ class Follower:
         return told + (self.see(self._view) if self._view and self.question else [])
 
     def stock_is_empty(self) -> list[Event]:
-        """The player says so: the cards that we expected were thrown away, or drawn while we could not see."""
+        """The player says so: the cards that we expected were thrown away, or drawn out of sight."""
         if self.record is None or (not self.record.position.stock and self.record.position.stock_counted):
             return []
         position = self.record.position

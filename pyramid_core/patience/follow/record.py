@@ -76,7 +76,7 @@ class Record:
         for origin, (step, after) in enumerate(zip(self.steps, self.positions[1:], strict=True), first):
             move = step.move
             if move.kind == "draw":
-                waste.append(origin if move.cards or not stock else stock[0])
+                waste.append(origin if move.cards else stock[0] if stock else None)
             elif move.kind == "redeal":
                 stock = waste
             elif move.kind == "show" and move.cards:
@@ -110,7 +110,7 @@ class Record:
         return Record(tuple(positions), tuple(steps))
 
     def game(self) -> Game | None:
-        """The game since the rules were last broken; None while a gap lies under a card that is still there."""
+        """The game since the rules were last broken; None while a card lies over a gap."""
         game = None
         for before, step in zip(self.positions, self.steps, strict=False):
             try:
@@ -130,7 +130,7 @@ def removal_at(position: Position, *places: Place) -> Move:
 
 
 def fitting(position: Position, readings: Iterable[Card]) -> Card | None:
-    """The first reading that the pack still has room for, or the first's rank alone if only its suit is taken."""
+    """The first reading that the pack has room for, or its rank alone if only the suit is taken."""
     unseen, readings = position.unseen(), tuple(readings)
     if not readings or all(card.rank != readings[0].rank for card in unseen):
         return None

@@ -119,7 +119,7 @@ class Search:
             yield from self._foul_removals(position)
 
     def _cost_of_taking(self, places: tuple[Place, ...]) -> float:
-        """Only a card that is missing can have been taken, and a hand over a card does not make it missing."""
+        """Only a missing card can have been taken, and one under a hand is not missing."""
         wavering = sum(place in self.wavering for place in places)
         if wavering == len(places):
             return inf
