@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pyramid_core.cards import parse_card
+from pyramid_core.cards import parse_card, parse_cards
 from pyramid_core.errors import InputError
 from pyramid_core.patience import PRESETS, Game
 from pyramid_core.patience.follow.follower import Follower
@@ -294,6 +294,45 @@ def test_when_lost_it_asks_and_invents_nothing():
     assert table.watched("Kc") == ["Kc"]
 
 
+def test_fair_play_after_being_lost_is_carrying_on_and_the_discards_are_still_known():
+    table = dealt()
+    table.watched("Ks")
+    table.position = replace(table.position, pyramid=table.position.pyramid[:10] + (None,) * 18)
+    assert table.look() == ["lost"]
+    assert table.watched("Th+3s") == ["resume", "Th+3s"]
+    assert len(table.follower.position.discards) == 20
+
+
+def test_gathering_the_cards_up_is_not_play():
+    table, seen = dealt(), []
+    table.watched("Ks")
+    for left in (12, 7, 2, 0):
+        table.position = replace(
+            table.position, pyramid=table.position.pyramid[:left] + (None,) * (28 - left)
+        )
+        seen += table.look()
+    assert seen == ["lost"]
+    assert table.follower.question.text.startswith("I cannot see the pyramid")
+    assert table.follower.position.score == 1
+
+
+def test_a_game_whose_last_kings_were_thrown_away_unseen_is_won():
+    table = RealTable(rules="standard")
+    table.position = Game("Pyramid: 9c" + " --" * 27 + "; Stock: 4d Kh").position
+    gone = tuple(card for card in parse_cards(DEAL) if str(card) not in ("9c", "4d", "Kh"))
+    known = replace(table.position, stock=(None, None), discards=gone)
+    table.follower = Follower(known.rules, Game(known))
+    assert table.play("draw", "9c+4d").look() == ["draw 4", "9c+4", "draw K", "K", "over"]
+    assert table.follower.position.is_won
+
+
+def test_a_reading_that_is_only_remembered_settles_no_doubt():
+    table = dealt(instead={"5h": doubtful("5h")})
+    for _ in range(20):
+        table.look({"5h": replace(doubtful("5h"), remembered=True)})
+    assert table.follower.doubts() == [24]
+
+
 def test_joining_mid_game_learns_the_waste_as_it_is_uncovered():
     table = RealTable().play("Ks", "draw", "draw", "draw")
     assert table.look() == ["join"]
@@ -312,8 +351,8 @@ def test_an_unreadable_draw_from_a_stock_that_was_never_counted():
 
 def test_a_card_missed_at_the_deal_is_found_later():
     table = RealTable()
-    assert table.look({"8c": None}) == ["join"]
-    assert table.play("Ks").look({"8c": None}) == ["Ks"]
+    assert table.look({"8c": None}) == []
+    assert table.play("Ks").look({"8c": None}) == ["join", "Ks"]
     assert table.look() + table.watched("5h+8c") == ["5h+8c"]
 
 
@@ -333,7 +372,7 @@ def test_cards_being_dealt_are_no_game_yet():
     table, whole = RealTable(), Game(PYRAMID).position
     for count in (6, 15):
         table.position = replace(whole, pyramid=whole.pyramid[:count] + (None,) * (28 - count))
-        table.look()
+        assert table.look() == []
     assert table.follower.is_dealing
     table.position = whole
     assert table.look() == ["deal"]

@@ -1,6 +1,6 @@
 """Gathers what every look has said about each card."""
 
-from collections import Counter
+from collections import defaultdict
 from math import inf
 
 from pyramid_core.cards import Card
@@ -21,7 +21,7 @@ class Evidence:
     def add(self, origin: Origin, glimpse: Glimpse, trusted: Card | None = None) -> None:
         """Counts a look. `trusted` is what the card was held to be before anyone voted on it."""
         votes = self._votes.setdefault(origin, {trusted: _SURE} if trusted else {})
-        if not glimpse.cards:
+        if not glimpse.cards or (glimpse.remembered and votes):
             return
         for card in votes:
             votes[card] *= _FADE
@@ -60,7 +60,7 @@ class Evidence:
         return self.is_unread(origin) or rank in dict(self._by_rank(origin)[:3])
 
     def _by_rank(self, origin: Origin) -> list[tuple[int, float]]:
-        totals: Counter[int] = Counter()
+        totals: defaultdict[int, float] = defaultdict(float)
         for card, weight in self._votes.get(origin, {}).items():
-            totals[card.rank] += weight  # type: ignore[assignment]
-        return list(totals.most_common())
+            totals[card.rank] += weight
+        return sorted(totals.items(), key=lambda total: -total[1])

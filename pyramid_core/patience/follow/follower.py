@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from pyramid_core.cards import KING, Card
 from pyramid_core.errors import InputError
-from pyramid_core.patience.audit import listed
 from pyramid_core.patience.follow import events
 from pyramid_core.patience.follow.accounts import Account, best_account
 from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.evidence import Evidence
-from pyramid_core.patience.follow.opening import is_another_pyramid, opening
+from pyramid_core.patience.follow.opening import is_another_pyramid, is_half_dealt, opening
 from pyramid_core.patience.follow.record import STOCK_EMPTY, Origin, Record, Step, fitting, is_placed
 from pyramid_core.patience.follow.search import only_kings_left, thrown_king
 from pyramid_core.patience.follow.view import Glimpse, View
@@ -31,6 +30,7 @@ class Follower:
         self._evidence = Evidence()
         self._view: View | None = None
         self._foul: Account | None = None
+        self._lost_at: View | None = None
         self._waste_in_step = resume is None
 
     @property
@@ -61,7 +61,7 @@ class Follower:
         if record.position.is_over:
             return []  # the cards are being gathered up
         if account is None:
-            return self._ask(self._lost(record, view))
+            return self._ask_for_help(events.lost(record.position, view), view)
         if self._has_played_on(account):
             return self._accept(account, view)
         return self._ask(events.fouled(account.foul), account) if account.foul else []
@@ -70,12 +70,11 @@ class Follower:
 
     def carry_on(self) -> list[Event]:
         """Takes the table as it lies, foul and all."""
-        if self._view is None or self.question is None:
+        if self._view is None or not (self.question or self.is_dealing):
             return []
         if self._foul:
             return self._accept(self._foul, self._view)
-        same = self.record and not is_another_pyramid(self._view, self.record.positions[0])
-        return self._open(self._view, carried_on=self.position if same else None)
+        return self._take_as_it_lies(self._view)
 
     def innocent_account(self) -> Account | None:
         """How the foul in question could have been fair play, with cards paired from the hand."""
@@ -165,27 +164,28 @@ class Follower:
             return self._open(view)
         if self.record.position.is_over:
             return []
-        return self._ask(
-            Event("lost", "These are other cards. Finish the deal, or carry on with them as they lie.")
-        )
+        return self._ask_for_help(events.OTHER_CARDS, view)
 
-    def _open(self, view: View, carried_on: Position | None = None) -> list[Event]:
-        pass_number = carried_on.pass_number if carried_on and carried_on.pass_known else None
-        record = opening(view, self.rules, pass_number=pass_number)
+    def _take_as_it_lies(self, view: View) -> list[Event]:
+        is_same_game = (
+            self.record and not self.is_dealing and not is_another_pyramid(view, self.record.positions[0])
+        )
+        return self._open(view, self.position if is_same_game else None, is_asked_to=True)
+
+    def _open(self, view: View, earlier: Position | None = None, *, is_asked_to: bool = False) -> list[Event]:
+        record = opening(view, self.rules, earlier)
         if record is None:
             return []
-        is_whole = not record.position.score and not view.waste
-        self.is_dealing = bool(self.record and not self.question and not is_whole and not view.waste)
-        self.record, self.question, self._foul, self._waste_in_step = record, None, None, True
+        self._settle(record)
+        self.is_dealing = is_half_dealt(view) and not is_asked_to
         self._evidence = Evidence()
         for place, origin in record.origins().items():
             self._evidence.add(origin, view.at(place) or Glimpse())
-        if carried_on:
+        if earlier:
             return [Event("resume", "Carrying on from the cards as they lie.")]
-        if is_whole:
-            return [Event("deal", "A new deal.")]
-        left = self.rules.places - record.position.score
-        return [] if self.is_dealing else [Event("join", f"Joined a game with {left} cards in the pyramid.")]
+        if not record.position.score and not view.waste:
+            return [events.DEALT]
+        return [] if self.is_dealing else [events.joined(record.position)]
 
     def _with_found_cards(self, record: Record, view: View) -> Record:
         """A place that we took for empty from the first may hold a card that was only hard to see."""
@@ -202,22 +202,27 @@ class Follower:
         self.is_waiting = True
         return []
 
-    def _ask(self, question: Event, foul: Account | None = None) -> list[Event]:
-        is_new = self.question is None or (self.question.kind, foul and self.question.text) != (
-            question.kind,
-            foul and question.text,
-        )
-        self.question, self._foul = question, foul
-        return [question] if is_new else []
+    def _settle(self, record: Record) -> None:
+        self.record, self._waste_in_step = record, True
+        self.question = self._foul = self._lost_at = None
 
-    def _lost(self, record: Record, view: View) -> Event:
-        pyramid = record.position.pyramid
-        gone = {place: card.pretty for place, card in enumerate(pyramid) if card and not view.pyramid[place]}
-        what = (
-            f"{listed(list(gone.values()))} left the pyramid" if gone else "the cards came to lie like this"
-        )
-        text = f"I cannot tell how {what}. Put things back, or carry on from here."
-        return Event("lost", text, places=tuple(gone))
+    def _ask(self, question: Event, foul: Account | None = None) -> list[Event]:
+        """Tells of each foul, but only once of being lost."""
+        asked, self.question, self._foul = self.question, question, foul
+        return [] if asked and (asked == question or asked.kind == question.kind == "lost") else [question]
+
+    def _ask_for_help(self, question: Event, view: View) -> list[Event]:
+        """Lost. A fair removal from the table as it lay is the player's answer: they are carrying on."""
+        before, self._lost_at = self._lost_at, view
+        if before and (record := opening(before, self.rules)):
+            account = best_account(record, Evidence(), view, fouls=False)
+            if (
+                account
+                and account.is_plain
+                and record.extended(account.steps).position.score > record.position.score
+            ):
+                return self._take_as_it_lies(before) + self.see(view)
+        return self._ask(question)
 
     def _has_played_on(self, account: Account) -> bool:
         """Another move on top of the foul is the player's answer."""
@@ -230,19 +235,22 @@ class Follower:
         self._evidence.forget_from(self.rules.places + len(account.base.steps))
         if account.reread:
             self._evidence.insist(*account.reread)
-        record = self.record = account.base.extended(account.steps)
+        record = account.base.extended(account.steps)
         afterwards = record.positions[len(account.base.positions) :]
         for step, after in zip(account.steps, afterwards, strict=True):
             if step.move.kind != "show":
                 told.append(events.moved(step, after))
-        self.is_dealing = self.is_dealing and not told
+        if self.is_dealing and told:
+            self.is_dealing, told = False, [events.joined(account.base.position), *told]
         if self.question and not told:
             told.append(Event("resume", "The table makes sense again."))
-        self.question, self._foul, self._waste_in_step = None, None, True
+        self._settle(record)
         if view:
             told += self._weigh(record, view, known_before=self.rules.places + len(account.base.steps))
-        if self.record.position.is_over and not was_over:
-            told.append(events.ended(self.record.position))
+        if view and record.plays_from_hand and _is_bare_but_for_kings(record.position):
+            return told + self.stock_is_empty()
+        if record.position.is_over and not was_over:
+            told.append(events.ended(record.position))
         return told
 
     def _weigh(self, record: Record, view: View, known_before: Origin) -> list[Event]:
@@ -266,3 +274,8 @@ class Follower:
                 record = record.renamed(origin, readings[0])
         self.record = record
         return told
+
+
+def _is_bare_but_for_kings(position: Position) -> bool:
+    """Whether the game is as good as won, and its end may never show on the table."""
+    return not (any(position.pyramid) or position.waste or position.is_won) and only_kings_left(position)

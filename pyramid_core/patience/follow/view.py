@@ -16,6 +16,8 @@ class Glimpse:
     rank_sure: bool = False
     changed: bool | None = None
     """Whether it looks different from the last time it was seen; None if the two cannot be compared."""
+    remembered: bool = False
+    """It looks as it did, so it was not read again: this is no new evidence."""
     hidden: bool = False
     """A hand is in the way, so there may or may not be a card."""
 
@@ -43,6 +45,10 @@ class View:
     """Nothing is hidden and the hands are done. Otherwise a move may be only half made."""
     continuous: bool = True
     """The table was watched since the last view. Between two photos, far more may have happened."""
+
+    @property
+    def is_clear(self) -> bool:
+        return HIDDEN not in (*self.pyramid, self.waste, self.stock_top)
 
     def at(self, place: Place) -> Glimpse | None:
         if isinstance(place, int):
