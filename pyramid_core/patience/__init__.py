@@ -7,6 +7,8 @@ from pyramid_core.patience.hints.advice import Hint, Option, hint
 from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import PRESETS, Rules
+from pyramid_core.patience.solver.numbered import numbered_deal, winnable_deal
+from pyramid_core.patience.solver.solution import Solution, solve
 
 __all__ = [
     "PRESETS",
@@ -20,6 +22,10 @@ __all__ = [
     "Option",
     "Position",
     "Rules",
+    "Solution",
     "hint",
+    "numbered_deal",
     "read_deals",
+    "solve",
+    "winnable_deal",
 ]

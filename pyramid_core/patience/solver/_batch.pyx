@@ -1,0 +1,165 @@
+"""Python's way in. It lets go of the GIL once for a whole batch, so that threads seldom wait for each other."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.time cimport monotonic
+from libc.stdint cimport uint8_t, uint64_t
+from libc.stdlib cimport calloc, free
+
+from ._bits cimport Bits, bit
+from ._line cimport moves_of
+from ._problem cimport (
+    KING, LOST, MAX_PILE, MAX_PLACES, NO_MEMORY, SCORE, SHORTEST, STOPPED, UNLIMITED, WIN, WON, Answer, Limits,
+    Objective, Problem,
+)
+from ._search cimport solve
+from ._shapes cimport shape_of
+from ._shuffle cimport shuffle
+
+LARGEST_PILE = MAX_PILE
+
+cdef enum:
+    TWO_PACKS = 104
+
+# Asking takes the GIL, which a busy thread may hold on to for five thousandths.
+cdef double SECONDS_BETWEEN_ASKING = 0.05
+cdef dict OBJECTIVES = {"win": WIN, "shortest": SHORTEST, "score": SCORE}
+
+
+@cython.final
+cdef class Batch:
+    cdef Problem* problems
+    cdef Answer* answers
+    cdef Py_ssize_t size
+    cdef double next_asking
+    cdef bint interrupted
+    cdef object cancelled, error
+
+    def __cinit__(self, Py_ssize_t size):
+        self.size = size
+        self.problems = <Problem*>calloc(size + 1, sizeof(Problem))
+        self.answers = <Answer*>calloc(size + 1, sizeof(Answer))
+        if not (self.problems and self.answers):
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.problems)
+        free(self.answers)
+
+    cdef int run(self, job, cancelled) except -1:
+        cdef Objective objective = OBJECTIVES[job.objective]
+        cdef Limits limits = Limits(job.nodes, job.seconds, job.memory, is_interrupted, <void*>self)
+        cdef Py_ssize_t index
+        self.cancelled, self.next_asking = cancelled, monotonic() + SECONDS_BETWEEN_ASKING
+        with nogil:
+            for index in range(self.size):
+                solve(self.problems + index, objective, &limits, self.answers + index)
+        if self.error is not None:
+            raise self.error
+        return 0
+
+    cdef void ask(self) noexcept with gil:
+        """Lets Ctrl-C, or another thread, stop the search."""
+        try:
+            PyErr_CheckSignals()
+            self.interrupted = self.cancelled is not None and self.cancelled()
+        except BaseException as error:
+            self.interrupted, self.error = True, error
+        self.next_asking = monotonic() + SECONDS_BETWEEN_ASKING
+
+    cdef object winnable(self, Py_ssize_t index):
+        if self.answers[index].verdict == NO_MEMORY:
+            raise MemoryError("the search ran out of memory; set a memory limit to get an undecided answer instead")
+        return None if self.answers[index].verdict == STOPPED else self.answers[index].verdict == WON
+
+
+cdef bint is_interrupted(void* batch) noexcept nogil:
+    if not (<Batch>batch).interrupted and monotonic() >= (<Batch>batch).next_asking:
+        (<Batch>batch).ask()
+    return (<Batch>batch).interrupted
+
+
+cdef int copy_ranks(tuple cards, uint8_t* ranks, int filled, int room, bint gaps) except -1:
+    cdef int rank
+    for card in cards:
+        rank = 0 if card is None else card[0]
+        if filled == room or not (0 if gaps else 1) <= rank <= KING:
+            raise ValueError("not a position that the solver can hold")
+        ranks[filled] = rank
+        filled += 1
+    return filled
+
+
+cdef int read_problem(object position, Problem* problem) except -1:
+    """Refuses whatever would break the contract of a Problem, which no checked position does."""
+    cdef int index
+    cdef int[KING + 1] copies = [0] * 14
+    cdef Bits cards = 0
+    rules, redeals = position.rules, position.passes_left
+    copy_ranks(position.pyramid, problem.pyramid, 0, MAX_PLACES, True)
+    problem.waste_size = copy_ranks(position.waste, problem.pile, 0, MAX_PILE, False)
+    problem.pile_size = copy_ranks(position.stock, problem.pile, problem.waste_size, MAX_PILE, False)
+    problem.redeals = UNLIMITED if redeals is None else max(0, min(redeals, UNLIMITED))
+    problem.fresh, problem.clear_all = position.fresh, rules.goal == "all"
+    problem.face_up_stock, problem.waste_pairing = rules.face_up_stock, rules.waste_pairing
+    problem.must_play, problem.cover_pair = rules.must_play, rules.cover_pair
+    for index in range(MAX_PLACES):
+        copies[problem.pyramid[index]] += 1
+        cards |= bit(index) if problem.pyramid[index] else 0
+    for index in range(problem.pile_size):
+        copies[problem.pile[index]] += 1
+    for index in range(1, KING + 1):
+        if copies[index] > 15:
+            raise ValueError("not a position that the solver can hold")
+    if shape_of(cards) < 0:
+        raise ValueError("not a position that the solver can hold")
+    return 0
+
+
+def solve_positions(positions, job, cancelled=None):
+    cdef Batch batch = Batch(len(positions))
+    cdef Answer* answer
+    cdef Py_ssize_t index
+    for index in range(batch.size):
+        read_problem(positions[index], batch.problems + index)
+    batch.run(job, cancelled)
+    results = []
+    for index in range(batch.size):
+        answer, position = batch.answers + index, positions[index]
+        if answer.verdict == WON or answer.verdict == LOST and job.objective == "score":
+            moves, score = moves_of(position, batch.problems + index, answer), len(position.pyramid) - answer.left
+        else:
+            moves, score = (), position.pyramid.count(None)
+        results.append((batch.winnable(index), moves, score, answer.nodes))
+    return results
+
+
+def solve_numbered(example, numbers, job, cancelled=None):
+    cdef Batch batch = Batch(len(numbers))
+    cdef Problem* problem = batch.problems
+    cdef uint8_t cards[TWO_PACKS]
+    cdef int places = len(example.pyramid), card
+    cdef Py_ssize_t index
+    read_problem(example, problem)
+    if places + problem.pile_size > TWO_PACKS:
+        raise ValueError("not a position that the solver can hold")
+    for index in range(batch.size):
+        problem = batch.problems + index
+        problem[0] = batch.problems[0]
+        shuffle(numbers[index], cards, places + problem.pile_size)
+        for card in range(places):
+            problem.pyramid[card] = cards[card] // 4 + 1
+        for card in range(problem.pile_size):
+            problem.pile[card] = cards[places + card] // 4 + 1
+    batch.run(job, cancelled)
+    return [
+        (batch.winnable(index), places - batch.answers[index].left, batch.answers[index].nodes)
+        for index in range(batch.size)
+    ]
+
+
+def shuffled(uint64_t number, bint two_packs):
+    cdef uint8_t cards[TWO_PACKS]
+    cdef int size = TWO_PACKS if two_packs else 52
+    shuffle(number, cards, size)
+    return cards[:size]

@@ -1,0 +1,129 @@
+"""Solves the game with an open pile, learning from each answer a lemma that settles many other questions."""
+
+from ._bits cimport Bits, at_least, each, lesser, lowest, of_rank, one
+from ._deal cimport after_card, after_pair, mates_of
+from ._meter cimport release, reserve, tick, zeroed
+from ._problem cimport KING
+from ._shapes cimport SHAPES
+
+# More partners never hurt. So a shape clears with `partners` or more, or fails with `partners` or fewer.
+cdef struct Lemma:
+    Tally partners
+    uint32_t next
+    bint clears
+
+cdef struct Study:
+    Tally cards
+    uint32_t first_lemma
+
+
+cdef bint begin(OpenPile* game, Deal* deal, int spare) noexcept nogil:
+    game.deal, game.spare, game.lemma_count = deal, spare, 0
+    return zeroed(&deal.meter, &game.studies, (deal.start + 1) * sizeof(Study))
+
+
+cdef void end(OpenPile* game) noexcept nogil:
+    release(&game.deal.meter, &game.studies)
+    release(&game.deal.meter, &game.lemmas)
+
+
+cdef bint can_clear(OpenPile* game, int shape, Tally partners) noexcept nogil:
+    return settle(game, shape, partners).clears
+
+
+cdef Tally cards_in(const OpenPile* game, int shape) noexcept nogil:
+    return (<Study*>game.studies.data)[shape].cards
+
+
+cdef inline Lemma settle(OpenPile* game, int shape, Tally partners) noexcept nogil:
+    """A lemma that answers the question."""
+    cdef Lemma* lemma
+    cdef uint32_t index = (<Study*>game.studies.data)[shape].first_lemma
+    while index:
+        lemma = <Lemma*>game.lemmas.data + index
+        if at_least(partners, lemma.partners) if lemma.clears else at_least(lemma.partners, partners):
+            return lemma[0]
+        index = lemma.next
+    return learn(game, shape, partners)
+
+
+cdef Lemma learn(OpenPile* game, int shape, Tally partners) noexcept nogil:
+    cdef Deal* deal = game.deal
+    cdef Study* study = <Study*>game.studies.data + shape
+    cdef Bits cards = 0 if study.cards else SHAPES[shape].cards & ~deal.in_pyramid[KING]
+    cdef Lemma lemma = Lemma(each(15), 0, False)
+    while cards:
+        study.cards += one(deal.problem.pyramid[lowest(cards)])
+        cards &= cards - 1
+    if SHAPES[shape].size <= game.spare:
+        lemma = Lemma(0, 0, True)
+    elif at_least(partners, study.cards):
+        lemma = Lemma(study.cards, 0, True)
+    elif tick(&deal.meter):
+        lemma = search(game, shape, study.cards, partners)
+    if reserve(&deal.meter, &game.lemmas, (game.lemma_count + 2) * sizeof(Lemma)):
+        game.lemma_count += 1
+        lemma.next, study.first_lemma = study.first_lemma, game.lemma_count
+        (<Lemma*>game.lemmas.data)[game.lemma_count] = lemma
+    return lemma
+
+
+cdef inline int shortfall(Tally cards, Tally partners, int rank) noexcept nogil:
+    """How many pairs of this rank and its partner have to be made within the pyramid."""
+    return max(
+        of_rank(cards, rank) - of_rank(partners, rank),
+        of_rank(cards, KING - rank) - of_rank(partners, KING - rank),
+    )
+
+
+cdef Lemma take_from_pile(OpenPile* game, int shape, Tally partners, int place) noexcept nogil:
+    cdef int rank = game.deal.problem.pyramid[place]
+    cdef Lemma lemma
+    if not of_rank(partners, rank):
+        return Lemma(each(15) - 15 * one(rank), 0, False)
+    lemma = settle(game, after_card(game.deal, shape, place), partners - one(rank))
+    if of_rank(lemma.partners, rank) < 15:
+        lemma.partners += one(rank)
+    return lemma
+
+
+cdef Lemma search(OpenPile* game, int shape, Tally cards, Tally partners) noexcept nogil:
+    cdef Deal* deal = game.deal
+    cdef Bits exposed = SHAPES[shape].exposed, mates
+    cdef Tally too_few = each(15)
+    cdef Lemma lemma
+    cdef int place, short
+
+    # 1. A move after which the pile has a partner for every card of the two ranks is the only one to try:
+    #    those ranks can never hold up play again, and no other rank is touched.
+    while exposed:
+        place = lowest(exposed)
+        exposed &= exposed - 1
+        short, mates = shortfall(cards, partners, deal.problem.pyramid[place]), mates_of(deal, shape, place)
+        if mates and short <= 1:
+            return settle(game, after_pair(deal, shape, place, lowest(mates)), partners)
+        if short <= 0:
+            return take_from_pile(game, shape, partners, place)
+
+    # 2. Pairs within the pyramid, which spend nothing.
+    exposed = SHAPES[shape].exposed
+    while exposed:
+        place = lowest(exposed)
+        exposed &= exposed - 1
+        mates = mates_of(deal, shape, place)
+        while mates:
+            lemma = settle(game, after_pair(deal, shape, place, lowest(mates)), partners)
+            if lemma.clears:
+                return lemma
+            too_few = lesser(too_few, lemma.partners)
+            mates &= mates - 1
+
+    # 3. Pairs with the pile. The shape fails with any partners that are too few for every one of its moves.
+    exposed = SHAPES[shape].exposed
+    while exposed:
+        lemma = take_from_pile(game, shape, partners, lowest(exposed))
+        if lemma.clears:
+            return lemma
+        too_few = lesser(too_few, lemma.partners)
+        exposed &= exposed - 1
+    return Lemma(too_few, 0, False)
