@@ -46,7 +46,7 @@ def advise(scan: Scan, troubled: Mapping[str, list[Floats]], clear: list[Floats]
             f"There is glare on {_listed(glaring)}: move the camera or the lamp a little to one side."
         )
     return tuple(advice) or (
-        f"Check {_listed(list(troubled))}. A steady picture from above, with every index showing, reads best.",
+        f"Check {_listed(list(troubled))}. A steady picture from above, with each index clear, reads best.",
     )
 
 

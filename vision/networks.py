@@ -9,6 +9,7 @@ import numpy as np
 import onnxruntime
 
 from vision.arrays import Floats, Image
+from vision.plane import right_of
 
 WEIGHTS = Path(__file__).with_name("weights")
 CELL = 4  # the finder answers for each square of this many pixels
@@ -51,6 +52,13 @@ def run_reader(crops: list[Image]) -> Readings:
     outputs = zip(*(_session("reader").run(None, {"pictures": batch}) for batch in batches), strict=True)
     glyphs, suits, pose, flags = (np.concatenate(parts).astype(float) for parts in outputs)
     return Readings(softmax(glyphs), softmax(suits), pose, 1 / (1 + np.exp(-flags)))
+
+
+def corrected_aim(places: Floats, downs: Floats, poses: Floats) -> tuple[Floats, Floats, Floats]:
+    """The middles, downward axes and rightward axes of the glyphs that the reader saw in crops so aimed."""
+    in_crop = poses[:, :6].reshape(-1, 3, 2) + [(0, 0), (0, 1), (1, 0)]
+    shifts, new_downs, rights = np.einsum("nki,nij->knj", in_crop, np.stack([right_of(downs), downs], 1))
+    return places + shifts, new_downs, rights
 
 
 def glyph_peaks(maps: Floats, least: float, most: int) -> tuple[Floats, Floats, Floats]:

@@ -54,6 +54,7 @@ class Artwork:
     spade_aces: list[Image] = field(default_factory=list)
     jokers: list[Image] = field(default_factory=list)
     backs: list[Image] = field(default_factory=list)
+    photographs: list[Image] = field(default_factory=list)
 
 
 def load_artwork(folder: Path) -> Artwork:
@@ -65,6 +66,7 @@ def load_artwork(folder: Path) -> Artwork:
         for name, letters in GNOME_DECKS.items():
             _take_apart(_gnome_cards(sources.gnome_deck(folder, name)), letters, art)
         _take_apart(_npm_cards(sources.npm_deck(folder)), "AJQK", art)
+        art.photographs = list(map(_photograph, sources.photographs(folder)))
         kept.write_bytes(pickle.dumps(art))
     loaded: Artwork = pickle.loads(kept.read_bytes())
     return loaded
@@ -82,6 +84,12 @@ def _font_glyphs(path: Path) -> dict[str, Image]:
         ImageDraw.Draw(sheet).text((30, 20), glyph, fill=255, font=font)
         glyphs[glyph] = trimmed(np.asarray(sheet))
     return glyphs
+
+
+def _photograph(path: Path) -> Image:
+    with Pillow.open(path) as picture:
+        picture.thumbnail((900, 900))
+        return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
 
 
 def _render(svg: str, width: int, size: tuple[int, int]) -> Image:

@@ -10,20 +10,13 @@ import numpy as np
 import torch
 
 from vision import crops
-from vision.arrays import Floats, Image
+from vision.arrays import Floats
 from vision.networks import CELL, glyph_peaks
 from vision.training.artwork import load_artwork
 from vision.training.finder_lessons import WINDOW, finder_loss, finder_targets
-from vision.training.learner import Learner
+from vision.training.learner import Learner, quick_arithmetic
 from vision.training.nets import Finder, Reader
-from vision.training.reader_lessons import (
-    Example,
-    false_crops,
-    is_clear_of_indices,
-    readable,
-    reader_losses,
-    true_crops,
-)
+from vision.training.reader_lessons import Decoy, Example, near_miss, readable, reader_losses, true_crops
 from vision.training.scenes import SIZE, Scene, render_scene
 
 T = TypeVar("T")
@@ -46,7 +39,10 @@ class Course:
         self.rng = np.random.default_rng(self.round)
         self.scenes: deque[tuple[Scene, Floats]] = deque(maxlen=2500)
         self.examples: deque[Example] = deque(maxlen=60_000)
-        self.decoys: deque[Image] = deque(maxlen=20_000)  # what the finder took for an index, wrongly
+        self.decoys: deque[Decoy] = deque(maxlen=20_000)  # what the finder took for an index, wrongly
+        # What the reader has lately got wrong. Most crops are soon easy, and teach it nothing.
+        self.hard_examples: deque[Example] = deque(maxlen=5000)
+        self.hard_decoys: deque[Decoy] = deque(maxlen=1500)
         self.losses: dict[str, list[float]] = defaultdict(list)
 
     def run(self, rounds: int, report: Callable[[str], None]) -> None:
@@ -75,7 +71,7 @@ class Course:
         return [pool[i] for i in self.rng.integers(len(pool), size=count)] if pool else []
 
     def _teach_finder(self, pace: float) -> None:
-        chosen = self._pick(self.scenes, 20)
+        chosen = self._pick(self.scenes, 14)
         origins = self.rng.integers((SIZE - WINDOW) // 8 + 1, size=(len(chosen), 2)) * 8
 
         def windows(maps: list[Floats], step: int) -> torch.Tensor:
@@ -84,7 +80,7 @@ class Course:
                 np.stack([m[y : y + side, x : x + side] for m, (x, y) in zip(maps, starts, strict=True)])
             )
 
-        with torch.autocast("cpu", torch.bfloat16):
+        with quick_arithmetic():
             glyphs, surfaces = self.finder.net(windows([scene.picture for scene, _ in chosen], 1))
         targets = windows([targets for _, targets in chosen], CELL).float()
         loss = finder_loss(
@@ -93,21 +89,41 @@ class Course:
         self.finder.learn(loss, pace)
         self.losses["finder"].append(loss.item())
         for (scene, _), origin, maps in zip(chosen, origins, glyphs.detach().float().numpy(), strict=True):
-            places, downs, _ = glyph_peaks(maps, least=0.08, most=10)
-            for at, down in zip(places + origin, downs, strict=True):
-                if is_clear_of_indices(scene, at):
-                    self.decoys.append(crops.upright_crop(scene.picture, at, down))
+            places, downs, _ = glyph_peaks(maps, least=0.06, most=12)
+            found = (Decoy(scene, at, down) for at, down in zip(places + origin, downs, strict=True))
+            self.decoys.extend(decoy for decoy in found if decoy.is_fair)
 
     def _teach_reader(self, pace: float) -> None:
-        batch, truth = true_crops(self._pick(self.examples, 104), self.rng)
-        batch += false_crops(self._pick(self.examples, 10), self.rng)
-        batch += self._pick(self.decoys, 128 - len(batch))
-        with torch.autocast("cpu", torch.bfloat16):
-            outputs = self.reader.net(torch.from_numpy(np.stack(batch)))
+        fresh = self._pick(self.examples, 70)
+        batch, truth = true_crops(fresh + self._pick(self.hard_examples, 16), self.rng)
+        decoys = self._pick_decoys()
+        with quick_arithmetic():
+            outputs = self.reader.net(torch.from_numpy(np.stack(batch + [decoy.crop() for decoy in decoys])))
         losses = reader_losses(outputs, torch.from_numpy(truth).float())
-        self.reader.learn(torch.stack(list(losses.values())).sum(), pace)
+        self.reader.learn(torch.cat(list(losses.values())).sum() / len(batch), pace)
         for name, loss in losses.items():
-            self.losses[name].append(loss.item())
+            self.losses[name].append(loss.mean().item())
+
+        doubts = (losses["glyph"] + 0.5 * losses["suit"]).tolist()
+        self.hard_examples.extend(
+            example for example, doubt in zip(fresh, doubts, strict=False) if doubt > 0.08
+        )
+        poses = outputs[2][len(batch) :].detach().numpy()
+        for decoy, loss, pose in zip(decoys, losses["decoy"].tolist(), poses, strict=True):
+            if loss > 0.06:
+                self.hard_decoys.append(decoy.followed(pose) if self.rng.random() < 0.7 else decoy)
+
+    def _pick_decoys(self) -> list[Decoy]:
+        """Always as many, since a batch of a new size makes PyTorch plan its convolutions again."""
+        rng = self.rng
+        decoys = [decoy.varied(rng) for decoy in self._pick(self.hard_decoys, 12)]
+        for decoy in self._pick(self.decoys, 21):
+            decoys.append(decoy.varied(rng, np.pi / 2 * rng.choice(4, p=[0.64, 0.12, 0.12, 0.12])))
+        decoys = [decoy for decoy in decoys if decoy.is_fair]
+        while len(decoys) < 42:
+            if (decoy := near_miss(self._pick(self.examples, 1)[0], rng)).is_fair:
+                decoys.append(decoy)
+        return decoys
 
     def _save(self) -> None:
         draft = self.folder / "checkpoint.draft"

@@ -11,6 +11,13 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 _RATE = 3e-3
 
 
+def quick_arithmetic() -> torch.autocast:
+    """Half precision, on the processors where it is faster."""
+    return torch.autocast(
+        "cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    )
+
+
 class Learner:
     def __init__(self, net: nn.Module) -> None:
         self.net = net
@@ -19,7 +26,12 @@ class Learner:
         others = [p for name, p in net.named_parameters() if name.removeprefix("body.") not in matrices]
         self.optimisers = [
             torch.optim.Muon(
-                matrices.values(), _RATE, weight_decay=0.05, momentum=0.9, adjust_lr_fn="match_rms_adamw"
+                matrices.values(),
+                _RATE,
+                weight_decay=0.05,
+                momentum=0.9,
+                ns_steps=4,
+                adjust_lr_fn="match_rms_adamw",
             ),
             torch.optim.AdamW(others, _RATE, weight_decay=0.01, fused=True),
         ]

@@ -8,7 +8,7 @@ from vision.symbols import GLYPHS
 from vision.training.artwork import Artwork, trimmed
 from vision.training.faces import Face, Index, filled, resized, stamp
 from vision.training.lettering import Lettering, distorted
-from vision.training.textures import ornament, random_colour, writing
+from vision.training.textures import ornament, random_colour, snippet, writing
 
 # Pip positions for the top half and the middle, from -1 to 1 across and down; the rest is the half turned.
 _PAIR, _WAIST, _INNER = [(-1, -1), (1, -1)], [(-1, 0), (1, 0)], [(-1, -1 / 3), (1, -1 / 3)]
@@ -165,6 +165,7 @@ class Pack:
         rng = self.rng
         border = round(self.width * rng.uniform(0.03, 0.1)) if rng.random() < 0.8 else 0
         picture = filled(self.width, self.height, self.paper if rng.random() < 0.9 else random_colour(rng))
-        design = ornament(self.art, self.width - 2 * border, self.height - 2 * border, rng)
+        print_design = ornament if rng.random() < 0.88 else snippet
+        design = print_design(self.art, self.width - 2 * border, self.height - 2 * border, rng)
         picture[border : self.height - border, border : self.width - border] = design
         return Face(picture, "back")

@@ -1,7 +1,9 @@
 """What the index reader is shown, and how its answers are marked."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
@@ -9,24 +11,56 @@ from torch.nn import functional
 
 from vision.arrays import Floats, Image
 from vision.crops import upright_crop
-from vision.networks import USUAL_REACH
+from vision.networks import USUAL_REACH, corrected_aim
 from vision.plane import right_of
 from vision.symbols import GLYPHS
 from vision.training.scenes import SIZE, Scene
 
 NO_INDEX = len(GLYPHS)
-Example = tuple[Scene, int]  # a scene, and the number of one of its indices
+
+
+class Example(NamedTuple):
+    scene: Scene
+    number: int  # of one of its indices
+
+
+class Decoy(NamedTuple):
+    """Somewhere to look that holds no index of about that size and that way up."""
+
+    scene: Scene
+    at: Floats
+    down: Floats
+
+    @property
+    def is_fair(self) -> bool:
+        indices, height = self.scene.indices, np.hypot(*self.down)
+        heights = np.hypot(*indices["down"].T)
+        near = np.hypot(*(indices["at"] - self.at).T) < 0.65 * np.maximum(heights, height)
+        alike = (np.abs(np.log(heights / height)) < 0.7) & (
+            indices["down"] @ self.down > 0.35 * heights * height
+        )
+        return bool(4 < height < 64 and not (near & alike).any())
+
+    def crop(self) -> Image:
+        if np.hypot(*self.down) < 27:
+            return upright_crop(self.scene.picture, self.at, self.down)
+        halved = cv2.resize(self.scene.picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return upright_crop(halved, self.at / 2, self.down / 2)
+
+    def varied(self, rng: np.random.Generator, turn: float = 0) -> "Decoy":
+        down = _turned(self.down[None], rng.normal([turn], 0.1))[0] * np.exp(rng.normal(0, 0.08))
+        return Decoy(self.scene, self.at + rng.normal(0, 0.06, 2) * np.hypot(*down), down)
+
+    def followed(self, pose: Floats) -> "Decoy":
+        """Where the reader, having been fooled here, would look next."""
+        at, down, _ = corrected_aim(self.at[None], self.down[None], pose[None])
+        return Decoy(self.scene, at[0], down[0])
 
 
 def readable(scene: Scene) -> list[Example]:
     heights = np.hypot(*scene.indices["down"].T)
     fit = (scene.indices["visible"] > 0.55) & (heights > 5.5) & (heights < 30)
-    return [(scene, int(number)) for number in np.flatnonzero(fit)]
-
-
-def is_clear_of_indices(scene: Scene, at: Floats) -> bool:
-    distances = np.hypot(*(scene.indices["at"] - at).T)
-    return bool((distances > 0.6 * np.hypot(*scene.indices["down"].T)).all())
+    return [Example(scene, int(number)) for number in np.flatnonzero(fit)]
 
 
 def _turned(vectors: Floats, angles: Floats) -> Floats:
@@ -36,52 +70,45 @@ def _turned(vectors: Floats, angles: Floats) -> Floats:
 def true_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[list[Image], Floats]:
     """Crops as the finder might aim them, some well and some badly, and the truth for each."""
     truth, count = np.array([scene.indices[number] for scene, number in examples]), len(examples)
-    slack = rng.choice([0.4, 1, 1.8], (count, 1), p=[0.45, 0.4, 0.15])
+    slack = rng.choice([0.4, 1, 1.8], (count, 1), p=[0.5, 0.39, 0.11])
     noise = rng.standard_normal((count, 4)).clip(-2.2, 2.2) * slack
     down = _turned(truth["down"], 0.16 * noise[:, 0]) * np.exp(0.11 * noise[:, 1:2])
     at = truth["at"] + 0.09 * noise[:, 2:] * np.hypot(*truth["down"].T)[:, None]
     to_crop = np.stack([right_of(down), down], 1) / (down**2).sum(1)[:, None, None]
     pose = np.einsum("nij,nkj->nki", to_crop, np.stack([truth["at"] - at, truth["down"], truth["right"]], 1))
     pose = pose.reshape(count, 6) - (0, 0, 0, 1, 1, 0)
-    labels = [
-        truth["glyph"],
-        truth["suit"],
-        pose,
-        np.log(truth["reach"] / USUAL_REACH),
-        truth["on_right"],
-        truth["covered"],
-    ]
+    reach = np.log(truth["reach"] / USUAL_REACH)
+    labels = [truth["glyph"], truth["suit"], pose, reach, truth["on_right"], truth["covered"]]
     crops = [upright_crop(scene.picture, *aim) for (scene, _), *aim in zip(examples, at, down, strict=True)]
     return crops, np.column_stack(labels)
 
 
-def false_crops(examples: Sequence[Example], rng: np.random.Generator) -> list[Image]:
-    """Crops of true indices on their sides or heads (a 6 is not a 9), of their suits, and of anything."""
-    crops = []
-    for scene, number in examples:
-        at, down = scene.indices[number]["at"], scene.indices[number]["down"]
-        kind = rng.random()
-        if kind < 0.55:
-            angle = np.pi + rng.normal(0, 0.25) if kind < 0.3 else rng.uniform(1.2, 2 * np.pi - 1.2)
-        else:
-            at, angle = (
-                at + down * rng.uniform(0.9, 1.3) if kind < 0.7 else rng.uniform(0, SIZE, 2),
-                rng.uniform(0, 2 * np.pi),
-            )
-        aim = _turned(down[None], np.array([angle]))[0] * np.exp(rng.normal(0, 0.15))
-        if kind < 0.55 or is_clear_of_indices(scene, at):
-            crops.append(upright_crop(scene.picture, at, aim))
-    return crops
+def near_miss(example: Example, rng: np.random.Generator) -> Decoy:
+    """An index on its head (a 6 is not a 9) or its side, its suit, or anything at any size in its scene."""
+    scene, number = example
+    at, down = scene.indices[number]["at"], scene.indices[number]["down"]
+    kind, any_way = rng.random(), rng.uniform(0, 2 * np.pi)
+    if kind < 0.4:
+        return Decoy(scene, at, down).varied(rng, np.pi if kind < 0.22 else any_way)
+    if kind < 0.6:
+        return Decoy(scene, at + down * rng.uniform(0.7, 1.3), down).varied(rng, any_way)
+    return Decoy(scene, rng.uniform(0, SIZE, 2), down * np.exp(rng.uniform(-0.9, 1.4))).varied(rng, any_way)
 
 
 def reader_losses(outputs: Sequence[Tensor], truth: Tensor) -> dict[str, Tensor]:
-    """`truth` describes the first crops of the batch; the rest hold no index."""
-    glyphs, count = outputs[0], len(truth)
-    suits, pose, flags = (output[:count] for output in outputs[1:])
-    wanted = torch.cat([truth[:, 0].long(), torch.full((len(glyphs) - count,), NO_INDEX)])
+    """Each crop's losses. `truth` describes the first crops of the batch; the rest hold no index."""
+    count = len(truth)
+    glyphs, suits, pose, flags = (output[:count] for output in outputs)
+    decoys = outputs[0][count:]
+
+    def missed(scores: Tensor, wanted: Tensor) -> Tensor:
+        return functional.cross_entropy(scores, wanted.long(), label_smoothing=0.001, reduction="none")
+
     return {
-        "glyph": functional.cross_entropy(glyphs, wanted, label_smoothing=0.002),
-        "suit": 0.8 * functional.cross_entropy(suits, truth[:, 1].long(), label_smoothing=0.002),
-        "pose": 4 * functional.smooth_l1_loss(pose, truth[:, 2:10], beta=0.04),
-        "flags": 0.4 * functional.binary_cross_entropy_with_logits(flags, truth[:, 10:]),
+        "glyph": missed(glyphs, truth[:, 0]),
+        "decoy": missed(decoys, torch.full((len(decoys),), NO_INDEX)),
+        "suit": 0.8 * missed(suits, truth[:, 1]),
+        "pose": 4 * functional.smooth_l1_loss(pose, truth[:, 2:10], beta=0.04, reduction="none").mean(1),
+        "flags": 0.4
+        * functional.binary_cross_entropy_with_logits(flags, truth[:, 10:], reduction="none").mean(1),
     }

@@ -44,7 +44,7 @@ class Scene:
 
 def render_scene(art: Artwork, rng: np.random.Generator) -> Scene:
     # Most scenes are in the finder's range. The rest show it how cards look when too large or too small.
-    low, high = [(7.5, 15), (13, 26), (28, 60), (3, 5.5)][rng.choice(4, p=[0.5, 0.41, 0.07, 0.02])]
+    low, high = [(7.5, 15), (13, 26), (28, 60), (3, 5.5)][rng.choice(4, p=[0.47, 0.39, 0.11, 0.03])]
     glyph_height = float(np.exp(rng.uniform(np.log(low), np.log(high))))
     oversampling = rng.uniform(1.3, 1.8) if glyph_height < 17 else 1.1
     pack = Pack(art, glyph_height * oversampling, rng)

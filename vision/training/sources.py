@@ -4,7 +4,14 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-DEBIAN_PACKAGES = ("gnome-cards-data", "fonts-roboto-slab", "fonts-urw-base35", "fonts-sil-charis")
+DEBIAN_PACKAGES = (
+    "gnome-cards-data",
+    "fonts-roboto-slab",
+    "fonts-urw-base35",
+    "fonts-sil-charis",
+    "opencv-doc",
+    "mate-backgrounds",
+)
 NPM_DECK = "@younestouati/playing-cards-standard-deck"
 # Slab serifs dominate because they dominate real packs.
 FONTSOURCE = """aleo arvo besley bitter bree-serif hepta-slab patua-one rokkitt sanchez oswald zilla-slab
@@ -47,6 +54,13 @@ def font_families(folder: Path) -> list[list[Path]]:
     ]
     families += [sorted(folder.glob(f"fonts-*/**/{pattern}")) for pattern in _DEBIAN_FONTS]
     return [family for family in families if family]
+
+
+def photographs(folder: Path) -> list[Path]:
+    """Everyday things, none of them a card."""
+    return sorted(
+        [*folder.glob("opencv-doc/**/examples/data/*.jpg"), *folder.glob("mate-backgrounds/**/nature/*.jpg")]
+    )
 
 
 def gnome_deck(folder: Path, name: str) -> Path:

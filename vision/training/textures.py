@@ -7,6 +7,16 @@ from vision.arrays import Floats, Image
 from vision.training.artwork import Artwork
 from vision.training.faces import filled, resized, stamp
 
+_TABLES = {
+    "wood": 0.2,
+    "plain": 0.16,
+    "white": 0.12,
+    "speckled": 0.14,
+    "cloth": 0.09,
+    "ornament": 0.07,
+    "photograph": 0.22,
+}
+
 
 def random_colour(rng: np.random.Generator) -> Floats:
     grey = rng.uniform(10, 240)
@@ -36,9 +46,7 @@ def _weave(width: int, height: int, period: float, rng: np.random.Generator) -> 
 
 def table(art: Artwork, size: int, rng: np.random.Generator) -> Image:
     """A square of wood, felt, carpet, cloth or plain table top."""
-    kind = rng.choice(
-        ["wood", "plain", "white", "speckled", "cloth", "ornament"], p=[0.28, 0.24, 0.14, 0.14, 0.12, 0.08]
-    )
+    kind = rng.choice(list(_TABLES), p=list(_TABLES.values()))
     colour = random_colour(rng)
     if kind == "wood":
         colour = np.array([rng.uniform(0.25, 0.8), rng.uniform(0.55, 0.88), 1]) * rng.uniform(60, 240)
@@ -59,10 +67,20 @@ def table(art: Artwork, size: int, rng: np.random.Generator) -> Image:
         )
     elif kind == "cloth":
         picture = _blend(_weave(size, size, rng.uniform(5, 90), rng), colour, random_colour(rng))
+    elif kind == "photograph":
+        picture = snippet(art, size, size, rng)
     else:
         picture = ornament(art, size, size, rng)
     turn = cv2.getRotationMatrix2D((size / 2, size / 2), rng.uniform(0, 360), 1)
     return cv2.warpAffine(picture, turn, (size, size), borderMode=cv2.BORDER_REFLECT)
+
+
+def snippet(art: Artwork, width: int, height: int, rng: np.random.Generator) -> Image:
+    """Part of a photograph of something else."""
+    whole = art.photographs[rng.integers(len(art.photographs))]
+    size = (np.array(whole.shape[:2]) * rng.uniform(0.35, 0.99)).astype(int)
+    top, left = rng.integers(whole.shape[:2] - size)
+    return resized(whole[top : top + size[0], left : left + size[1]], width, height)
 
 
 def ornament(art: Artwork, width: int, height: int, rng: np.random.Generator) -> Image:
@@ -113,7 +131,7 @@ def clutter(art: Artwork, letter_height: float, rng: np.random.Generator) -> Ima
     """A box, a score sheet or a keyboard: something with writing on it that is no card."""
     width, height = (round(letter_height * rng.uniform(5, 18)) for _ in range(2))
     paper = random_colour(rng) if rng.random() < 0.7 else np.full(3, 240.0)
-    picture = filled(width, height, paper)
+    picture = filled(width, height, paper) if rng.random() < 0.7 else snippet(art, width, height, rng)
     for _ in range(rng.integers(3, 12)):
         ink = (245, 245, 245) if paper.mean() < 110 else (25, 25, rng.choice([25, 200]))
         stamp(
