@@ -79,7 +79,7 @@ def _hint_at_text(text: str, rules: str | None, as_json: bool) -> None:
 def _print(position: Position, as_json: bool, doubts: list[str]) -> None:
     hint = patience.hint(position)
     if as_json:
-        click.echo(json.dumps(hint.as_dict() | {"position": position.one_line(), "doubtful": doubts}))
+        click.echo(json.dumps(hint.to_json() | {"position": position.one_line(), "doubtful": doubts}))
     else:
         click.echo("\n".join(_in_words(hint, doubts)))
 

@@ -46,7 +46,7 @@ class Hint:
     def expected_score(self) -> float | None:
         return self.ranked[0].expected_score if self.ranked else None
 
-    def as_dict(self) -> dict[str, object]:
+    def to_json(self) -> dict[str, object]:
         """The hint in plain values, ready for `json.dumps`."""
         ranked = [
             {"move": str(option.move), "chance": option.chance, "expected_score": option.expected_score}
