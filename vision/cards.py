@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.bodies import Body, find_bodies
-from vision.corners import scan
+from vision.corners import Scan, scan
 from vision.pack import Evidence, identify
 from vision.pictures import Picture, load_picture
 from vision.sighting import Sighting, outline_of
@@ -11,7 +11,11 @@ from vision.sighting import Sighting, outline_of
 
 def read_cards(picture: Picture) -> list[Sighting]:
     """One sighting for each face-up card, however many of its corners show, topmost first."""
-    bodies = [body for body in find_bodies(scan(load_picture(picture)).corners) if body.presence > 0.6]
+    return read_scan(scan(load_picture(picture)))
+
+
+def read_scan(seen: Scan) -> list[Sighting]:
+    bodies = [body for body in find_bodies(seen.corners) if body.presence > 0.6]
     bodies.sort(key=lambda body: body.middle[1])
     return identify([_evidence(body) for body in bodies])
 

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.networks import CELL, USUAL_REACH, glyph_peaks, run_finder, run_reader, softmax
+from vision.networks import CELL, USUAL_REACH, corrected_aim, glyph_peaks, run_finder, run_reader, softmax
 from vision.plane import right_of
 from vision.scales import Scales
 
 _MOST_CANDIDATES = 500  # two whole packs with four indices a card, and some to spare
+_USUAL_SCORE = 0.5  # the finder's, for a true index
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,58 +86,48 @@ def scan(image: Image) -> Scan:
     return Scan(scales, corners, softmax(surfaces[best], axis=0))
 
 
-def read_corners(scales: Scales, places: Floats, downs: Floats) -> list[Corner]:
-    """Reads an index at about each place, and again where the first look was badly aimed or unclear."""
-    corners = _look(scales, places, downs)
-    for attempt in range(2):
+def read_corners(scales: Scales, places: Floats, downs: Floats, odds: Floats | None = None) -> list[Corner]:
+    """Reads an index at about each place, and again where the first look was badly aimed or unclear.
+
+    `odds` multiply the reader's own odds that each is an index at all.
+    """
+    odds = np.ones(len(places)) if odds is None else odds
+    corners = _look(scales, places, downs, odds)
+    for attempt, least in enumerate((0.01, 0.1)):
         again = [
             i
             for i, corner in enumerate(corners)
-            if corner.presence > 0.02 * 5**attempt
-            and (corner.clarity < 0.985 or _moved(corner, places[i], downs[i]))
+            if corner.presence > least and (corner.clarity < 0.985 or _moved(corner, places[i], downs[i]))
         ]
         places, downs = np.array([c.at for c in corners]), np.array([c.down for c in corners])
-        for i, corner in zip(again, _look(scales, places[again], downs[again]), strict=True):
+        for i, corner in zip(again, _look(scales, places[again], downs[again], odds[again]), strict=True):
             corners[i] = _averaged([corner, corners[i]]) if attempt else corner
     return corners
 
 
 def _read_candidates(scales: Scales, places: Floats, downs: Floats, scores: Floats) -> list[Corner]:
-    corners = read_corners(scales, places, downs)
-    # The finder is surer of where an index is than of which way it faces.
-    turn = [i for i, corner in enumerate(corners) if corner.presence < 0.5 and scores[i] > 0.25][:40]
+    # The finder sees more of the surroundings than the reader does, so its doubt counts too.
+    odds = np.minimum(scores / _USUAL_SCORE, 1.2) ** 2.5
+    corners = read_corners(scales, places, downs, odds)
+    # It is surer of where an index is than of which way it faces.
+    turn = [i for i, corner in enumerate(corners) if corner.presence < 0.5 and scores[i] > 0.3][:24]
     turned = np.concatenate([-downs[turn], right_of(downs[turn]), -right_of(downs[turn])])
-    corners += read_corners(scales, np.tile(places[turn], (3, 1)), turned)
+    corners += read_corners(scales, np.tile(places[turn], (3, 1)), turned, np.tile(0.2 * odds[turn], 3))
     corners = [corner for corner in corners if corner.presence > 0.2]
-    heights, clarities = (
-        np.array([c.height for c in corners]),
-        np.array([c.presence * c.clarity for c in corners]),
-    )
-    return [corners[i] for i in _distinct(np.array([c.at for c in corners]), heights, clarities, 0.55)]
+    heights = np.array([corner.height for corner in corners])
+    merits = np.array([corner.presence * corner.clarity for corner in corners])
+    return [corners[i] for i in _distinct(np.array([corner.at for corner in corners]), heights, merits, 0.7)]
 
 
-def _look(scales: Scales, places: Floats, downs: Floats) -> list[Corner]:
+def _look(scales: Scales, places: Floats, downs: Floats, odds: Floats) -> list[Corner]:
     if not len(places):
         return []
     seen = run_reader([scales.crop(at, down) for at, down in zip(places, downs, strict=True)])
-    shifts, new_downs, rights = np.einsum(
-        "nki,nij->knj",
-        seen.pose[:, :6].reshape(-1, 3, 2) + [(0, 0), (0, 1), (1, 0)],
-        np.stack([right_of(downs), downs], 1),
-    )
-    reaches = np.exp(seen.pose[:, 6:]) * USUAL_REACH
-    glyphs = seen.glyphs[:, :-1] + 1e-12
-    presence = glyphs.sum(1)
-    fields = (
-        places + shifts,
-        new_downs,
-        rights,
-        reaches,
-        presence,
-        glyphs / presence[:, None],
-        seen.suits,
-        *seen.flags.T,
-    )
+    aims, reaches = corrected_aim(places, downs, seen.pose), np.exp(seen.pose[:, 6:]) * USUAL_REACH
+    glyphs, nothing = seen.glyphs[:, :-1] + 1e-12, seen.glyphs[:, -1]
+    something = glyphs.sum(1)
+    presence = odds * something / (odds * something + nothing)
+    fields = *aims, reaches, presence, glyphs / something[:, None], seen.suits, *seen.flags.T
     return [Corner(*values) for values in zip(*fields, strict=True)]
 
 

@@ -27,6 +27,9 @@ class Sighting:
     alternatives: tuple[Card, ...] = ()
     """What else it might be, likeliest first."""
 
+    def __str__(self) -> str:
+        return f"{self.card}{'' if self.sure else '?'}" if self.card else "??"
+
 
 def outline_of(frame: Floats) -> Outline:
     corners = frame[0] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ frame[1:]

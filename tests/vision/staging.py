@@ -101,7 +101,7 @@ class Stage:
         return project(self.view, np.array([x, y], float))
 
     def picture(self, laid, light=1.0, warmth=0.1, blur=0.6, glare=None, hand=None, nudge=(0, 0, 0)):
-        """A BGR picture. `glare` and `hand` are points on the table; `nudge` is x, y and degrees."""
+        """A BGR picture. `glare` and `hand` are points on the table; `nudge` is x, y, degrees."""
         view = self.view @ pose(*nudge[:2], np.radians(nudge[2]))
         canvas, width = Canvas(self.table.copy(), shadow=0.45), round(1.4 * self.scale)
         for card, x, y, turn in laid:

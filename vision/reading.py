@@ -1,0 +1,69 @@
+"""Reads a picture as whatever it turns out to show, and puts any reading into plain data."""
+
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+from pyramid_core.patience import Rules
+from vision import cards, patience, showdown
+from vision.corners import Scan
+from vision.layout import LayoutError
+from vision.showdown import Showdown
+from vision.sighting import Sighting
+from vision.table import PatienceTable
+
+Reading: TypeAlias = PatienceTable | Showdown | list[Sighting]
+
+
+def read_as(kind: str | None, seen: Scan, rules: Rules) -> Reading:
+    """`kind` is "patience", "showdown" or "cards". None takes the layout that accounts for the cards."""
+    if kind == "patience":
+        return patience.read_scan(seen, rules)
+    if kind == "showdown":
+        return showdown.read_scan(seen)
+    loose = cards.read_scan(seen)
+    for layout in ("patience", "showdown") if kind is None else ():
+        with suppress(LayoutError):
+            reading = read_as(layout, seen, rules)
+            if len(sightings_in(reading)) >= max(0.6 * len(loose), 3):
+                return reading
+    return loose
+
+
+def sightings_in(reading: Reading) -> list[Sighting]:
+    if isinstance(reading, PatienceTable):
+        return list(filter(None, [*reading.pyramid, reading.stock_top, reading.waste]))
+    if isinstance(reading, Showdown):
+        return [seen for pyramid in reading for seen in pyramid if seen]
+    return reading
+
+
+def advice_in(reading: Reading) -> tuple[str, ...]:
+    return reading.advice if isinstance(reading, PatienceTable | Showdown) else ()
+
+
+def as_dict(reading: Reading) -> dict[str, Any]:
+    """What `read --json` prints."""
+    if isinstance(reading, PatienceTable):
+        return {
+            "kind": "patience",
+            "pyramid": list(map(_plain, reading.pyramid)),
+            "waste": _plain(reading.waste),
+            "stock_top": _plain(reading.stock_top),
+            "advice": list(reading.advice),
+        }
+    if isinstance(reading, Showdown):
+        pyramids = [list(map(_plain, pyramid)) for pyramid in reading]
+        return {"kind": "showdown", "pyramids": pyramids, "advice": list(reading.advice)}
+    return {"kind": "cards", "cards": list(map(_plain, reading)), "advice": []}
+
+
+def _plain(seen: Sighting | None) -> dict[str, Any] | None:
+    if seen is None:
+        return None
+    return {
+        "card": seen.card and str(seen.card),
+        "sure": seen.sure,
+        "rank_sure": seen.rank_sure,
+        "alternatives": list(map(str, seen.alternatives)),
+        "outline": list(map(list, seen.outline)),
+    }
