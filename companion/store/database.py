@@ -74,6 +74,11 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE"):
             yield self._sql
 
+    def found_damaged(self) -> StoreError:
+        """Stops all writing, so that what is left can still be rescued, and gives the error to raise."""
+        self._damaged = True
+        return self._error(DAMAGED)
+
     def close(self) -> None:
         with self._turn:
             self._sql.close()
@@ -88,7 +93,7 @@ class Database:
         # Only a crash while the file was first made leaves a journal, and rolling it back takes a write.
         mode = "rw" if Path(f"{self.path}-journal").exists() else "ro"
         with closing(sqlite3.connect(f"{self.path.as_uri()}?mode={mode}", uri=True)) as sql:
-            if not sql.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0] and not format_of(sql):
+            if not sql.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] and not format_of(sql):
                 return 0
             if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                 raise self._error(FOREIGN)
@@ -103,6 +108,9 @@ class Database:
             self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         self._sql.row_factory = sqlite3.Row
+        self._sql.text_factory = (
+            bytes.decode
+        )  # the default's error for spoilt text cannot be told from others
         try:
             # A commit is one flush of the log. macOS only empties the drive's own cache under `fullfsync`.
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
@@ -135,12 +143,13 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:
+            raise self.found_damaged() from error
         except sqlite3.Error as error:
             complaint = _COMPLAINTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             if complaint is None:  # a mistake in our SQL, which is no fault of the file's
                 raise
-            self._damaged |= complaint == DAMAGED
-            raise self._error(complaint) from error
+            raise self.found_damaged() if complaint == DAMAGED else self._error(complaint) from error
 
     def _error(self, complaint: str) -> StoreError:
         return StoreError(complaint.format(path=self.path))

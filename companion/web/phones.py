@@ -1,5 +1,7 @@
 """The QR codes that let phones in."""
 
+import functools
+
 import segno
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from markupsafe import Markup
@@ -11,6 +13,7 @@ blueprint = Blueprint("phones", __name__, url_prefix="/phones")
 
 
 @blueprint.app_template_filter()
+@functools.lru_cache(8)  # the table page shows one after every tap
 def qr_code(link: str) -> Markup:
     """Black on white in either colour scheme, since some scanners cannot read a negative."""
     code = segno.make(link, micro=False)

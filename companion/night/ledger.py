@@ -1,0 +1,90 @@
+"""The ledger: the opening table, and then an entry for each finished hand, rebuy, arrival and so on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from companion.night.result import Result
+from pyramid_core import InputError, poker
+from pyramid_core.poker.actions import End, Settled, Show, Void, Winners
+from pyramid_core.poker.names import listed
+
+
+@dataclass(frozen=True)
+class Entry:
+    summary: str
+    table: poker.Table  # as this entry left it
+    actions: tuple[poker.Action, ...] = ()
+    result: Result | None = None  # only a hand has one
+
+    @classmethod
+    def opening(cls, table: poker.Table) -> "Entry":
+        stacks = (f"{name} {table.rules.money.format(chips)}" for name, chips in table.stacks.items())
+        return cls(f"The game starts: {listed(stacks)}.", table)
+
+    @classmethod
+    def of(
+        cls, table: poker.Table, actions: Sequence[poker.Action], *, summary: str | None = None
+    ) -> "Entry":
+        """The entry for `actions`, which lead from `table` to the next moment between hands."""
+        before = played(table, actions[:-1])
+        after = played(before, actions[-1:])
+        if after.hand:
+            raise InputError("the hand would not be finished")
+        hand = after.last_hand if after.hands_played > table.hands_played else None
+        if hand is None or hand.ruling is None:
+            return cls(summary or before.narrate(actions[-1]), after, tuple(actions))
+        amount = table.rules.money.format
+        takings = [f"{name} takes {amount(chips)}" for name, chips in hand.ruling.payouts.items() if chips]
+        return cls(f"{listed(takings)}.", after, tuple(actions), Result.of_hand(hand, hand.ruling))
+
+    @property
+    def kind(self) -> str:
+        """One word for it: start, hand, or the word of its last action, such as rebuy."""
+        return "hand" if self.result else self.actions[-1].do if self.actions else "start"
+
+    @property
+    def betting(self) -> tuple[poker.Action, ...]:
+        """A hand's actions before its showdown."""
+        return tuple(action for action in self.actions if not isinstance(action, Show | Winners))
+
+    def replays_from(self, table: poker.Table) -> bool:
+        """Whether its actions still lead to its result. If the rules have moved on, the result stands."""
+        try:
+            return bool(self.actions) and Entry.of(table, self.actions).table == self.table
+        except InputError:
+            return False
+
+    def restated(self, table: poker.Table) -> "Entry":
+        """This entry following on from `table`. A hand moves the chips that it moved before."""
+        if self.result:
+            return replace(self, table=table.apply(Settled(self.result.paid, self.result.payouts)))
+        if self.kind == Void.do or (self.kind == End.do and table.is_over):
+            return replace(self, table=table)
+        return replace(self, table=played(table, self.actions))
+
+    def event_json(self) -> dict[str, Any]:
+        """All of it but the table."""
+        return {
+            "summary": self.summary,
+            "actions": [action.to_json() for action in self.actions],
+            "result": self.result and self.result.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, event: Mapping[str, Any], table: poker.Table) -> "Entry":
+        result = None if event["result"] is None else Result.from_json(event["result"])
+        return cls(event["summary"], table, tuple(map(poker.Action.from_json, event["actions"])), result)
+
+
+def played(table: poker.Table, actions: Iterable[poker.Action]) -> poker.Table:
+    for action in actions:
+        table = table.apply(action)
+    return table
+
+
+def place_of_hand(ledger: Sequence[Entry], number: int) -> int:
+    for place, entry in enumerate(ledger):
+        if entry.result and entry.table.hands_played == number:
+            return place
+    raise InputError(f"there is no hand {number} in this night")

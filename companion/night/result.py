@@ -1,0 +1,58 @@
+"""A ruling as it was given. It is stored whole, so that no later version can alter it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pyramid_core import poker
+
+
+@dataclass(frozen=True)
+class Result:
+    payouts: dict[str, int]  # for every seat, from the dealer's left
+    paid: dict[str, int]  # empty if only the size of the pot is known
+    folded: list[str]
+    pyramids: dict[str, str]  # those that were shown
+    winners: dict[str, list[str]]  # for each row, who won it in any pot
+    lines: list[str]
+
+    @classmethod
+    def of(cls, ruling: poker.Ruling, seats: Iterable[poker.Seat]) -> "Result":
+        seats = list(seats)
+        thirds = [third for pot in ruling.pots for third in pot.thirds]
+        return cls(
+            payouts=dict(ruling.payouts),
+            paid={seat.name: seat.paid for seat in seats if seat.paid is not None},
+            folded=[seat.name for seat in seats if seat.pyramid is None],
+            pyramids={
+                seat.name: str(seat.pyramid) for seat in seats if isinstance(seat.pyramid, poker.Pyramid)
+            },
+            winners={
+                row: list(
+                    dict.fromkeys(name for third in thirds if third.row == row for name in third.winners)
+                )
+                for row in poker.ROWS
+            },
+            lines=list(ruling.lines),
+        )
+
+    @classmethod
+    def of_hand(cls, hand: poker.Hand, ruling: poker.Ruling) -> "Result":
+        seats = (
+            poker.Seat(seat.name, None if seat.folded else seat.pyramid or poker.UNSEEN, seat.paid)
+            for seat in hand.seats
+        )
+        return cls.of(ruling, seats)
+
+    def pyramid_of(self, name: str) -> poker.Pyramid | None:
+        return poker.Pyramid.of(self.pyramids[name]) if name in self.pyramids else None
+
+    def rows_won(self, name: str) -> list[int]:
+        return [index for index, row in enumerate(poker.ROWS) if name in self.winners.get(row, ())]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Result":
+        return cls(**fields)

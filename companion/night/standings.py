@@ -1,0 +1,83 @@
+"""Who is ahead: over one night, and over many."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from companion.night.ledger import Entry
+from companion.night.state import Night
+from pyramid_core import poker
+from pyramid_core.poker.actions import Rename
+
+
+def stacks_by_hand(ledger: Sequence[Entry]) -> dict[str, list[int | None]]:
+    """Each stack at the start and after every hand, by its owner's latest name. None is not at the table."""
+    series: dict[str, list[int | None]] = {}
+    points = 0
+    for entry in ledger:
+        for action in entry.actions:
+            if isinstance(action, Rename):
+                series = {action.name if name == action.player else name: series[name] for name in series}
+        if entry.kind in ("start", "hand"):
+            for player in entry.table.players:
+                stack = None if player.status == "left" else player.stack
+                series.setdefault(player.name, [None] * points).append(stack)
+            points += 1
+    return series
+
+
+@dataclass
+class Record:
+    """One person's results, in hundredths of the currency."""
+
+    name: str
+    nets: dict[int, int] = field(default_factory=dict)  # by the night's place in the league
+    wins: int = 0
+
+    @property
+    def total(self) -> int:
+        return sum(self.nets.values())
+
+
+@dataclass
+class League:
+    """The finished nights that were played for one currency."""
+
+    money: poker.Money
+    nights: int = 0
+    records: dict[str, Record] = field(default_factory=dict)
+
+    def add(self, table: poker.Table) -> None:
+        nets = table.nets
+        for name, net in nets.items():
+            record = self.records.setdefault(name.casefold(), Record(name))
+            record.nets[self.nights] = net * table.rules.money.chip
+            record.wins += net == max(nets.values()) > 0
+        self.nights += 1
+
+    @property
+    def ranked(self) -> list[Record]:
+        return sorted(self.records.values(), key=lambda record: -record.total)
+
+    @property
+    def running_totals(self) -> dict[str, list[int]]:
+        return {
+            record.name: list(
+                accumulate((record.nets.get(night, 0) for night in range(self.nights)), initial=0)
+            )
+            for record in self.ranked
+        }
+
+
+def known_names(nights: Iterable[Night]) -> list[str]:
+    """Everyone who has played, once each, in the order of `nights`."""
+    return list(dict.fromkeys(name for night in nights for name in night.table.stacks))
+
+
+def leagues(nights: Iterable[Night]) -> list[League]:
+    by_currency: dict[str, League] = {}
+    for night in sorted(nights, key=lambda night: (night.started_at, night.id)):
+        if night.table.is_over:
+            symbol = night.table.rules.money.symbol
+            by_currency.setdefault(symbol, League(poker.Money(symbol, chip=1))).add(night.table)
+    return list(by_currency.values())

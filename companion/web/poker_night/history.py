@@ -1,0 +1,55 @@
+"""A night so far: the standings, the chart, everything that happened, and the exports."""
+
+import io
+
+from flask import Blueprint, render_template, request, send_file, url_for
+from werkzeug import Response
+
+from companion.night import corrections, exchange, spreadsheet
+from companion.night.standings import stacks_by_hand
+from companion.web.access import open_to_guests
+from companion.web.poker_night.saved import NIGHT_ADDRESS, change, saved_nights
+
+PAGE_SIZE = 50
+EXPORTS = {"csv": spreadsheet.to_csv, "json": exchange.to_json}
+
+blueprint = Blueprint("night_history", __name__, url_prefix=NIGHT_ADDRESS)
+
+
+@blueprint.get("/history")
+@open_to_guests
+def index(night_id: int) -> str:
+    nights = saved_nights()
+    night = nights.get(night_id)
+    ledger = nights.ledger(night)
+    skipped = min(max(request.args.get("skip", 0, type=int), 0), len(ledger) - 1)
+    return render_template(
+        "poker_night/history.html",
+        night=night,
+        stacks=stacks_by_hand(ledger),
+        entries=list(enumerate(ledger))[::-1][skipped : skipped + PAGE_SIZE],
+        newer=max(skipped - PAGE_SIZE, 0) if skipped else None,
+        older=skipped + PAGE_SIZE if skipped + PAGE_SIZE < len(ledger) else None,
+    )
+
+
+@blueprint.post("/strike")
+def strike(night_id: int) -> Response:
+    place = request.form.get("entry", -1, type=int)
+    return change(
+        night_id,
+        lambda night: corrections.strike_rebuy(night, saved_nights().ledger(night), place),
+        then=url_for(".index"),
+    )
+
+
+@blueprint.get("/export.<any(csv, json):kind>")
+def export(night_id: int, kind: str) -> Response:
+    nights = saved_nights()
+    night = nights.get(night_id)
+    return send_file(
+        io.BytesIO(EXPORTS[kind](night, nights.ledger(night))),
+        mimetype="text/csv" if kind == "csv" else "application/json",
+        as_attachment=True,
+        download_name=f"poker-night-{night.started_at.astimezone():%Y-%m-%d}.{kind}",
+    )

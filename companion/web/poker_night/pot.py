@@ -1,0 +1,89 @@
+"""Ruling on one pot, with no set-up and nothing saved; and reading a showdown from a picture."""
+
+from typing import TYPE_CHECKING, Any
+
+from flask import Blueprint, render_template, request
+
+from companion.night.result import Result
+from companion.night.standings import known_names
+from companion.web.poker_night import forms
+from companion.web.poker_night.saved import saved_nights
+from companion.web.uploads import READERS, uploaded_picture
+from pyramid_core import InputError, poker
+
+if TYPE_CHECKING:
+    from vision import Sighting
+
+MOST_SEATS = poker.Rules().max_players
+
+blueprint = Blueprint("pot", __name__, url_prefix="/poker/pot")
+
+
+@blueprint.get("")
+def index() -> str:
+    nights = saved_nights().all()
+    money = nights[0].table.rules.money if nights else poker.Money()
+    return render_template(
+        "poker_night/pot.html", most_seats=MOST_SEATS, names=known_names(nights), money=money
+    )
+
+
+@blueprint.post("")
+def rule() -> str:
+    """The ruling or, if an odd chip depends on it, the question of who dealt."""
+    names = {seat: forms.typed(f"name-{seat}") or f"Player {seat + 1}" for seat in _seats_taken()}
+    all_in = bool(forms.typed("all-in"))
+    fields = (
+        {f"paid-{seat}": f"what {name} paid" for seat, name in names.items()}
+        if all_in
+        else {"pot": "the pot"}
+    )
+    money = forms.money_for(fields.items(), forms.typed("currency"))
+    pyramids = _pyramids(names)
+    amounts = {field: forms.amount(field, what, money) for field, what in fields.items()}
+    seats = [poker.Seat(name, pyramids[seat], amounts.get(f"paid-{seat}")) for seat, name in names.items()]
+
+    dealer = request.form.get("dealer", type=int)
+    first = 0 if dealer is None else (dealer + 1) % len(seats)
+    ruling = poker.settle(seats[first:] + seats[:first], amounts.get("pot"), money=money)
+    result = None if ruling.depends_on_dealer and dealer is None else Result.of(ruling, seats)
+    return render_template("poker_night/pot_ruling.html", result=result, seats=seats, money=money)
+
+
+@blueprint.post("/read")
+def read() -> dict[str, Any]:
+    """What a picture shows, for a person to confirm. It moves no money and is not kept."""
+    import vision
+
+    picture = uploaded_picture()
+    with READERS:
+        showdown = vision.read_showdown(picture)
+    pyramids = [[sighting and _as_json(sighting) for sighting in pyramid] for pyramid in showdown]
+    return {"pyramids": pyramids, "advice": showdown.advice}
+
+
+def _seats_taken() -> list[int]:
+    seats = [
+        seat
+        for seat in range(MOST_SEATS)
+        if forms.has_cards(seat)
+        or any(forms.typed(f"{field}-{seat}") for field in ("name", "folded", "paid"))
+    ]
+    if len(seats) < 2:
+        raise InputError("a ruling needs at least two pyramids: photograph them, or tap the cards in")
+    return seats
+
+
+def _pyramids(names: dict[int, str]) -> dict[int, Any]:
+    still_in = [seat for seat in names if not forms.typed(f"folded-{seat}")]
+    if len(still_in) == 1:  # the last player in need not show (K10)
+        return dict.fromkeys(names) | {still_in[0]: poker.UNSEEN}
+    return dict.fromkeys(names) | {seat: forms.pyramid(seat, names[seat]) for seat in still_in}
+
+
+def _as_json(sighting: "Sighting") -> dict[str, Any]:
+    return {
+        "card": sighting.card and str(sighting.card),
+        "sure": sighting.sure,
+        "alternatives": list(map(str, sighting.alternatives)),
+    }
