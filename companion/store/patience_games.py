@@ -86,8 +86,10 @@ class PatienceGames:
         self._update(game_id, {"ended": False})
 
     def note_help(self, game_id: int) -> None:
+        """Only a game on the screen is marked: at a real table the hints are always there."""
         with self._database.write() as sql:
-            sql.execute("UPDATE patience_games SET helped = 1 WHERE id = ? AND NOT helped", (game_id,))
+            query = "UPDATE patience_games SET helped = 1 WHERE id = ? AND source = 'screen' AND NOT helped"
+            sql.execute(query, (game_id,))
 
     def delete(self, game_id: int) -> None:
         with self._database.write() as sql:

@@ -27,6 +27,8 @@ class Series:
     length: int
     started_at: datetime
     deals: list[SeriesDeal]
+    is_newest: bool
+    """Only the newest series can be open, or have a deal struck out."""
 
     @property
     def scores(self) -> list[int]:
@@ -42,8 +44,6 @@ class Series:
 
 
 class PatienceSeries:
-    """Only the newest series can be open."""
-
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -89,7 +89,7 @@ def next_deal(sql: sqlite3.Connection, rules: Rules) -> int | None:
     series = _open_series(sql)
     if series is None or series.rules != rules:
         return None
-    # A camera may notice one deal twice. On the screen, though, a poor deal cannot be thrown in.
+    # A camera may notice one deal twice.
     unplayed = "series = ? AND source = 'camera' AND moves = '[]' AND score = 0"
     sql.execute(f"UPDATE patience_games SET series = NULL WHERE {unplayed}", (series.id,))
     played = sql.execute("UPDATE patience_games SET ended = 1 WHERE series = ?", (series.id,)).rowcount
@@ -106,6 +106,7 @@ def _select(sql: sqlite3.Connection, clause: str, *values: object) -> list[Serie
     games = (
         "SELECT id, source, score, is_over OR ended, helped FROM patience_games WHERE series = ? ORDER BY id"
     )
+    newest = sql.execute("SELECT max(id) FROM patience_series").fetchone()[0]
     return [
         Series(
             row["id"],
@@ -113,6 +114,7 @@ def _select(sql: sqlite3.Connection, clause: str, *values: object) -> list[Serie
             row["deals"],
             datetime.fromisoformat(row["started_at"]),
             [SeriesDeal(*game) for game in sql.execute(games, (row["id"],))],
+            row["id"] == newest,
         )
         for row in sql.execute(f"SELECT * FROM patience_series {clause}", values).fetchall()
     ]

@@ -3,22 +3,37 @@
 from flask import Flask
 
 from companion.store import Database
-from companion.web import card_markup, chart, errors, home, navigation, phones, rulebooks, storage, uploads
+from companion.web import (
+    api,
+    card_markup,
+    chart,
+    errors,
+    home,
+    navigation,
+    phones,
+    poker_night,
+    rulebooks,
+    storage,
+    uploads,
+)
 from companion.web.access import Lan, guard
-from companion.web.patience import games, pictures, results, reviews, series, start, wording
+from companion.web.patience import catching_up, games, pictures, results, reviews, series, start, wording
 
 __all__ = ["create_app"]
 
 BLUEPRINTS = (
     home.blueprint,
+    api.blueprint,
     phones.blueprint,
     rulebooks.blueprint,
     start.blueprint,
     pictures.blueprint,
     games.blueprint,
+    catching_up.blueprint,
     reviews.blueprint,
     results.blueprint,
     series.blueprint,
+    *poker_night.BLUEPRINTS,
 )
 
 

@@ -13,17 +13,19 @@ TITLES = {
     404: "Nothing here",
     413: "Too large",
     500: "Something broke",
+    503: "Not just now",
 }
 OWN_FAULT = "That was the app’s fault, not yours. The details are in the terminal that it was started from."
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(InputError, lambda error: error_response(sentence(str(error)), 400))
+    app.register_error_handler(InputError, lambda error: error_response(str(error), 400))
     app.register_error_handler(StoreError, lambda error: error_response(str(error), 503))
     app.register_error_handler(HTTPException, _http_error)
 
 
 def error_response(message: str, status: int) -> Response:
+    message = sentence(message)
     if request.path.startswith("/api/") or request.is_json or _prefers_json():
         return make_response(jsonify(error=message), status)
     title = TITLES.get(status, TITLES[400])
@@ -47,8 +49,13 @@ def _describe(error: HTTPException) -> str:
     match error.code:
         case 404:
             return "There is nothing at this address."
+        case 405:
+            return f"This address does not take a {request.method} request."
         case 413:
-            return f"That is more than the app takes here: {(request.max_content_length or 0) >> 20} MB."
+            megabytes = (request.max_content_length or 0) // 1_000_000
+            if (request.content_length or 0) // 1_000_000 < megabytes:
+                return "That form is too large: it has too many fields, or too much text in one."
+            return f"That is larger than the limit of {megabytes} MB."
         case 500:
             return OWN_FAULT
     return str(error.description)

@@ -2,14 +2,18 @@
 
 import io
 import threading
-from typing import IO
+from typing import IO, Any
 
-from flask import Flask, Request, request
+from flask import Flask, Request, abort, current_app, g, request
+from flask.json.provider import DefaultJSONProvider
+from werkzeug.routing import IntegerConverter
 
 from pyramid_core import InputError
 
-MAX_PICTURE_BYTES = 64 * 2**20
-MAX_TEXT_BYTES = 2**20
+MAX_PICTURE_BYTES = 60_000_000
+MAX_TEXT_BYTES = 1_000_000
+MOST_LARGE_UPLOADS = 4
+"""How many bodies larger than a text may be held in memory at once."""
 
 READERS = threading.BoundedSemaphore(2)
 """Held while a picture is decoded and read, since a large one takes hundreds of megabytes."""
@@ -22,15 +26,30 @@ class InMemoryRequest(Request):
         return io.BytesIO()
 
 
+class ShortInteger(IntegerConverter):
+    """A number in an address. A longer one would overflow SQLite, or `int` itself."""
+
+    regex = "[0-9]{1,9}"
+
+
+class Json(DefaultJSONProvider):
+    sort_keys = False
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        try:
+            return super().loads(s, **kwargs)
+        except RecursionError:
+            raise ValueError("nested too deeply") from None
+
+
 def install(app: Flask) -> None:
     app.request_class = InMemoryRequest
+    app.json = Json(app)
+    app.url_map.converters["int"] = ShortInteger
     app.config.update(MAX_CONTENT_LENGTH=MAX_PICTURE_BYTES, MAX_FORM_MEMORY_SIZE=MAX_TEXT_BYTES)
-    app.before_request(_limit_text)
-
-
-def _limit_text() -> None:
-    if request.is_json or request.mimetype == "application/x-www-form-urlencoded":
-        request.max_content_length = MAX_TEXT_BYTES
+    app.extensions["large_uploads"] = threading.BoundedSemaphore(MOST_LARGE_UPLOADS)
+    app.before_request(_admit_body)
+    app.teardown_request(_release_body)
 
 
 def uploaded_picture() -> bytes:
@@ -43,3 +62,17 @@ def uploaded_picture() -> bytes:
     if picture is None:
         raise InputError("No picture came with the request. Take or choose one first.")
     return picture
+
+
+def _admit_body() -> None:
+    if request.is_json or request.mimetype == "application/x-www-form-urlencoded":
+        request.max_content_length = MAX_TEXT_BYTES
+    elif (request.content_length or 0) > MAX_TEXT_BYTES or "Transfer-Encoding" in request.headers:
+        g.holds_upload = current_app.extensions["large_uploads"].acquire(blocking=False)
+        if not g.holds_upload:
+            abort(503, "Several large files are being read already. Try again in a moment.")
+
+
+def _release_body(_: BaseException | None) -> None:
+    if g.pop("holds_upload", False):
+        current_app.extensions["large_uploads"].release()

@@ -5,7 +5,8 @@ import shutil
 import threading
 
 import pytest
-from playwright.sync_api import sync_playwright
+from jinja2 import FileSystemBytecodeCache
+from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
 from companion.store import Database
@@ -22,10 +23,17 @@ def database(tmp_path):
     database.close()
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    """Each test has an app of its own, and would spend most of its time compiling the same templates."""
+    return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+
+
 @pytest.fixture
-def app(database):
+def app(database, compiled_templates):
     app = create_app(database)
     app.testing = True
+    app.jinja_env.bytecode_cache = compiled_templates
     return app
 
 
@@ -51,6 +59,7 @@ def launch_chromium():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
+    expect.set_options(timeout=30_000)  # for a slow machine; a quick one never waits
     with sync_playwright() as playwright:
         yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*QUIET_CHROMIUM, *flags])
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pyramid_core.cards import DECK, Card
+from pyramid_core.cards import KING, Card
 from pyramid_core.patience import Move, Position
 from pyramid_core.patience.layout import lying_on, row_of, row_start, split_rows
 from pyramid_core.patience.move import Place
@@ -44,7 +44,12 @@ class Board:
 
     def spot(self, place: Place) -> Spot:
         is_empty = place not in self.cards
-        states = {"hinted": place in self.hinted, "doubtful": place in self.doubts and not is_empty}
+        covers = lying_on(place, self.rows) if isinstance(place, int) else ()
+        states = {
+            "exposed": not any(cover in self.cards for cover in covers),
+            "hinted": place in self.hinted,
+            "doubtful": place in self.doubts and not is_empty,
+        }
         state = " ".join(name for name, applies in states.items() if applies)
         return Spot(place, _name(place), self.cards.get(place), is_empty, state, self.doubts.get(place, ()))
 
@@ -61,14 +66,10 @@ class Board:
         return {*self.position.exposed(), "waste", "stock", *in_moves}
 
     @property
-    def seen(self) -> list[Card]:
-        """The cards that cannot turn up as an unknown one."""
-        unseen = set(self.position.unseen()) if self.position else set(DECK)
-        return [card for card in (*DECK, *map(Card, range(1, 14))) if not any(map(card.could_be, unseen))]
-
-    @property
-    def has_suits(self) -> bool:
-        return self.position is None or any(card and card.suit for card in self.cards.values())
+    def spent_ranks(self) -> list[Card]:
+        """The ranks that cannot turn up any more."""
+        unseen = {card.rank for card in self.position.unseen()} if self.position else set()
+        return [Card(rank) for rank in range(1, KING + 1) if rank not in unseen]
 
 
 def places_of(move: Move | None) -> tuple[Place, ...]:

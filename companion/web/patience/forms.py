@@ -21,12 +21,16 @@ def chosen_rules(default: Rules | None = None) -> Rules:
     return Rules.parse(",".join([values["rules"], *settings, *switches]))
 
 
-def whole_number(field: str, what: str) -> int | None:
+def whole_number(field: str, what: str, *, most: int | None = None) -> int | None:
     """None if the field was left blank."""
     text = request.values.get(field, "").strip()
-    if text and not re.fullmatch("[0-9]{1,18}", text):
+    if not text:
+        return None
+    if not re.fullmatch("[0-9]{1,18}", text):
         raise InputError(f"{what} must be a whole number, in at most 18 digits.")
-    return int(text) if text else None
+    if most is not None and int(text) > most:
+        raise InputError(f"{what} cannot be more than {most}.")
+    return int(text)
 
 
 def read_place(text: str) -> Place:

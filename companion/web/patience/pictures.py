@@ -6,34 +6,35 @@ from importlib import resources
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from companion.store.patience_games import PatienceGames
-from companion.web.patience import photo
 from companion.web.patience.board import Board
 from companion.web.patience.forms import chosen_rules, read_place, whole_number
-from companion.web.patience.readings import Reading, current_readings
+from companion.web.patience.readings import Reading, current_readings, read_picture
+from companion.web.patience.saved import saved_games, to_game
 from companion.web.storage import current_database
-from companion.web.uploads import READERS, uploaded_picture
+from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError, patience
 from pyramid_core.cards import parse_card
 from pyramid_core.patience import Game, Rules
+from pyramid_core.patience.rules import MAX_PASSES
 
 blueprint = Blueprint("patience_pictures", __name__, url_prefix="/patience/pictures")
 
 
 @blueprint.post("")
 def read() -> Response:
-    return _read(uploaded_picture(), chosen_rules())
+    return first_look(*read_picture(uploaded_picture(), chosen_rules()))
 
 
 @blueprint.post("/sample")
 def read_sample() -> Response:
     rules = chosen_rules()
     sample = resources.files("seeds") / "pictures" / "patience.jpg"
-    return _read(sample.read_bytes(), rules if rules.rows == Rules().rows else Rules())
+    reading, preview = read_picture(sample.read_bytes(), rules if rules.rows == Rules().rows else Rules())
+    return first_look(replace(reading, is_sample=True), preview)
 
 
 @blueprint.get("/<token>")
-def show(token: str) -> Response | str:
+def show(token: str) -> str:
     return _page(token, _reading(token))
 
 
@@ -41,10 +42,10 @@ def show(token: str) -> Response | str:
 def correct(token: str) -> Response:
     reading, card = _reading(token), request.form.get("card", "")
     place = read_place(request.form.get("place", ""))
-    if place not in (*range(len(reading.table.pyramid)), "waste", "stock"):
-        raise InputError("That is not a place in the picture.")
+    if place == "under":
+        raise InputError("A picture shows only the waste’s top card.")
     reading.table = reading.table.corrected(place, None if card == "empty" else parse_card(card))
-    return redirect(url_for(".show", token=token), 303)
+    return redirect(_address(token), 303)
 
 
 @blueprint.post("/<token>/settings")
@@ -52,36 +53,38 @@ def settings(token: str) -> Response:
     reading, rules = _reading(token), chosen_rules()
     if rules.rows != reading.rules.rows:
         raise InputError(f"Those rules deal {rules.rows} rows, and this pyramid has {reading.rules.rows}.")
-    counts = whole_number("stock_size", "The stock’s size"), whole_number("pass_number", "The pass")
-    if all(reading.cards.values()):
-        replace(reading, rules=rules, stock_size=counts[0], pass_number=counts[1]).position()
-    reading.rules, (reading.stock_size, reading.pass_number) = rules, counts
-    return redirect(url_for(".show", token=token), 303)
+    stock_size = whole_number("stock_size", "The stock’s size", most=rules.stock_size)
+    pass_number = whole_number("pass_number", "The pass", most=rules.passes or MAX_PASSES)
+    reading.rules, reading.stock_size, reading.pass_number = rules, stock_size, pass_number
+    return redirect(_address(token), 303)
 
 
 @blueprint.post("/<token>/play")
 def play(token: str) -> Response:
-    reading, database = _reading(token), current_database()
-    game = Game(reading.position())
-    game.play(request.form.get("move", ""))
-    with database.write():  # Of two taps at once, one makes the game.
-        game_id = reading.game_id or PatienceGames(database).create(game, source="table")
-        reading.game_id = game_id
-    return redirect(url_for("patience_games.show", game_id=game_id), 303)
+    games = saved_games()
+    with current_database().write():  # Of two taps at once, one makes the game.
+        reading = _reading(token)
+        game = Game(reading.position())
+        game.play(request.form.get("move", ""))
+        earlier = games.get(reading.takes_over) if reading.takes_over else None
+        if earlier and not earlier.is_finished and earlier.rules == game.rules:
+            game_id = earlier.id
+            games.save(game_id, game)
+        else:
+            game_id = games.create(game, source="table", in_series=not reading.is_sample)
+    reading.game_id = game_id
+    return to_game(game_id)
 
 
-def _read(picture: bytes, rules: Rules) -> Response:
-    import vision
-    from vision.pictures import load_picture
-
-    with READERS:
-        pixels = load_picture(picture)
-        table = vision.read_patience(pixels, rules)
-        reading = Reading(table, photo.frame_of(table), rules)
-        preview = photo.preview(pixels, reading.frame)
+def first_look(reading: Reading, preview: str, notice: str | None = None) -> Response:
+    """The page itself, not a redirect to it: by the next request the picture is gone."""
     token = current_readings().keep(reading)
-    page = _page(token, reading, preview)
-    return Response(page, mimetype="text/html", headers={"Content-Location": url_for(".show", token=token)})
+    page = _page(token, reading, preview, notice)
+    return Response(page, mimetype="text/html", headers={"Content-Location": _address(token)})
+
+
+def _address(token: str) -> str:
+    return url_for("patience_pictures.show", token=token)
 
 
 def _reading(token: str) -> Reading:
@@ -89,11 +92,11 @@ def _reading(token: str) -> Reading:
     if reading is None:
         abort(404, "Pictures are never stored, and that one has been forgotten. Take another.")
     if reading.game_id:
-        abort(redirect(url_for("patience_games.show", game_id=reading.game_id), 303))
+        abort(to_game(reading.game_id))
     return reading
 
 
-def _page(token: str, reading: Reading, preview: str | None = None) -> str:
+def _page(token: str, reading: Reading, preview: str | None = None, notice: str | None = None) -> str:
     board, hint, trouble = Board(reading.rules.rows, reading.cards, doubts=reading.doubts), None, None
     try:
         position = reading.position()
@@ -102,12 +105,12 @@ def _page(token: str, reading: Reading, preview: str | None = None) -> str:
     else:
         hint = patience.hint(position)
         board = Board.of(position, hint.move, reading.doubts)
-    address = url_for(".show", token=token)
     return render_template(
         "patience/picture.html",
-        address=address,
+        address=_address(token),
         reading=reading,
         preview=preview,
+        notice=notice,
         board=board,
         hint=hint,
         trouble=trouble,

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 from flask import current_app
 
+from companion.web.patience import photo
+from companion.web.uploads import READERS
 from pyramid_core import InputError
 from pyramid_core.cards import Card
 from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.move import Place
 
 if TYPE_CHECKING:
-    from companion.web.patience.photo import Frame
     from vision import PatienceTable, Sighting
 
 MOST_KEPT = 20
@@ -24,10 +25,13 @@ MOST_KEPT = 20
 @dataclass
 class Reading:
     table: PatienceTable
-    frame: Frame
+    frame: photo.Frame
     rules: Rules
     stock_size: int | None = None
     pass_number: int | None = None
+    is_sample: bool = False
+    takes_over: int | None = None
+    """A saved game of these same cards, which could not be brought up to this picture."""
     game_id: int | None = None
     """The game that began here, once a move has been made."""
     confirmed: set[Place] = field(default_factory=set)
@@ -68,6 +72,18 @@ class Reading:
         )
 
 
+def read_picture(picture: bytes, rules: Rules) -> tuple[Reading, str]:
+    """What a picture shows, and its preview."""
+    import vision  # only now, so that the rest of the app works where OpenCV cannot load
+    from vision.pictures import load_picture
+
+    with READERS:
+        pixels = load_picture(picture)
+        table = vision.read_patience(pixels, rules)
+        frame = photo.frame_of(table)
+        return Reading(table, frame, rules), photo.preview(pixels, frame)
+
+
 class Readings:
     def __init__(self) -> None:
         self._by_token: dict[str, Reading] = {}
@@ -86,7 +102,8 @@ class Readings:
 
     def of_game(self, game_id: int) -> Reading | None:
         with self._lock:
-            return next((reading for reading in self._by_token.values() if reading.game_id == game_id), None)
+            newest_first = reversed(self._by_token.values())
+            return next((reading for reading in newest_first if reading.game_id == game_id), None)
 
 
 def current_readings() -> Readings:

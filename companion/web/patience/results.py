@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 
 from companion.web.patience.forms import chosen_rules, whole_number
-from companion.web.patience.games import saved_games
+from companion.web.patience.saved import saved_games
 
 blueprint = Blueprint("patience_results", __name__, url_prefix="/patience/results")
 

@@ -2,25 +2,24 @@
 
 import functools
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, render_template
 from werkzeug import Response
 
-from companion.store.patience_series import PatienceSeries
 from companion.web.patience.board import Board
 from companion.web.patience.forms import whole_number
-from companion.web.patience.games import played_game, saved_games
+from companion.web.patience.saved import played_game, saved_games, series_of, to_game
 from companion.web.storage import current_database
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Position
 
-blueprint = Blueprint("patience_reviews", __name__, url_prefix="/patience/games/<int(max=999999999):game_id>")
+blueprint = Blueprint("patience_reviews", __name__, url_prefix="/patience/games/<int:game_id>")
 
 
 @blueprint.get("/review")
 def show(game_id: int) -> Response | str:
     saved = played_game(game_id)
     if not saved.is_finished:  # A review would give the stock away.
-        return redirect(url_for("patience_games.show", game_id=game_id))
+        return to_game(game_id)
     game = saved.replay()
     review, trouble = _review(game.start, tuple(saved.moves))
     turning_point = review.turning_point if review else None
@@ -35,7 +34,7 @@ def show(game_id: int) -> Response | str:
         step=step,
         move=move,
         board=Board.of(game.positions[step], move),
-        series=PatienceSeries(current_database()).get(saved.series) if saved.series else None,
+        series=series_of(saved),
     )
 
 
@@ -51,7 +50,7 @@ def retry(game_id: int) -> Response:
     with current_database().write():
         again = saved_games().create(game, source="screen", deal=saved.deal, in_series=False)
         saved_games().note_help(again)
-    return redirect(url_for("patience_games.show", game_id=again), 303)
+    return to_game(again)
 
 
 def _step(game: Game, *, default: int) -> int:

@@ -5,9 +5,9 @@ from itertools import accumulate
 from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
-from companion.store.patience_series import MAX_DEALS, PatienceSeries, Series
+from companion.store.patience_series import MAX_DEALS, Series
 from companion.web.patience.forms import chosen_rules, whole_number
-from companion.web.patience.games import saved_games
+from companion.web.patience.saved import saved_games, saved_series
 from companion.web.storage import current_database
 from pyramid_core import InputError
 from pyramid_core.patience import PRESETS
@@ -15,12 +15,11 @@ from pyramid_core.patience import PRESETS
 blueprint = Blueprint("patience_series", __name__, url_prefix="/patience/series")
 
 TUTS_TOMB = PRESETS["tuts-tomb"]
-ONE_SERIES = "/<int(max=999999999):series_id>"
 
 
 @blueprint.get("")
 def index() -> str:
-    every = _store().all()
+    every = saved_series().all()
     complete = [series for series in every if series.is_complete]
     # Only series of one length and one set of rules can be compared.
     kinds: dict[object, list[Series]] = {}
@@ -28,7 +27,7 @@ def index() -> str:
         kinds.setdefault((series.rules, series.length), []).insert(0, series)
     return render_template(
         "patience/series_index.html",
-        current=_store().current(),
+        current=saved_series().current(),
         kinds=list(kinds.values()),
         rules=every[-1].rules if every else TUTS_TOMB,
         length=every[-1].length if every else 5,
@@ -41,20 +40,20 @@ def start() -> Response:
     rules = chosen_rules(TUTS_TOMB)
     if not rules.for_score:
         raise InputError("A series is played under the rules of Tut’s Tomb.")
-    series_id = _store().start(rules, whole_number("deals", "The number of deals") or 0)
+    series_id = saved_series().start(rules, whole_number("deals", "The number of deals") or 0)
     return redirect(url_for(".show", series_id=series_id), 303)
 
 
-@blueprint.get(ONE_SERIES)
+@blueprint.get("/<int:series_id>")
 def show(series_id: int) -> str:
     series = _series(series_id)
-    best = _store().best_before(series)
+    best = saved_series().best_before(series)
     lines = {"This series": series, "Best before it": best}
     totals = {name: _running_total(each) for name, each in lines.items() if each}
     return render_template("patience/series.html", series=series, best=best, totals=totals)
 
 
-@blueprint.post(f"{ONE_SERIES}/scores")
+@blueprint.post("/<int:series_id>/scores")
 def add_score(series_id: int) -> Response:
     """For a deal that was played with no help from the app."""
     with current_database().write():
@@ -71,18 +70,14 @@ def add_score(series_id: int) -> Response:
     return redirect(url_for(".show", series_id=series_id), 303)
 
 
-@blueprint.post(f"{ONE_SERIES}/delete")
+@blueprint.post("/<int:series_id>/delete")
 def delete(series_id: int) -> Response:
-    _store().delete(series_id)
+    saved_series().delete(series_id)
     return redirect(url_for(".index"), 303)
 
 
-def _store() -> PatienceSeries:
-    return PatienceSeries(current_database())
-
-
 def _series(series_id: int) -> Series:
-    return _store().get(series_id) or abort(404, "There is no such series. It may have been deleted.")
+    return saved_series().get(series_id) or abort(404, "There is no such series. It may have been deleted.")
 
 
 def _running_total(series: Series) -> list[int | None]:

@@ -1,14 +1,13 @@
 """The two ways to begin: at a real table, or on the screen."""
 
+import re
 import secrets
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from companion.store.patience_series import PatienceSeries
 from companion.web.patience.forms import chosen_rules, whole_number
-from companion.web.patience.games import saved_games
-from companion.web.storage import current_database
+from companion.web.patience.saved import saved_games, saved_series, to_game
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game
 
@@ -33,7 +32,9 @@ def start_typed() -> Response:
     text = request.form.get("cards", "")
     if not text.strip():
         raise InputError("Type the pyramid’s cards first, from the apex down.")
-    return _open(saved_games().create(Game(text, chosen_rules()), source="table"))
+    names_its_rules = re.search(r"\brules\s*:", text, re.IGNORECASE)  # as a game's own text does
+    game = Game(text, None if names_its_rules else chosen_rules())
+    return to_game(saved_games().create(game, source="table"))
 
 
 @blueprint.post("/deals")
@@ -46,7 +47,7 @@ def deal() -> Response:
     game = Game(patience.numbered_deal(number, rules))
     # A deal that was picked has no place in a series.
     by_chance = chosen is None and not winnable
-    return _open(saved_games().create(game, source="screen", deal=number, in_series=by_chance))
+    return to_game(saved_games().create(game, source="screen", deal=number, in_series=by_chance))
 
 
 def _page(template: str) -> str:
@@ -56,9 +57,5 @@ def _page(template: str) -> str:
         template,
         rules=chosen_rules(latest.rules if latest else None),
         unfinished=games.unfinished(limit=MOST_UNFINISHED_SHOWN),
-        series=PatienceSeries(current_database()).current(),
+        series=saved_series().current(),
     )
-
-
-def _open(game_id: int) -> Response:
-    return redirect(url_for("patience_games.show", game_id=game_id), 303)

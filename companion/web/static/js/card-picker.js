@@ -33,7 +33,7 @@ export function pickCard({ title = "Which card?", current, used = [], suggestion
   ];
   const dialog = element(
     "dialog",
-    { class: "sheet picker cards-small", "aria-label": title },
+    { class: `sheet picker cards-small ${ranksOnly ? "ranks-only" : ""}`, "aria-label": title },
     element("div", { class: "spread" }, element("h2", {}, title), element("button", { class: "button quiet" }, "Close")),
     element("div", { class: "cluster", hidden: !answers.length }, ...answers),
     element("div", { class: "picker-suits" }, ...(ranksOnly ? [""] : SUITS).map(suit)),

@@ -2,6 +2,7 @@
 
 import { onPicture, pictureForm } from "../picture.js";
 import { swap } from "../swap.js";
+import "./motion.js";
 import "./rules.js";
 import "./table.js";
 
@@ -14,6 +15,8 @@ function chosenRules() {
 
 function read(picture) {
   if (picture === SAMPLE) return swap("/patience/pictures/sample", new URLSearchParams(chosenRules()), { leaves: true });
+  const ofGame = document.querySelector("[data-picture-to]")?.dataset.pictureTo;
+  if (ofGame) return swap(ofGame, pictureForm(picture)).then(() => scrollTo(0, 0));
   return swap("/patience/pictures", pictureForm(picture, chosenRules()), { leaves: true });
 }
 

@@ -3,12 +3,11 @@
 import { pickCard } from "../card-picker.js";
 import { attempt, isBusy } from "../swap.js";
 
-const KEYS = { d: "draw", h: "ask", u: "undo", ArrowLeft: "back", ArrowRight: "forward" };
+const KEYS = { h: "ask", n: "follow", u: "undo", ArrowLeft: "back", ArrowRight: "forward" };
 
 const board = () => document.querySelector(".board");
 const moveButtons = () => [...document.querySelectorAll("button[name=move]")];
 const words = (text) => text?.split(" ").filter(Boolean) ?? [];
-const ranksOnly = () => "ranksOnly" in board().dataset;
 
 function post(action, fields) {
   const form = document.getElementById("taps");
@@ -37,25 +36,21 @@ async function correct(button) {
   const { place, name, suggestions } = button.dataset;
   const moves = moveButtons().filter((move) => words(move.dataset.places).includes(place));
   const actions = Object.fromEntries(moves.map((move) => [`play ${move.value}`, move.dataset.words]));
-  if (board().dataset.taps === "reading" && !button.matches(".vacant")) actions.empty = "No card is there";
-  const answer = await pickCard({
-    title: name,
-    current: button.querySelector(".card").dataset.card,
-    suggestions: words(suggestions),
-    ranksOnly: ranksOnly(),
-    actions,
-  });
+  if (board().dataset.taps === "reading" && button.querySelector(".exposed")) actions.empty = "No card is there";
+  const { card: current, suit } = button.querySelector(".card").dataset;
+  const ranksOnly = suit === "";
+  const answer = await pickCard({ title: name, current, suggestions: words(suggestions), ranksOnly, actions });
   if (answer?.startsWith("play ")) post("play", { move: answer.slice("play ".length) });
   else if (answer) post("correct", { place, card: answer });
 }
 
-/** Asks for a card that has just come into view. */
+/** Asks for a card that has just come into view. Suits never matter, and 13 large keys are quicker than 52. */
 async function tell(button) {
   const { tell: verb, question, none: pile } = button.dataset;
   const answer = await pickCard({
     title: question,
-    used: words(board().dataset.seen),
-    ranksOnly: ranksOnly(),
+    used: words(board().dataset.spent),
+    ranksOnly: true,
     actions: pile ? { empty: `The ${pile} is empty` } : {},
   });
   if (answer) post("play", { move: `${answer === "empty" ? pile : verb} ${answer}` });
@@ -81,7 +76,9 @@ function turnStock() {
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
-  document.getElementById(KEYS[event.key] ?? KEYS[event.key.toLowerCase()])?.click();
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (key === "d" && moveButtons().length) turnStock();
+  else document.getElementById(KEYS[key])?.click();
 });
 
 // A move that uncovers an unknown card is followed at once by the question.

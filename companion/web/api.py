@@ -1,0 +1,116 @@
+"""/api/v1: the core's five questions, for programs. docs/http.md is its contract. Nothing here is saved."""
+
+import threading
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from flask import Blueprint, request
+
+from companion.web.uploads import MAX_TEXT_BYTES, READERS, uploaded_picture
+from pyramid_core import InputError, patience, poker
+from pyramid_core.errors import quoted
+
+blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+
+MAX_MOVES = 2000
+SOLVE_SECONDS = 10
+SOLVE_BYTES = 500_000_000
+SOLVERS = threading.BoundedSemaphore(2)
+KINDS = {str: "text", int: "a whole number", list: "a list"}
+
+Kind = TypeVar("Kind", str, int, list[Any])
+Answer = dict[str, Any]
+
+
+class Fields:
+    """A JSON object with only the names that are expected. A null is the same as a field left out."""
+
+    def __init__(self, value: object, *names: str, what: str = "the request") -> None:
+        if not isinstance(value, dict):
+            raise InputError(f"{what} must be a JSON object, with the fields {', '.join(names)}")
+        for name in value.keys() - names:
+            raise InputError(f"{what} has no field {quoted(name)}: its fields are {', '.join(names)}")
+        self._values, self._what = value, what
+
+    def get(self, name: str, kind: type[Kind]) -> Kind | None:
+        value = self._values.get(name)
+        if value is not None and type(value) is not kind:
+            raise InputError(f"'{name}' must be {KINDS[kind]}")
+        return value
+
+    def need(self, name: str, kind: type[Kind]) -> Kind:
+        if (value := self.get(name, kind)) is None:
+            raise InputError(f"{self._what} needs the field '{name}'")
+        return value
+
+
+@blueprint.post("/hint")
+def hint() -> Answer:
+    body = _body("deal", "rules", "moves")
+    game = _game(body)
+    return patience.hint(game).to_json() | {"position": game.position.one_line()}
+
+
+@blueprint.post("/solve")
+def solve() -> Answer:
+    body = _body("deal", "rules", "moves", "objective")
+    game = _game(body)
+    objective: Any = body.get("objective", str) or "win"
+    with SOLVERS:
+        return patience.solve(game, objective, time_limit=SOLVE_SECONDS, memory_limit=SOLVE_BYTES).as_dict()
+
+
+@blueprint.post("/read")
+def read() -> Answer:
+    from vision import PatienceTable, corners, pictures, reading  # only now: OpenCV may be unable to load
+
+    kind, rules = request.args.get("kind"), patience.Rules.parse(request.args.get("rules", "standard"))
+    if kind not in (None, "patience", "showdown", "cards"):
+        raise InputError(f"the kind is patience, showdown or cards, not {quoted(kind)}")
+    picture = uploaded_picture()
+    with READERS:
+        seen = reading.read_as(kind, corners.scan(pictures.load_picture(picture)), rules)
+    answer = reading.as_dict(seen)
+    if isinstance(seen, PatienceTable):
+        answer["position"] = None
+        with suppress(InputError):
+            answer["position"] = seen.position().one_line()
+    return answer
+
+
+@blueprint.post("/settle")
+def settle() -> Answer:
+    body = _body("seats", "pot")
+    seats = [Fields(seat, "name", "pyramid", "paid", what="a seat") for seat in body.need("seats", list)]
+    ruling = poker.settle(
+        [
+            poker.Seat(seat.need("name", str), seat.get("pyramid", str), seat.get("paid", int))
+            for seat in seats
+        ],
+        body.get("pot", int),
+    )
+    return ruling.to_json()
+
+
+@blueprint.post("/arrange")
+def arrange() -> Answer:
+    body = _body("cards", "players")
+    return poker.arrange(body.need("cards", str), body.need("players", int)).to_json()
+
+
+def _body(*names: str) -> Fields:
+    request.max_content_length = MAX_TEXT_BYTES
+    # Any content type will do, since `curl -d` sends a form's.
+    return Fields(request.get_json(force=True, silent=True), *names)
+
+
+def _game(body: Fields) -> patience.Game:
+    game, moves = patience.Game(body.need("deal", str), body.get("rules", str)), body.get("moves", list) or []
+    if len(moves) > MAX_MOVES:
+        raise InputError(f"a game has at most {MAX_MOVES} moves")
+    for number, move in enumerate(moves, 1):
+        try:
+            game.play(move)
+        except InputError as error:
+            raise InputError(f"move {number}: {error}") from error
+    return game

@@ -1,0 +1,98 @@
+"""Patience on the screen."""
+
+import re
+
+import pytest
+
+from companion.store import Database
+from companion.web import create_app
+from pyramid_core import patience
+
+WINNABLE = 30  # Its bottom row is 2d Jc 6h 5h As Ad 9d, and its stock begins 2s 7d.
+
+
+@pytest.mark.parametrize("rules", [*patience.PRESETS, "standard,passes=unlimited,must_play,cover_pair"])
+def test_a_winnable_deal_is_won_by_tapping_its_cards(player, rules, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda _: 0)
+    player.post("/patience/deals", rules=rules, winnable="")
+    assert player.saved.rules == patience.Rules.parse(rules)
+    for move in patience.solve(player.saved.replay()).moves:
+        for place in move.places:
+            assert f'data-place="{place}"' in player.html
+        player.post("play", places=" ".join(map(str, move.places)), move=move.kind)
+    assert "You won" in player.text
+    assert (player.saved.won, player.saved.helped) == (True, False)
+
+
+def test_house_rules_come_from_the_form(player):
+    player.post("/patience/deals", rules="relaxed", passes="unlimited", goal="pyramid", cover_pair="on")
+    assert player.saved.rules == patience.Rules(passes=None, goal="pyramid", cover_pair=True)
+    player.open("/patience/play")
+    assert 'name="cover_pair" checked' in player.html
+
+
+def test_the_page_never_holds_the_stock(player):
+    player.deal(WINNABLE)
+    player.post("hint")
+    for card in player.saved.replay().position.stock:
+        assert not re.search(rf"\b({card}|{card.pretty})(?!\w)", player.html)
+
+
+def test_an_illegal_move_is_refused_with_its_rule(player):
+    player.deal(WINNABLE)
+    assert player.refused("play", places="21 23") == "2♦ and 6♥ make 8, not 13 (P4)."
+    assert player.refused("play", move="Kh") == "K♥ is still covered by 5♥ and A♠ (P3)."
+    assert player.saved.moves == []
+
+
+def test_undo_takes_a_move_back_and_counts_as_help(player):
+    player.deal(WINNABLE)
+    player.play("2d+Jc", "draw")
+    player.post("undo")
+    assert (player.saved.moves, player.saved.helped) == (["2d+Jc"], True)
+
+
+def test_a_hint_comes_only_when_asked_for(player):
+    player.deal(WINNABLE)
+    player.open(f"{player.address}?hint=1")
+    assert 'id="hint"' not in player.html
+    player.post("hint")
+    assert f'value="{patience.hint(player.saved.replay()).move}"' in player.html.partition('id="hint"')[2]
+    assert player.saved.helped
+
+
+def test_a_second_tap_from_a_stale_page_does_nothing(player):
+    player.deal(WINNABLE)
+    player.play("draw")
+    assert "moved on" in player.refused("play", 409, move="draw", revision=0)
+    assert player.saved.moves == ["draw"]
+
+
+def test_a_game_resumes_after_a_restart(player, database):
+    player.deal(WINNABLE, "relaxed")
+    player.play("2d+Jc", "draw", "draw")
+    before = player.html
+    database.close()
+    reopened = Database(database.path.parent)
+    player.client = create_app(reopened).test_client()
+    player.open("/patience")
+    player.open(re.search(r'href="(/patience/games/\d+)"', player.html)[1])
+    assert player.html == before
+    reopened.close()
+
+
+def test_an_ended_game_takes_no_move_until_it_is_reopened(player):
+    player.deal(WINNABLE)
+    player.post("end")
+    assert player.refused("play", move="draw") == "That game has been ended."
+    player.post("reopen")
+    player.play("draw")
+    assert player.saved.moves == ["draw"]
+
+
+def test_a_deleted_game_is_gone(player):
+    player.deal(WINNABLE)
+    address = player.address
+    player.post("delete")
+    assert "Carry on" not in player.text
+    assert player.client.get(address).status_code == 404
