@@ -2,7 +2,9 @@
 
 from pyramid_core.poker import actions
 from pyramid_core.poker.actions import Action, IllegalAction
+from pyramid_core.poker.advice import BetAdvice, FlipAdvice, advise_bet, advise_flip
 from pyramid_core.poker.arrangement import Arrangement, arrange
+from pyramid_core.poker.computer import Choice, computer_choice
 from pyramid_core.poker.game import Game
 from pyramid_core.poker.hand import Hand
 from pyramid_core.poker.money import Money
@@ -23,7 +25,10 @@ __all__ = [
     "UNSEEN",
     "Action",
     "Arrangement",
+    "BetAdvice",
+    "Choice",
     "Equity",
+    "FlipAdvice",
     "Game",
     "Hand",
     "HandSeat",
@@ -41,7 +46,10 @@ __all__ = [
     "Third",
     "View",
     "actions",
+    "advise_bet",
+    "advise_flip",
     "arrange",
+    "computer_choice",
     "equity",
     "fewest_payments",
     "rank",

@@ -1,82 +1,113 @@
 # How a good player lays six, seven or eight cards, fast enough to do for millions of imagined opponents.
 #
-# A layout is a split of the hand into two triples: the upper one makes the top and the middle, the other the
-# bottom. A Strategy knows what every triple is worth in either part, with the upper one's top well chosen,
-# so the best of 1,680 layouts takes 112 look-ups and 560 sums. Nothing here checks its arguments.
+# Suits matter only on the bottom. So once the bottom is chosen, the best top and middle depend only on the
+# ranks that are left, and can be looked up: the best of 1,680 layouts is the best of 56 sums.
+# Nothing here checks its arguments.
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from pyramid_core.poker.rows cimport MIDDLE_STRENGTHS, TOP_STRENGTHS
 
 cdef enum:
     MOST_CARDS = 8
-    MOST_TRIPLES = 56
-    MOST_SPLITS = 560
-    TRIOS = 1 << 12  # a trio is the ranks of three cards, four bits each
-    CERTAINTY = 1 << 19  # the worth of a row that is sure to win
+    MOST_BOTTOMS = 56
 
-    # A layout's key holds its strengths from the top down, so comparing keys walks K7's chain of ties.
+    # Each card has a weight, and the sum of up to five tells what they are. Its low bits are their bag: their
+    # ranks, in no order. Above those, three bits for each suit count its cards.
+    BAG_BITS = 19
+    BAG_MASK = (1 << 19) - 1
+    ONE_OF_EACH_SUIT = 0o1111 << 19
+    BAGS = 6188
+
+    # A key holds a layout's strengths from the top down, so comparing keys walks K7's chain of ties.
     # Masking off the rows above gives the key for the middle or for the bottom.
     MIDDLE_SHIFT = 10
     TOP_SHIFT = 17
-    MIDDLE_MASK = (1 << 17) - 1
-    BOTTOM_MASK = (1 << 10) - 1
+    KEY_BITS = 21
 
-# Which cards of an upper triple may go on top, as bits. Cards that are known to lie in a row narrow it.
-cdef enum:
-    ANY_ON_TOP = 7
-    CHOICES = 8
+    CERTAINTY = 1 << 15  # the worth of a row that is sure to win
 
-ctypedef struct Split:
-    uint8_t upper, bottom  # two triples with no card in common
+# The worth of some rows, with their key in the low bits. Rows add up, and one maximum finds both.
+ctypedef int64_t Layout
 
-# The layouts that a hand may take.
-ctypedef struct Options:
-    int may_top
+# The weight of every subset of one hand's first four cards, and of its others.
+ctypedef struct Subsets:
+    uint32_t low[16]
+    uint32_t high[16]
+
+# The ways to finish a pyramid whose first cards, if any, are known to lie in certain rows.
+ctypedef struct Plan:
+    int usable  # the subset that is not known to lie above the bottom. A subset has a bit for each position.
     int count
-    Split splits[MOST_SPLITS]
+    uint8_t bottoms[MOST_BOTTOMS]  # the subsets that may be the bottom
+    Layout upper[BAGS]  # the best top and middle, by the bag of usable cards that the bottom leaves
 
-ctypedef struct Worths:
-    int32_t upper[CHOICES][TRIOS]  # the chances at the top and the middle together
-    int32_t upper_key[CHOICES][TRIOS]
-    int32_t bottom[2][TRIOS]  # the first index is 1 for three cards of one suit
+ctypedef struct Weights:
+    uint32_t of_card[52]
+    uint16_t bag_number[1 << 19]  # closes the gaps between bags. Those of different sizes may share a number.
 
-# One hand's triples, in the order of `Shapes.triples`.
-ctypedef struct Triples:
-    uint16_t trio[MOST_TRIPLES]
-    int32_t as_upper[MOST_TRIPLES]
-    int32_t as_bottom[MOST_TRIPLES]
-
-ctypedef struct Layout:
-    Split split
-    int32_t worth
-
-ctypedef struct Shapes:
-    uint8_t triples[MOST_TRIPLES][3]  # positions in the hand, rising; a smaller hand's triples come first
-
-cdef Shapes SHAPES
+cdef Weights WEIGHTS
 
 
 cdef class Strategy:
     cdef readonly int deal
-    cdef Worths worths
-    cdef Options every_layout
+    cdef uint16_t upper_worth[TOP_STRENGTHS][MIDDLE_STRENGTHS]
+    cdef Layout bottom[2][BAGS]  # the first index is 1 for three cards of one suit
+    cdef Plan unconstrained
 
 
-# `rows` gives the row (0 to 2) of each of the hand's first `known` cards, and must not fall.
-cdef void list_options(Options *options, int deal, const int *rows, int known) noexcept nogil
-
-# Fills `triples` for a hand, and returns its best layout.
-cdef Layout best_layout(Strategy strategy, const uint8_t *cards, Triples *triples) noexcept nogil
-
-# The best layout among `options`, of a hand whose `triples` are filled.
-cdef Layout best_among(Strategy strategy, const Triples *triples, const Options *options) noexcept nogil
-
-cdef int32_t key_of(
-    Strategy strategy, const uint8_t *cards, const Triples *triples, Split split, int may_top
+# `rows` gives the row (0 to 2) of each of the first `known` cards, in a hand of `size`.
+cdef void make_plan(
+    Plan *plan, Strategy strategy, const uint8_t *cards, const int *rows, int known, int size
 ) noexcept nogil
 
+cdef Layout upper_layout(Strategy strategy, int top, int left, int right) noexcept nogil
 
-cdef inline int32_t row_key(int32_t key, int row) noexcept nogil:
-    return key if row == 0 else key & MIDDLE_MASK if row == 1 else key & BOTTOM_MASK
+
+cdef inline void weigh(Subsets *subsets, const uint8_t *cards, int size) noexcept nogil:
+    """Each card doubles the subsets: those so far, and the same again with it."""
+    cdef uint32_t low, high
+    cdef int position, subset
+    subsets.low[0] = subsets.high[0] = 0
+    for position in range(4):
+        low = WEIGHTS.of_card[cards[position]]
+        high = WEIGHTS.of_card[cards[position + 4]] if position + 4 < size else 0
+        for subset in range(1 << position):
+            subsets.low[subset + (1 << position)] = subsets.low[subset] + low
+            subsets.high[subset + (1 << position)] = subsets.high[subset] + high
+
+
+cdef inline uint32_t weight_of(const Subsets *subsets, size_t subset) noexcept nogil:
+    return subsets.low[subset & 15] + subsets.high[subset >> 4]
+
+
+cdef inline size_t bag_of(uint32_t weight) noexcept nogil:
+    return WEIGHTS.bag_number[weight & BAG_MASK]
+
+
+cdef inline Layout bottom_layout(Strategy strategy, uint32_t weight) noexcept nogil:
+    # One more of each suit makes four of a suit that has three.
+    return strategy.bottom[(weight + ONE_OF_EACH_SUIT) & (ONE_OF_EACH_SUIT << 2) != 0][bag_of(weight)]
+
+
+cdef inline Layout best_layout(
+    Strategy strategy, const Plan *plan, const Subsets *subsets, Layout enough
+) noexcept nogil:
+    """The best layout that a plan allows, or the first that is found above `enough`."""
+    cdef uint32_t bottom, usable = weight_of(subsets, plan.usable)
+    cdef Layout layout, best = 0
+    cdef int index
+    for index in range(plan.count):
+        bottom = weight_of(subsets, plan.bottoms[index])
+        layout = bottom_layout(strategy, bottom) + plan.upper[bag_of(usable - bottom)]
+        if layout > enough:
+            return layout
+        best = max(best, layout)
+    return best
+
+
+cdef inline int32_t row_key(Layout layout, int row) noexcept nogil:
+    return <int32_t>(layout & (1 << (KEY_BITS if row == 0 else TOP_SHIFT if row == 1 else MIDDLE_SHIFT)) - 1)
 
 
 cdef inline uint32_t random_below(uint64_t *state, uint32_t bound) noexcept nogil:

@@ -1,26 +1,28 @@
 """Finds the best layout of a hand under a stored strategy. The contract is in the .pxd."""
 
-from pyramid_core.poker.rows cimport (
-    BOTTOM_STRENGTHS, MIDDLE_STRENGTHS, TOP_STRENGTHS, bottom_strength, middle_strength, top_strength,
-)
+from libc.string cimport memset
 
-from itertools import combinations
+from pyramid_core.poker.rows cimport BOTTOM_STRENGTHS, bottom_strength, middle_strength, top_strength
+
+from itertools import combinations_with_replacement
 
 cdef enum:
     UPPER_CHANCES = TOP_STRENGTHS * MIDDLE_STRENGTHS
-    SCALE = CERTAINTY >> 15
-    # A worth carries its split's index in the low bits, so that one maximum finds both, without a branch.
-    INDEX_BITS = 10
+    FREE = -1  # in place of a card that is not known
+
+# Each is the least that keeps all sums of five apart, repeats allowed.
+_RANK_WEIGHTS = (0, 1, 6, 31, 108, 366, 926, 2286, 5733, 12905, 27316, 44676, 94545)
 
 
-cdef void _list_triples():
-    cdef int index, place
-    for index, triple in enumerate(sorted(combinations(range(MOST_CARDS), 3), key=max)):
-        for place in range(3):
-            SHAPES.triples[index][place] = triple[place]
+cdef void _fill_weights():
+    cdef int card, number
+    for card in range(52):
+        WEIGHTS.of_card[card] = _RANK_WEIGHTS[card >> 2] + (1 << BAG_BITS + 3 * (card & 3))
+    for number, bag in enumerate(map(sum, combinations_with_replacement(_RANK_WEIGHTS, 5))):
+        WEIGHTS.bag_number[bag] = number
 
 
-_list_triples()
+_fill_weights()
 
 
 cdef class Strategy:
@@ -34,125 +36,71 @@ cdef class Strategy:
         if not 6 <= deal <= MOST_CARDS or len(chances) != UPPER_CHANCES + BOTTOM_STRENGTHS:
             raise ValueError("this is not a strategy for six, seven or eight cards")
         self.deal = deal
-        list_options(&self.every_layout, deal, NULL, 0)
-        cdef int a, b, c
-        for a in range(13):
-            for b in range(13):
-                for c in range(13):
-                    _enter_trio(&self.worths, &chances[0], [4 * a, 4 * b, 4 * c])
+        cdef int index, a, b, c, suited, strength
+        for index in range(UPPER_CHANCES):
+            self.upper_worth[index // MIDDLE_STRENGTHS][index % MIDDLE_STRENGTHS] = chances[index]
+        for index in range(2 * 13 * 13 * 13):
+            a, b, c, suited = 4 * (index % 13), 4 * (index // 13 % 13), 4 * (index // 169 % 13), index // 2197
+            strength = bottom_strength(a, b, c + 1 - suited)
+            self.bottom[suited][bag_of(WEIGHTS.of_card[a] + WEIGHTS.of_card[b] + WEIGHTS.of_card[c])] = (
+                <Layout>chances[UPPER_CHANCES + strength] << KEY_BITS | strength
+            )
+        make_plan(&self.unconstrained, self, NULL, NULL, 0, deal)
 
 
-cdef void _enter_trio(Worths *worths, const unsigned short *chances, int *cards) noexcept nogil:
-    """Values three clubs. A little is added for strength, so that even a hopeless row prefers better cards."""
-    cdef int trio = _trio(cards[0], cards[1], cards[2])
-    cdef int suited, bottom, place, top, middle, worth, may_top
-    for suited in range(2):
-        bottom = bottom_strength(cards[0], cards[1], cards[2] + 1 - suited)
-        worths.bottom[suited][trio] = min(chances[UPPER_CHANCES + bottom], 1 << 15) * SCALE + bottom
-    for place in range(3):
-        top, middle = top_strength(cards[place]), middle_strength(cards[(place + 1) % 3], cards[(place + 2) % 3])
-        worth = chances[top * MIDDLE_STRENGTHS + middle] * SCALE + 8 * top + middle + 1
-        for may_top in range(CHOICES):
-            if may_top >> place & 1 and worth > worths.upper[may_top][trio]:
-                worths.upper[may_top][trio] = worth
-                worths.upper_key[may_top][trio] = top << TOP_SHIFT | middle << MIDDLE_SHIFT
+cdef Layout upper_layout(Strategy strategy, int top, int left, int right) noexcept nogil:
+    cdef int above = top_strength(top), middle = middle_strength(left, right)
+    return <Layout>strategy.upper_worth[above][middle] << KEY_BITS | above << TOP_SHIFT | middle << MIDDLE_SHIFT
 
 
-cdef inline int _trio(int a, int b, int c) noexcept nogil:
-    return (a >> 2) << 8 | (b >> 2) << 4 | c >> 2
-
-
-cdef inline int _mask(int triple) noexcept nogil:
-    cdef const uint8_t *cards = SHAPES.triples[triple]
-    return 1 << cards[0] | 1 << cards[1] | 1 << cards[2]
-
-
-cdef void list_options(Options *options, int deal, const int *rows, int known) noexcept nogil:
-    cdef int needed[3]  # for each row, the positions that must be in it
-    cdef int position, upper, bottom, triples = deal * (deal - 1) * (deal - 2) // 6
-    needed[0] = needed[1] = needed[2] = 0
-    for position in range(known):
-        needed[rows[position]] |= 1 << position
-
-    # The known cards of the upper rows are first in the hand, and so first in any triple that has them all.
-    options.may_top = needed[0] or ANY_ON_TOP & ~needed[1]
-    options.count = 0
-    for upper in range(triples):
-        if (needed[0] | needed[1]) & ~_mask(upper):
-            continue
-        for bottom in range(triples):
-            if not (_mask(upper) & _mask(bottom) or needed[2] & ~_mask(bottom)):
-                options.splits[options.count].upper, options.splits[options.count].bottom = upper, bottom
-                options.count += 1
-
-
-cdef inline void _weigh(const Worths *worths, const uint8_t *cards, int deal, Triples *triples) noexcept nogil:
-    cdef int ranks[MOST_CARDS]
-    cdef int suits[MOST_CARDS]
-    cdef int i, j, k, trio, triple = 0
-    for i in range(deal):
-        ranks[i], suits[i] = cards[i] >> 2, 1 << (cards[i] & 3)
-    for k in range(2, deal):
-        for i in range(k - 1):
-            for j in range(i + 1, k):
-                trio = ranks[i] << 8 | ranks[j] << 4 | ranks[k]
-                triples.trio[triple] = trio
-                triples.as_upper[triple] = worths.upper[ANY_ON_TOP][trio]
-                triples.as_bottom[triple] = worths.bottom[(suits[i] & suits[j] & suits[k]) != 0][trio]
-                triple += 1
-
-
-cdef Layout best_layout(Strategy strategy, const uint8_t *cards, Triples *triples) noexcept nogil:
-    cdef const Split *splits = strategy.every_layout.splits
-    cdef int32_t best = 0
-    cdef int index
-    if strategy.deal == 6:
-        _weigh(&strategy.worths, cards, 6, triples)  # a constant size lets the compiler unroll it
-        for index in range(20):
-            best = _better(best, triples.as_upper[index] + triples.as_bottom[splits[index].bottom], index)
-        return _unpacked(best, splits)
-
-    # Every upper triple has the same number of bottoms to go with it. They need no look if even the hand's
-    # best bottom would not be enough.
-    _weigh(&strategy.worths, cards, strategy.deal, triples)
-    cdef int count = 35 if strategy.deal == 7 else 56, bottoms = strategy.every_layout.count // count
-    cdef int upper
-    cdef int32_t best_bottom = 0
-    for index in range(count):
-        best_bottom = max(best_bottom, triples.as_bottom[index])
-    for upper in range(count):
-        if triples.as_upper[upper] + best_bottom > best >> INDEX_BITS:
-            for index in range(upper * bottoms, (upper + 1) * bottoms):
-                best = _better(best, triples.as_upper[upper] + triples.as_bottom[splits[index].bottom], index)
-    return _unpacked(best, splits)
-
-
-cdef Layout best_among(Strategy strategy, const Triples *triples, const Options *options) noexcept nogil:
-    cdef const int32_t *as_upper = strategy.worths.upper[options.may_top]
-    cdef int32_t best = 0
-    cdef int index
-    cdef Split split
-    for index in range(options.count):
-        split = options.splits[index]
-        best = _better(best, as_upper[triples.trio[split.upper]] + triples.as_bottom[split.bottom], index)
-    return _unpacked(best, options.splits)
-
-
-cdef inline int32_t _better(int32_t best, int32_t worth, int index) noexcept nogil:
-    return max(best, worth << INDEX_BITS | index)
-
-
-cdef inline Layout _unpacked(int32_t best, const Split *splits) noexcept nogil:
-    cdef Layout layout
-    layout.split, layout.worth = splits[best & (1 << INDEX_BITS) - 1], best >> INDEX_BITS
-    return layout
-
-
-cdef int32_t key_of(
-    Strategy strategy, const uint8_t *cards, const Triples *triples, Split split, int may_top
+cdef void make_plan(
+    Plan *plan, Strategy strategy, const uint8_t *cards, const int *rows, int known, int size
 ) noexcept nogil:
-    cdef const uint8_t *bottom = SHAPES.triples[split.bottom]
-    return (
-        strategy.worths.upper_key[may_top][triples.trio[split.upper]]
-        | bottom_strength(cards[bottom[0]], cards[bottom[1]], cards[bottom[2]])
-    )
+    cdef int upper[3]  # the top and the middle's two
+    cdef int position, subset, on_bottom = 0
+    upper[0] = upper[1] = upper[2] = FREE
+    for position in range(known):
+        if rows[position] == 2:
+            on_bottom |= 1 << position
+        else:
+            upper[rows[position] + (rows[position] == 1 and upper[1] != FREE)] = cards[position]
+
+    cdef int free = (1 << size) - (1 << known)
+    plan.usable, plan.count = free | on_bottom, 0
+    for subset in range(1 << size):
+        if subset & ~free == on_bottom and _size(subset) == 3:
+            plan.bottoms[plan.count] = subset
+            plan.count += 1
+    _fill_upper(plan.upper, strategy, upper, size - 6)
+
+
+cdef void _fill_upper(Layout *best, Strategy strategy, const int *upper, int burns) noexcept nogil:
+    """Tries every rank in each free place."""
+    cdef int cards[3]
+    cdef int filling, digits, place, fillings = 1
+    cdef uint32_t weight
+    memset(best, 0, BAGS * sizeof(Layout))
+    for place in range(3):
+        fillings *= 13 if upper[place] == FREE else 1
+    for filling in range(fillings):
+        digits, weight = filling, 0
+        for place in range(3):
+            cards[place] = upper[place]
+            if upper[place] == FREE:
+                cards[place], digits = 4 * (digits % 13), digits // 13
+                weight += WEIGHTS.of_card[cards[place]]
+        _offer(best, upper_layout(strategy, cards[0], cards[1], cards[2]), weight, burns, 0)
+
+
+cdef void _offer(Layout *best, Layout layout, uint32_t weight, int burns, int lowest) noexcept nogil:
+    """Offers a layout to every bag that holds its cards and `burns` more, of rank `lowest` or above."""
+    cdef int rank
+    if not burns:
+        best[bag_of(weight)] = max(best[bag_of(weight)], layout)
+        return
+    for rank in range(lowest, 13):
+        _offer(best, layout, weight + WEIGHTS.of_card[4 * rank], burns - 1, rank)
+
+
+cdef inline int _size(int subset) noexcept nogil:
+    return 1 + _size(subset & subset - 1) if subset else 0

@@ -1,16 +1,17 @@
 """The best way to burn and lay a hand (K1, K2)."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pyramid_core.cards import Card, CardsLike
 from pyramid_core.errors import InputError
 from pyramid_core.poker._field import Field
 from pyramid_core.poker.pack import code_of, poker_cards, unseen_codes
-from pyramid_core.poker.pyramid import Pyramid
+from pyramid_core.poker.pyramid import ROWS, Pyramid
 from pyramid_core.poker.rules import MAX_PLAYERS, check_players
 from pyramid_core.poker.strategies import strategy_for
 
-NINETY_FIVE = 1.96  # standard errors
+_NINETY_FIVE = 1.96  # standard errors
 MAX_EFFORT = 100
 
 # At an effort of 1, as many tables are dealt as these limits allow.
@@ -33,14 +34,25 @@ class Arrangement:
         """The part of the pot to expect."""
         return sum(self.chances) / 3
 
+    def to_json(self) -> dict[str, Any]:
+        """Plain data for `json.dumps`."""
+        described = {
+            "pyramid": str(self.pyramid),
+            "burnt": [str(card) for card in self.burnt],
+            "chances": {row: round(chance, 4) for row, chance in zip(ROWS, self.chances, strict=True)},
+            "share": round(self.share, 4),
+            "error": round(self.error, 4),
+        }
+        return described | {"runners_up": [other.to_json() for other in self.runners_up]}
+
 
 def arrange(cards: CardsLike, players: int = 4, *, runners_up: int = 3, effort: int = 1) -> Arrangement:
     """The best arrangement of six, seven or eight cards at a table of `players`, oneself included.
 
     Every arrangement meets the same imagined tables, dealt from the rest of the pack to opponents who arrange
-    well. `effort` multiplies their number. The same hand always gets the same answer.
+    well. `effort` multiplies their number. The same cards, in any order, get the same answer.
     """
-    hand = poker_cards(cards)
+    hand = sorted(poker_cards(cards), key=_aces_high, reverse=True)
     if len(hand) not in MAX_PLAYERS:
         raise InputError(f"a hand has six, seven or eight cards, not {len(hand)} (K1)")
     check_players(players, len(hand))
@@ -52,11 +64,12 @@ def arrange(cards: CardsLike, players: int = 4, *, runners_up: int = 3, effort: 
     tables = effort * min(_MOST_TABLES, _MOST_OPPONENTS[len(hand)] // (players - 1))
     field = Field(strategy_for(players, len(hand)), unseen_codes(hand), players - 1, tables, seed=0)
     found = []
-    for positions, chances, spread in field.best_layouts(
-        bytes(map(code_of, hand)), min(1 + runners_up, 1680)
-    ):
-        laid = (positions[0], *sorted(positions[1:3]), *sorted(positions[3:]))
-        pyramid = Pyramid(tuple(hand[position] for position in laid))
+    for positions, chances, spread in field.best_layouts(bytes(map(code_of, hand)), 1 + runners_up):
+        pyramid = Pyramid(tuple(hand[position] for position in positions))
         burnt = tuple(card for card in hand if card not in pyramid.cards)
-        found.append(Arrangement(pyramid, burnt, tuple(chances), NINETY_FIVE * spread / tables**0.5))
+        found.append(Arrangement(pyramid, burnt, tuple(chances), _NINETY_FIVE * spread / tables**0.5))
     return replace(found[0], runners_up=tuple(found[1:]))
+
+
+def _aces_high(card: Card) -> tuple[int, str | None]:
+    return (card.rank - 2) % 13, card.suit

@@ -5,6 +5,7 @@ values each row by how often it would have won in the rounds so far, which is th
 """
 
 from array import array
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +24,12 @@ Chances = NDArray[np.float64]
 def chances_against(strategy: Strategy, players: int, tables: int, seed: int) -> Chances:
     """How often each row wins against a table that uses `strategy`, in the order that Strategy takes."""
     field = Field(strategy, bytes(range(52)), players - 1, tables, seed)
-    on_top, in_middle, on_bottom = (np.array(field.leaders(row)) for row in range(3))
-    top = _beats(on_top[:, 0] * MIDDLES + on_top[:, 1], TOPS * MIDDLES)
-    middle = _beats(in_middle[:, 1], MIDDLES)
-    return np.concatenate([top + np.tile(middle, TOPS), _beats(on_bottom[:, 2], BOTTOMS)])
+    sizes = (TOPS * MIDDLES, MIDDLES, BOTTOMS)
+    top, middle, bottom = (_beats(field.leaders(row), size) for row, size in enumerate(sizes))
+    return np.concatenate([top + np.tile(middle, TOPS), bottom])
 
 
-def _beats(leaders: NDArray[np.int64], strengths: int) -> Chances:
+def _beats(leaders: Sequence[int], strengths: int) -> Chances:
     """For each strength, the share of the leaders that it beats, counting a tie as half."""
     share = np.bincount(leaders, minlength=strengths) / len(leaders)
     return np.asarray(np.cumsum(share) - share / 2)

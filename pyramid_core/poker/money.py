@@ -58,10 +58,10 @@ class Money:
         return _read(text)[1]
 
     @classmethod
-    def fitting(cls, amounts: Iterable[str]) -> "Money":
-        """The currency that the amounts name, and the largest usual chip, up to 1, that makes them all."""
-        read = [_read(amount) for amount in amounts]
-        symbol = next((symbol for symbol, _ in read if symbol), "$")
+    def fitting(cls, amounts: Iterable[str], *, symbol: str = "$") -> "Money":
+        """The currency that the amounts name, or else `symbol`, and the largest usual chip that fits."""
+        read = [_read(amount, symbol) for amount in amounts]
+        symbol = next((named for named, _ in read if named), symbol)
         return cls(symbol, next(chip for chip in _USUAL_CHIPS if all(cents % chip == 0 for _, cents in read)))
 
     def parse(self, text: str) -> int:

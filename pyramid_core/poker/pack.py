@@ -20,7 +20,7 @@ def unseen_codes(seen: Iterable[Card | None]) -> bytes:
 
 def poker_cards(cards: CardsLike) -> tuple[Card, ...]:
     """Cards from text or objects, refusing a missing suit and a repeat."""
-    parsed = parse_cards([cards] if isinstance(cards, Card) else cards)
+    parsed = parse_cards(cards)
     seen = set()
     for card in parsed:
         if card not in _CODES:

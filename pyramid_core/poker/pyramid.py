@@ -12,7 +12,7 @@ from pyramid_core.poker.rows import Rank, rank
 ROWS = ("top", "middle", "bottom")
 ROW_OF_PLACE = ("top", "middle", "middle", "bottom", "bottom", "bottom")
 
-_ROW_LABEL = re.compile(r"\b(top|middle|mid|bottom)\b\s*[:=]?", re.IGNORECASE)
+ROW_LABEL = re.compile(r"\b(top|middle|mid|bottom)\b\s*[:=]?", re.IGNORECASE)
 _ROW_BREAK = re.compile(r"[/|\\\n]")
 
 
@@ -54,6 +54,11 @@ class Pyramid:
     def ranks(self) -> tuple[Rank, ...]:
         return tuple(map(rank, self.rows))
 
+    @property
+    def pretty(self) -> str:
+        """With the cards as they are printed: A♠ / K♦ K♣ / 10♣ 3♣ 4♣."""
+        return " / ".join(" ".join(card.pretty for card in row) for row in self.rows)
+
     def __str__(self) -> str:
         return " / ".join(" ".join(map(str, row)) for row in self.rows)
 
@@ -66,7 +71,7 @@ PyramidLike: TypeAlias = Pyramid | CardsLike
 
 def _read_rows(text: str) -> tuple[Card, ...]:
     """The cards of a pyramid whose rows may be set apart, or labelled and in any order."""
-    unlabelled, *labelled = _ROW_LABEL.split(text)
+    unlabelled, *labelled = ROW_LABEL.split(text)
     if labelled:
         by_initial = sorted(zip(labelled[::2], labelled[1::2], strict=True), key=_label_order)
         if unlabelled.strip() or [_label_order(row) for row in by_initial] != [0, 1, 2]:

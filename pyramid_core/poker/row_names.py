@@ -1,25 +1,11 @@
 """What people call a row of cards."""
 
-_WORDS = (
-    "ace",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-)
+from pyramid_core.cards import RANK_NAMES
 
 
 def word(height: int) -> str:
     """The name of a rank. Both 1 and 14 are the ace."""
-    return _WORDS[(height - 1) % 13]
+    return RANK_NAMES[(height - 1) % 13]
 
 
 def plural(height: int) -> str:

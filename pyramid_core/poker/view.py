@@ -97,6 +97,11 @@ class View:
     def deal(self) -> int:
         return 6 + len(self.burnt)
 
+    @property
+    def even_share(self) -> float:
+        """What each player still in would expect, if no card were known."""
+        return 1 / (len(self.opponents) + 1)
+
     def _check(self) -> None:
         check_players(self.players, self.deal)
         if not 0 < len(self.opponents) < self.players:
