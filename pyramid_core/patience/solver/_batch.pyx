@@ -6,14 +6,11 @@ from cpython.time cimport monotonic
 from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from ._bits cimport Bits, bit
 from ._line cimport moves_of
 from ._problem cimport (
-    KING, LOST, MAX_PILE, MAX_PLACES, NO_MEMORY, SCORE, SHORTEST, STOPPED, UNLIMITED, WIN, WON, Answer, Limits,
-    Objective, Problem,
+    LOST, MAX_PILE, NO_MEMORY, SCORE, SHORTEST, STOPPED, WIN, WON, Answer, Limits, Objective, Problem,
 )
-from ._search cimport solve
-from ._shapes cimport shape_of
+from ._search cimport read_problem, solve
 from ._shuffle cimport shuffle
 
 LARGEST_PILE = MAX_PILE
@@ -77,43 +74,6 @@ cdef bint is_interrupted(void* batch) noexcept nogil:
     if not (<Batch>batch).interrupted and monotonic() >= (<Batch>batch).next_asking:
         (<Batch>batch).ask()
     return (<Batch>batch).interrupted
-
-
-cdef int copy_ranks(tuple cards, uint8_t* ranks, int filled, int room, bint gaps) except -1:
-    cdef int rank
-    for card in cards:
-        rank = 0 if card is None else card[0]
-        if filled == room or not (0 if gaps else 1) <= rank <= KING:
-            raise ValueError("not a position that the solver can hold")
-        ranks[filled] = rank
-        filled += 1
-    return filled
-
-
-cdef int read_problem(object position, Problem* problem) except -1:
-    """Refuses whatever would break the contract of a Problem, which no checked position does."""
-    cdef int index
-    cdef int[KING + 1] copies = [0] * 14
-    cdef Bits cards = 0
-    rules, redeals = position.rules, position.passes_left
-    copy_ranks(position.pyramid, problem.pyramid, 0, MAX_PLACES, True)
-    problem.waste_size = copy_ranks(position.waste, problem.pile, 0, MAX_PILE, False)
-    problem.pile_size = copy_ranks(position.stock, problem.pile, problem.waste_size, MAX_PILE, False)
-    problem.redeals = UNLIMITED if redeals is None else max(0, min(redeals, UNLIMITED))
-    problem.fresh, problem.clear_all = position.fresh, rules.goal == "all"
-    problem.face_up_stock, problem.waste_pairing = rules.face_up_stock, rules.waste_pairing
-    problem.must_play, problem.cover_pair = rules.must_play, rules.cover_pair
-    for index in range(MAX_PLACES):
-        copies[problem.pyramid[index]] += 1
-        cards |= bit(index) if problem.pyramid[index] else 0
-    for index in range(problem.pile_size):
-        copies[problem.pile[index]] += 1
-    for index in range(1, KING + 1):
-        if copies[index] > 15:
-            raise ValueError("not a position that the solver can hold")
-    if shape_of(cards) < 0:
-        raise ValueError("not a position that the solver can hold")
-    return 0
 
 
 def solve_positions(positions, job, cancelled=None):

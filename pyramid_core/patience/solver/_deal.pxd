@@ -6,7 +6,7 @@
 
 from libc.stdint cimport uint8_t
 
-from ._bits cimport Bits, Tally, below, lowest
+from ._bits cimport Bits, Tally, below, lowest, one
 from ._meter cimport Meter
 from ._problem cimport KING, Answer, Problem, Step
 from ._shapes cimport SHAPES, without
@@ -40,6 +40,15 @@ cdef inline Bits mates_of(const Deal* deal, int shape, int place) noexcept nogil
     if deal.problem.cover_pair:
         shape = without(shape, place)
     return SHAPES[shape].exposed & deal.in_pyramid[KING - deal.problem.pyramid[place]] & below(place)
+
+
+cdef inline Tally tally_of(const Deal* deal, int shape) noexcept nogil:
+    cdef Bits cards = SHAPES[shape].cards & ~deal.in_pyramid[KING]
+    cdef Tally tally = 0
+    while cards:
+        tally += one(deal.problem.pyramid[lowest(cards)])
+        cards &= cards - 1
+    return tally
 
 
 cdef inline Step step(int card, int mate, bint redeal) noexcept nogil:

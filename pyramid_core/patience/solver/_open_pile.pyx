@@ -1,7 +1,7 @@
 """Solves the game with an open pile, learning from each answer a lemma that settles many other questions."""
 
 from ._bits cimport Bits, at_least, each, lesser, lowest, of_rank, one
-from ._deal cimport after_card, after_pair, mates_of
+from ._deal cimport after_card, after_pair, mates_of, tally_of
 from ._meter cimport release, reserve, tick, zeroed
 from ._problem cimport KING
 from ._shapes cimport SHAPES
@@ -50,11 +50,9 @@ cdef inline Lemma settle(OpenPile* game, int shape, Tally partners) noexcept nog
 cdef Lemma learn(OpenPile* game, int shape, Tally partners) noexcept nogil:
     cdef Deal* deal = game.deal
     cdef Study* study = <Study*>game.studies.data + shape
-    cdef Bits cards = 0 if study.cards else SHAPES[shape].cards & ~deal.in_pyramid[KING]
     cdef Lemma lemma = Lemma(each(15), 0, False)
-    while cards:
-        study.cards += one(deal.problem.pyramid[lowest(cards)])
-        cards &= cards - 1
+    if not study.first_lemma:
+        study.cards = tally_of(deal, shape)
     if SHAPES[shape].size <= game.spare:
         lemma = Lemma(0, 0, True)
     elif at_least(partners, study.cards):

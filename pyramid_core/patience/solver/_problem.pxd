@@ -26,7 +26,7 @@ cdef enum Verdict:
     STOPPED    # a limit ran out, or `Limits.interrupted` said so
     NO_MEMORY  # the system refused an allocation
 
-# A position. The pyramid must have no gap that is still covered, and no rank may occur more than 15 times.
+# A position. The pyramid must have no gap that is still covered, and at most 15 cards of a rank (kings apart).
 cdef struct Problem:
     uint8_t pyramid[MAX_PLACES]  # apex first; 0 where emptied, and in the rows that are not dealt
     uint8_t pile[MAX_PILE]       # the waste from its bottom, then the stock from its top

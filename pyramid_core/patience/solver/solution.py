@@ -32,7 +32,7 @@ class Solution:
             return None
         return why_lost(self.position) or "every way of playing it was searched, and none wins"
 
-    def as_dict(self) -> dict[str, object]:
+    def to_json(self) -> dict[str, object]:
         """The solution in plain values, ready for `json.dumps`."""
         moves = list(map(str, self.moves))
         return {"winnable": self.winnable, "moves": moves, "score": self.score, "reason": self.reason}
