@@ -57,5 +57,4 @@ def _listed(names: list[str]) -> str:
 def _darkest(scan: Scan, frame: Floats) -> float:
     """The darkest ink around a card's top left index: glare washes it out."""
     grid = np.dstack(np.meshgrid(np.linspace(-0.9, -0.3, 30), np.linspace(-0.9, -0.45, 30))).reshape(-1, 2)
-    x, y = (frame[0] + grid @ frame[1:]).clip(0, np.array(scan.size) - 1).astype(int).T
-    return float(np.percentile(scan.scales.image[y, x, 1], 2))
+    return float(np.percentile(scan.shades(frame[0] + grid @ frame[1:]), 2))

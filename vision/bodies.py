@@ -66,7 +66,8 @@ class Body:
 
 def within(frame: Floats, points: Floats) -> Floats:
     """Points in a card's own terms: from -1 to 1 across it and down it."""
-    return np.asarray((points - frame[0]) @ np.linalg.pinv(frame[1:]))
+    (a, b), (c, d) = frame[1:].tolist()  # inverted by hand: this is the geometry's innermost step
+    return np.asarray((points - frame[0]) @ [(d, -b), (-c, a)] / (a * d - b * c or 1e-9))
 
 
 def find_bodies(corners: Sequence[Corner]) -> list[Body]:
@@ -128,12 +129,11 @@ def _settle_sides(corners: Sequence[Corner], agreement: Floats, reach: Floats) -
     beside = across & (_alignment(corners) > 0) & (np.abs(offsets[..., 1]) < 0.35)
     opposite = across & (_alignment(corners) < 0) & (np.abs(offsets[..., 1] - 2) < 0.6)
     share_on_right = np.average([c.on_right for c in corners], weights=[c.clarity for c in corners])
-    four_indices = share_on_right > 0.2
+    # With enough corners to judge by, one that looks right-handed in a pack of left-handed ones is not.
+    least = 0.5 if share_on_right > 0.2 else 0.98 if len(corners) < 10 else 1
     settled = []
     for corner, twins, offset in zip(corners, beside | opposite, offsets[..., 0], strict=True):
-        on_right = (
-            offset[twins].mean() < 0 if twins.any() else corner.on_right > (0.5 if four_indices else 0.98)
-        )
+        on_right = offset[twins].mean() < 0 if twins.any() else corner.on_right > least
         settled.append(replace(corner, on_right=float(on_right)))
     return settled
 

@@ -37,6 +37,10 @@ class Corner:
     def clarity(self) -> float:
         return float(self.presence * self.glyphs.max() * self.suits.max())
 
+    def weighed(self, odds: float) -> "Corner":
+        """With further evidence on whether it is an index at all."""
+        return replace(self, presence=odds * self.presence / (odds * self.presence + 1 - self.presence))
+
 
 @dataclass(frozen=True)
 class Scan:
@@ -54,6 +58,14 @@ class Scan:
     def shows(self, points: Floats) -> Floats:
         return np.asarray(((points >= 0) & (points < self.size)).all(-1))
 
+    def colours(self, points: Floats) -> Floats:
+        pixels = points.clip(0, np.array(self.size) - 1).astype(int)
+        return np.asarray(self.scales.image[pixels[..., 1], pixels[..., 0]], float)
+
+    def shades(self, points: Floats) -> Floats:
+        """The darkest channel of each point's colour: ink of any colour is dark in one."""
+        return np.asarray(self.colours(points).min(-1))
+
     def surface(self, points: Floats) -> Floats:
         """The mean chances of table, face and back over some points of the picture."""
         cells = np.array(self.surfaces.shape[:0:-1])
@@ -66,7 +78,7 @@ def scan(image: Image) -> Scan:
     peaks, surfaces = [], []
     for scale in scales.search_scales:
         maps, surface = run_finder(scales.for_search(scale))
-        places, downs, scores = glyph_peaks(maps, least=0.1, most=_MOST_CANDIDATES)
+        places, downs, scores = glyph_peaks(maps, least=0.12, most=_MOST_CANDIDATES)
         stretch = np.array(image.shape[1::-1]) / maps.shape[:0:-1] / CELL
         peaks.append(np.column_stack([(places + 0.5) * stretch - 0.5, downs * stretch, scores]))
         surfaces.append(surface)
@@ -75,12 +87,6 @@ def scan(image: Image) -> Scan:
     corners = _read_candidates(scales, found[:, :2], found[:, 2:4], found[:, 4])
     clear = [corner.height for corner in corners if corner.clarity > 0.8]
     usual = float(np.median(clear)) if clear else 13 / scales.search_scales[0]
-    if (
-        len(clear) >= 3
-    ):  # cards on one table are about one size: a much larger or smaller index is something else
-        corners = [
-            corner for corner in corners if 0.45 < corner.height / usual < 2.2 or corner.clarity > 0.97
-        ]
     # Surfaces are told apart best where the finder sees much of a card at once.
     best = np.abs(np.log(np.array(scales.search_scales) * usual / 10)).argmin()
     return Scan(scales, corners, softmax(surfaces[best], axis=0))
@@ -93,30 +99,55 @@ def read_corners(scales: Scales, places: Floats, downs: Floats, odds: Floats | N
     """
     odds = np.ones(len(places)) if odds is None else odds
     corners = _look(scales, places, downs, odds)
-    for attempt, least in enumerate((0.01, 0.1)):
+    for attempt, least in enumerate((0.02, 0.1)):
         again = [
             i
             for i, corner in enumerate(corners)
             if corner.presence > least and (corner.clarity < 0.985 or _moved(corner, places[i], downs[i]))
         ]
-        places, downs = np.array([c.at for c in corners]), np.array([c.down for c in corners])
+        places, downs = _aims(corners)
         for i, corner in zip(again, _look(scales, places[again], downs[again], odds[again]), strict=True):
             corners[i] = _averaged([corner, corners[i]]) if attempt else corner
     return corners
 
 
 def _read_candidates(scales: Scales, places: Floats, downs: Floats, scores: Floats) -> list[Corner]:
+    """Reads the finder's firm candidates, then those of the rest that are the same size as the clear ones."""
     # The finder sees more of the surroundings than the reader does, so its doubt counts too.
-    odds = np.minimum(scores / _USUAL_SCORE, 1.2) ** 2.5
-    corners = read_corners(scales, places, downs, odds)
+    odds, firm = np.minimum(scores / _USUAL_SCORE, 1.2) ** 2.5, scores > 0.35
+    corners = read_corners(scales, places[firm], downs[firm], odds[firm])
+    clear = [corner for corner in corners if corner.clarity > 0.9]
+    fit = _size_odds(places, downs, clear)
+    weak = np.flatnonzero(~firm & (odds * fit > 0.025))
     # It is surer of where an index is than of which way it faces.
-    turn = [i for i, corner in enumerate(corners) if corner.presence < 0.5 and scores[i] > 0.3][:24]
-    turned = np.concatenate([-downs[turn], right_of(downs[turn]), -right_of(downs[turn])])
-    corners += read_corners(scales, np.tile(places[turn], (3, 1)), turned, np.tile(0.2 * odds[turn], 3))
+    turn = [i for i, c in zip(np.flatnonzero(firm), corners, strict=True) if c.presence < 0.5 < fit[i]][:16]
+    corners += read_corners(
+        scales,
+        np.vstack([places[weak], *[places[turn]] * 3]),
+        np.vstack([downs[weak], -downs[turn], right_of(downs[turn]), -right_of(downs[turn])]),
+        np.concatenate([odds[weak], *[0.2 * odds[turn]] * 3]),
+    )
+    fit = _size_odds(*_aims(corners), clear)
+    corners = [corner.weighed(each) for corner, each in zip(corners, fit, strict=True)]
     corners = [corner for corner in corners if corner.presence > 0.2]
-    heights = np.array([corner.height for corner in corners])
+    places, downs = _aims(corners)
     merits = np.array([corner.presence * corner.clarity for corner in corners])
-    return [corners[i] for i in _distinct(np.array([corner.at for corner in corners]), heights, merits, 0.7)]
+    return [corners[i] for i in _distinct(places, np.hypot(*downs.T), merits, 0.7)]
+
+
+def _size_odds(places: Floats, downs: Floats, clear: Sequence[Corner]) -> Floats:
+    """Cards near each other are about one size, so a much larger or smaller index is suspect."""
+    if len(clear) < 2:
+        return np.ones(len(places))
+    clear_places, clear_downs = _aims(clear)
+    nearest = np.linalg.norm(places[:, None] - clear_places, axis=2).argsort(1)[:, :7]
+    ratios = np.hypot(*downs.T) / np.median(np.hypot(*clear_downs.T)[nearest], 1)
+    return np.asarray(np.exp(-14 * (np.abs(np.log(ratios)) - 0.3).clip(0, 0.42)))
+
+
+def _aims(corners: Sequence[Corner]) -> tuple[Floats, Floats]:
+    places, downs = np.array([(c.at, c.down) for c in corners]).reshape(-1, 2, 2).transpose(1, 0, 2)
+    return places, downs
 
 
 def _look(scales: Scales, places: Floats, downs: Floats, odds: Floats) -> list[Corner]:

@@ -32,6 +32,13 @@ class Lattice:
     members: dict[Cell, Body]
     homography: Floats  # from (columns rightward, rows downward) to the picture
 
+    def pairs(self) -> Iterator[tuple[Body, Body]]:
+        """Each card with those below it that would only seed this lattice, or a coarser one, again."""
+        for (row, column), upper in self.members.items():
+            for down, right in ((1, 0), (1, 1), (3, 1), (3, 2)):
+                if lower := self.members.get((row + down, column + right)):
+                    yield upper, lower
+
     def steps(self, cells: Sequence[Cell]) -> Floats:
         """For each cell: its middle in the picture, and the vectors of one column and one row there."""
         points = project(self.homography, _points(cells)[:, None] + [(0, 0), (0.01, 0), (0, 0.01)])
@@ -54,12 +61,12 @@ class Lattice:
 
 def find_lattices(bodies: Sequence[Body]) -> Iterator[Lattice]:
     """Every lattice that grows from one card lying a row below another and half a column aside."""
-    grown: list[tuple[set[Body], Floats]] = []
+    explained: set[tuple[Body, Body]] = set()
     for _, upper, lower, steps, cell in sorted(_seeds(bodies), key=lambda seed: seed[0]):
-        if not any(upper in members and lower in members and down @ steps[2] > 0 for members, down in grown):
+        if (upper, lower) not in explained:
             lattice = grow({(0, 0): upper, cell: lower}, steps, bodies)
             if len(lattice.members) > 3:
-                grown.append((set(lattice.members.values()), steps[2]))
+                explained.update(lattice.pairs())
             yield lattice
 
 

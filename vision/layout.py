@@ -32,12 +32,10 @@ class Layout:
     def lies_in(self, place: int, body: Body) -> bool:
         """Whether a card is where the one in this place would be."""
         frame = self.frames[place]
-        turn = within(frame, frame[0] + body.frame[2])
-        return bool(
-            (np.abs(within(frame, body.middle)) < (0.6, 0.38)).all()
-            and abs(turn[0]) < 0.75
-            and 0.6 < abs(turn[1]) < 1.5
-        )
+        if (np.abs(within(frame, body.middle)) > (0.6, 0.38)).any():
+            return False
+        turn = np.abs(within(frame, frame[0] + body.frame[2]))
+        return bool(turn[0] < 0.75 and 0.6 < turn[1] < 1.5)
 
     def corners(self, place: int, others: Iterable[Body]) -> tuple[Corner, ...]:
         """The corners read in a place, with those that read too differently to have been joined to them."""
@@ -62,9 +60,11 @@ class Layout:
                 found[place] = max(bodies, key=lambda body: body.corners[0].clarity)
         return found
 
-    def patch(self, place: int, top: float, bottom: float) -> Floats:
+    def patch(self, place: int, top: float, bottom: float, side: float = 0.65, across: int = 4) -> Floats:
         """Points over a band of the card in a place, which runs from -1 at its top to 1 at its bottom."""
-        grid = np.dstack(np.meshgrid(np.linspace(-0.65, 0.65, 5), np.linspace(top, bottom, 3))).reshape(-1, 2)
+        grid = np.dstack(
+            np.meshgrid(np.linspace(-side, side, across), np.linspace(top, bottom, across))
+        ).reshape(-1, 2)
         return np.asarray(self.frames[place, 0] + grid @ self.frames[place, 1:])
 
 

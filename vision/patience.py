@@ -13,10 +13,11 @@ from vision.bodies import Body, find_bodies, within
 from vision.corners import Scan, scan
 from vision.lattice import lone_lattices, triangle
 from vision.layout import Layout, LayoutError
+from vision.occupancy import complete
 from vision.pack import Evidence, identify
 from vision.pictures import Picture, load_picture
 from vision.piles import Pile, choose_stock_and_waste, choose_waste, find_backs, find_piles
-from vision.pyramid import find_pyramid, follow_pyramid, implied_places, open_places
+from vision.pyramid import find_pyramid, follow_pyramid, implied_places
 from vision.sighting import outline_of
 from vision.table import PatienceTable, Spot
 
@@ -36,13 +37,14 @@ def read_patience(
 def read_scan(seen: Scan, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
     bodies = find_bodies(seen.corners)
     layout, doubtful, known_piles = _locate(seen, bodies, rules, like)
-    layout, held = _complete(seen, layout, bodies, rules.rows)
+    layout, held = complete(seen, layout, bodies, rules.rows)
     others = [body for body in bodies if body not in layout.members.values()]
+    misplaced = held if doubtful else _misplaced(layout, held, others)
     evidence: dict[Spot, Evidence] = {
         place: Evidence(
             outline_of(layout.frames[place]),
             layout.corners(place, others) if place in layout.members else (),
-            doubtful,
+            place in misplaced,
         )
         for place in sorted(held)
     }
@@ -121,48 +123,33 @@ def _recognised(earlier: PatienceTable, bodies: Sequence[Body]) -> dict[int, Bod
     return recognised
 
 
-def _complete(seen: Scan, layout: Layout, bodies: list[Body], rows: int) -> tuple[Layout, set[int]]:
-    """Looks again wherever a card must or may be. Gives the places that hold one, read or not."""
-    members = dict(layout.members)
-    for place in sorted(members, reverse=True):  # a faint mark on the bare table is no card
-        uncovered = place not in implied_places(rows, [other for other in members if other != place])
-        if (
-            uncovered
-            and members[place].presence < 0.9
-            and seen.surface(layout.patch(place, 0.3, 0.8))[1] < 0.5
-        ):
-            del members[place]
-    held = implied_places(rows, list(members))
-    if not bodies:
-        return replace(layout, members=members), held
-    members |= layout.look_again(seen, sorted(held - members.keys()), bodies[0])
-    tried: set[int] = set()
-    while places := [place for place in open_places(rows, held) if place not in tried]:
-        tried.update(places)
-        others = [body for body in bodies if body not in members.values() and body.presence > 0.8]
-        for place in places:
-            # Its lower end is the only part that the cards beneath it do not reach.
-            end = layout.patch(place, 0.45, 0.8)
-            if any(
-                (np.abs(within(body.frame, end.mean(0))) < 1).all() and not layout.lies_in(place, body)
-                for body in others
-            ):
-                continue
-            out_of_view = not seen.shows(layout.patch(place, -0.8, -0.5)).any()
-            face = seen.surface(end)[1] if seen.shows(end).all() else 0.5
-            found = layout.look_again(seen, [place], bodies[0]) if face > 0.3 else {}
-            members |= found
-            if found or face > 0.8 or out_of_view:
-                held.add(place)
-    return replace(layout, members=members), held
+def _misplaced(layout: Layout, held: set[int], others: Sequence[Body]) -> set[int]:
+    """Places whose cards may have been put in the wrong ones, going by clear cards that were left over."""
+    left_over = [
+        body
+        for body in others
+        if max(corner.clarity for corner in body.corners) > 0.98
+        and _on_pyramid(layout, held, body)
+        and not any(layout.lies_in(place, body) for place in held)
+    ]
+    unread = held - layout.members.keys()
+    if unread and (len(left_over) > 1 or len(unread) > 0.3 * len(held)):
+        return held
+    return {
+        place
+        for place in held
+        for body in left_over
+        if (np.abs(within(layout.frames[place], body.middle)) < 1).all()
+    }
+
+
+def _on_pyramid(layout: Layout, held: set[int], body: Body) -> bool:
+    spots = np.array([corner.at for corner in body.corners])
+    return any((np.abs(within(layout.frames[place], spots)) < 1.05).all() for place in held)
 
 
 def _piles_beside(layout: Layout, held: set[int], others: Sequence[Body]) -> list[Pile]:
-    def on_pyramid(body: Body) -> bool:
-        spots = np.array([corner.at for corner in body.corners])
-        return any((np.abs(within(layout.frames[place], spots)) < 1.05).all() for place in held)
-
-    piles = find_piles([body for body in others if not on_pyramid(body)])
+    piles = find_piles([body for body in others if not _on_pyramid(layout, held, body)])
     return [pile for pile in piles if pile.top.presence > 0.9]
 
 

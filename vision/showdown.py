@@ -10,6 +10,7 @@ import numpy as np
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
 from vision.advice import advise, general_advice
+from vision.arrays import Floats
 from vision.bodies import Body, find_bodies
 from vision.corners import Scan, scan
 from vision.lattice import Lattice, find_lattices, lone_lattices, triangle
@@ -19,7 +20,6 @@ from vision.pictures import Picture, load_picture
 from vision.sighting import Sighting, outline_of
 
 _ROWS, _PLACES, _MOST_PLAYERS = 3, 6, 8
-_TOP_BAND = -0.8, -0.35  # the part of a card that shows however tightly the rows overlap
 
 
 class Showdown(list[list[Sighting | None]]):
@@ -85,9 +85,33 @@ def read_scan(seen: Scan) -> Showdown:
 
 
 def _is_face_down(seen: Scan, layout: Layout, place: int) -> bool:
-    band = layout.patch(place, *_TOP_BAND)
-    _, face, back = seen.surface(band)
-    return bool(seen.shows(band).all() and back > max(face, 0.25))
+    return bool(seen.shows(_band(layout, place)).all() and _surface(seen, layout, place)[1] < 0.45)
+
+
+def _band(layout: Layout, place: int) -> Floats:
+    """The part of a card that shows however tightly the rows overlap."""
+    return layout.patch(place, -0.8, 0.7 if place >= 3 else -0.35, across=8)
+
+
+def _surface(seen: Scan, layout: Layout, place: int) -> Floats:
+    """The chances of table, face and back in a place.
+
+    The finder can take a plain back for either of the others, so the colours about the pyramid have a say.
+    """
+    band = _band(layout, place)
+    table, face, back = seen.surface(band)
+    colours = seen.colours(band)
+    paper = np.percentile(seen.colours(np.vstack([_band(layout, held) for held in layout.members])), 85, 0)
+    if ((colours > 0.8 * paper).all(1)).mean() < 0.1:
+        table, face = table + face, 0
+    # The table to either side of the top card and of the bottom row.
+    beside = [
+        _band(layout, at) + way * layout.frames[at, 1]
+        for at, way in ((0, -2.2), (0, 2.2), (3, -2.2), (5, 2.2))
+    ]
+    if np.abs(seen.colours(np.array(beside)).mean(1) - colours.mean(0)).max(1).min() > 0.12 * paper.max():
+        table, back = 0, table + back
+    return np.array([table, face, back])
 
 
 def _find_pyramids(seen: Scan, bodies: list[Body]) -> list[Layout]:
@@ -126,8 +150,8 @@ def _cuts(seen: Scan, lattice: Lattice, least: float) -> Iterator[tuple[float, L
         layout = Layout.cut(lattice, apex, _ROWS)
         score = overlap_support(lattice, cells)
         for place in {*range(_PLACES)} - layout.members.keys():
-            band = layout.patch(place, _TOP_BAND[0], 0.7 if place >= 3 else _TOP_BAND[1])
-            score += seen.surface(band) @ (-1, 0, 0.6) if seen.shows(band).mean() > 0.5 else -0.5
+            shown = seen.shows(_band(layout, place)).mean() > 0.5
+            score += _surface(seen, layout, place) @ (-1, 0, 0.6) if shown else -0.5
         if score >= least:
             yield score, layout
 

@@ -52,5 +52,7 @@ def finder_loss(glyphs: Tensor, surfaces: Tensor, targets: Tensor, true_surfaces
     near = closeness > 0.35
     errors = functional.smooth_l1_loss(glyphs[near][:, 1:], targets[near][:, 2:], reduction="none", beta=0.1)
     pose = (errors * torch.tensor([0.5, 0.5, 1.5, 1.5, 2])).sum() / near.sum().clamp(min=1)
-    surface = functional.cross_entropy(surfaces.float(), true_surfaces)
-    return (missed + invented) / centre.sum().clamp(min=20) + pose + 0.6 * surface
+    surface = functional.cross_entropy(
+        surfaces.float(), true_surfaces, torch.tensor([1, 1, 2.5])
+    )  # backs are rare
+    return (missed + invented) / centre.sum().clamp(min=20) + pose + surface

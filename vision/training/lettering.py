@@ -14,9 +14,9 @@ class Lettering:
         self.rng, self.height = rng, height
         family = art.fonts[rng.integers(len(art.fonts))]
         self.font = family[rng.integers(len(family))]
-        self.source = rng.choice(["font", "deck", "strokes"], p=[0.45, 0.22, 0.33])
+        self.source = rng.choice(["font", "deck", "strokes"], p=[0.5, 0.2, 0.3])
         self.deck = art.deck_glyphs[rng.integers(len(art.deck_glyphs))]
-        self.pen = rng.uniform(0.075, 0.18), rng.uniform(0.14, 0.4), rng.random() < 0.85
+        self.pen = rng.uniform(0.075, 0.18), rng.uniform(0.14, 0.4), rng.random() < 0.75
         self.width = height * rng.triangular(0.42, 0.62, 0.92)
         self._printed: dict[str, Image] = {}
 

@@ -39,7 +39,7 @@ class Pack:
         self.four_indices = rng.random() < (0.15 if self.jumbo else 0.4)
         self.index_x = self.lettering.width * 0.65 + self.width * rng.uniform(0.012, 0.06)
         self.index_y = glyph_height / 2 + self.height * rng.uniform(0.025, 0.065)
-        self.pip_gap = glyph_height * rng.uniform(0.07, 0.32)
+        self.pip_gap = glyph_height * rng.triangular(0.04, 0.15, 0.55)
         self.paper = 250 - rng.uniform(0, 1) ** 3 * np.array([70, 28, 14])
         self.panel = (
             self.paper * (rng.uniform(0.5, 0.9), rng.uniform(0.9, 1), 1) if rng.random() < 0.14 else None

@@ -31,7 +31,9 @@ INDEX = np.dtype(
     ]
 )
 SURFACES = ("table", "face", "back")
-_GLYPH_ODDS = np.array([0.55 if glyph in "BDVRHE1" else 1.25 if glyph in "JQK" else 1 for glyph in GLYPHS])
+# Glyphs that are easily taken for one another, such as B and 8, get the most practice.
+_PRACTICE = dict.fromkeys("VHE1", 0.6) | dict.fromkeys("RD", 0.85) | dict.fromkeys("B8JQK", 1.3)
+_GLYPH_ODDS = np.array([_PRACTICE.get(glyph, 1) for glyph in GLYPHS])
 _GRID = np.dstack(np.meshgrid(*[np.linspace(-0.45, 0.45, 4)] * 2)).reshape(-1, 2)
 
 
@@ -58,7 +60,7 @@ def render_scene(art: Artwork, rng: np.random.Generator) -> Scene:
         canvas.lay(textures.clutter(art, min(pack.glyph_height, 30), rng), view @ place, 0)
 
     laid: list[tuple[Face, Floats]] = []
-    face_down = rng.choice([0.04, 0.3], p=[0.7, 0.3])
+    face_down = rng.choice([0.05, 0.3], p=[0.58, 0.42])
     for place in _places(pack.width, pack.height, pack.index_x, extent, rng):
         middle = project(view @ place, np.zeros(2))
         if np.abs(middle - SIZE / 2).max() < SIZE / 2 + 0.4 * pack.height / oversampling and len(laid) < 70:

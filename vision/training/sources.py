@@ -17,7 +17,9 @@ NPM_DECK = "@younestouati/playing-cards-standard-deck"
 FONTSOURCE = """aleo arvo besley bitter bree-serif hepta-slab patua-one rokkitt sanchez oswald zilla-slab
     crete-round solway kameron podkova slabo-27px roboto-condensed barlow-condensed archivo-narrow
     pt-sans-narrow old-standard-tt libre-bodoni domine noto-serif josefin-slab glegoo kreon coustard copse
-    saira-condensed rajdhani trocchi cutive tienne stint-ultra-condensed"""
+    saira-condensed rajdhani trocchi cutive tienne stint-ultra-condensed
+    lato open-sans work-sans fira-sans-condensed josefin-sans league-gothic cabin-condensed
+    encode-sans-condensed yanone-kaffeesatz nunito"""
 _DEBIAN_FONTS = (
     "RobotoSlab-[RB]*",
     "CharisSIL-[RB]*[rd].ttf",

@@ -85,7 +85,7 @@ def snippet(art: Artwork, width: int, height: int, rng: np.random.Generator) -> 
 
 def ornament(art: Artwork, width: int, height: int, rng: np.random.Generator) -> Image:
     """A design such as the back of a card has."""
-    kind = rng.choice(["published", "weave", "lace", "pips", "plain"], p=[0.38, 0.2, 0.2, 0.14, 0.08])
+    kind = rng.choice(["published", "weave", "lace", "pips", "plain"], p=[0.34, 0.22, 0.2, 0.12, 0.12])
     ink = np.array(
         [(40, 35, 185), (140, 65, 30), (25, 25, 25), random_colour(rng)][rng.integers(4)]
     ) * rng.uniform(0.7, 1.2)
@@ -95,7 +95,9 @@ def ornament(art: Artwork, width: int, height: int, rng: np.random.Generator) ->
             resized(art.backs[rng.integers(len(art.backs))], width, height)[..., rng.permutation(3)]
         )
     if kind == "weave":
-        return _blend(_weave(width, height, max(2.5, width * rng.uniform(0.03, 0.16)), rng), light, ink)
+        return _blend(
+            _weave(width, height, max(2.5, width * rng.triangular(0.015, 0.04, 0.18)), rng), light, ink
+        )
     if kind == "lace":
         grain = max(1.5, width * rng.uniform(0.02, 0.09))
         lace = clouds(width, height, grain, grain, rng)
@@ -103,7 +105,8 @@ def ornament(art: Artwork, width: int, height: int, rng: np.random.Generator) ->
             np.abs(lace + lace[::-1] + lace[:, ::-1] + lace[::-1, ::-1]) * rng.uniform(0.5, 1.5), light, ink
         )
     if kind == "plain":
-        return filled(width, height, ink.clip(0, 255))
+        # Any fine pattern, from far enough away.
+        return filled(width, height, (ink + (light - ink) * rng.uniform(0, 0.6)).clip(0, 255))
     step, on_white = max(4, round(width * rng.uniform(0.1, 0.25))), rng.random() < 0.5
     tile = filled(2 * step, 2 * step, (245, 245, 245) if on_white else ink.clip(0, 255))
     for suit, pip in enumerate(art.pips[rng.integers(len(art.pips))]):
