@@ -9,7 +9,7 @@ from companion.night.ledger import Entry, place_of_hand, played
 from companion.night.result import Result
 from companion.night.state import Change, Night
 from pyramid_core import InputError, poker
-from pyramid_core.poker.actions import Paid, Rebuy
+from pyramid_core.poker.actions import Leave, Paid, Rebuy
 from pyramid_core.poker.names import listed
 
 
@@ -73,6 +73,8 @@ def _rewrite(night: Night, ledger: Sequence[Entry], place: int, entries: list[En
 def _redo(entry: Entry, table: poker.Table) -> Entry:
     """A hand keeps its stored payouts, unless the new stacks change what somebody was all in for."""
     result = entry.result
+    if entry.kind == Leave.do and len(entry.actions) == 1:  # its summary names the stack
+        return Entry.of(table, entry.actions)
     if result is None or not result.paid:
         return entry.restated(table)
     _refuse_other_players(table, list(result.paid))

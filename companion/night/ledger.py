@@ -19,8 +19,10 @@ class Entry:
 
     @classmethod
     def opening(cls, table: poker.Table) -> "Entry":
-        stacks = (f"{name} {table.rules.money.format(chips)}" for name, chips in table.stacks.items())
-        return cls(f"The game starts: {listed(stacks)}.", table)
+        stacks = {name: table.rules.money.format(chips) for name, chips in table.stacks.items()}
+        if len(set(stacks.values())) == 1:
+            return cls(f"The game starts with {stacks[table.button]} each.", table)
+        return cls(f"The game starts: {listed(map(' '.join, stacks.items()))}.", table)
 
     @classmethod
     def of(

@@ -30,8 +30,9 @@ def phone(app, secret):
 
 def every_route(app):
     for rule in app.url_map.iter_rules():
+        path = re.sub(r"<any\((\w+)[^>]+>|<[^>]+>", lambda part: part[1] or "1", rule.rule)
         for method in rule.methods - {"HEAD", "OPTIONS"}:
-            yield method, re.sub(r"<[^>]+>", "1", rule.rule), app.view_functions[rule.endpoint]
+            yield method, path, app.view_functions[rule.endpoint]
 
 
 @pytest.mark.parametrize("secret", ["", "wrong", "é"])

@@ -23,6 +23,12 @@ def test_a_correction_carries_through_the_later_hands_and_the_one_being_played(h
     assert "Corrected: Cy takes $15." in host.see("/history")
 
 
+def test_one_who_has_left_is_owed_the_corrected_stack(host):
+    host.do("leave", player="Cy")
+    host.do("hands/1", **FIVE_EACH, **winners("Cy"))
+    assert (host.ledger[-1].summary, host.night.table.nets["Cy"]) == ("Cy leaves with $28.", 8)
+
+
 def test_a_correction_is_appended_and_can_be_undone(host, database):
     def entries():
         with database.read() as sql:

@@ -193,7 +193,7 @@ def test_results_add_up_across_nights_but_not_across_currencies_or_discarded_nig
         host.do("end")
     host.do("discard")
     results = words(client.get("/poker/nights/results"))
-    assert "2 nights for $ Player Nights Won Best Total A 2 1 +$3 $0 B 2 1 +$3 $0" in results
+    assert "2 nights for $ Player Nights Won Total A 2 1 $0 B 2 1 $0" in results
     assert "1 night for €" in results
     host.do("restore")
     assert "3 nights for $" in words(client.get("/poker/nights/results"))

@@ -45,9 +45,12 @@ addSeat.addEventListener("click", () => {
   hands[seat].querySelector(".card-button").focus();
 });
 
-form.addEventListener("input", ({ target }) => {
-  if (target.name.startsWith("name-")) nameOwner(target.closest(".hand"), target.value || target.placeholder);
-});
+for (const hand of hands) {
+  const name = hand.querySelector("[name^=name-]");
+  const passNameOn = () => nameOwner(hand, name.value || name.placeholder);
+  name.addEventListener("input", passNameOn);
+  passNameOn();
+}
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
