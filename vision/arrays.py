@@ -7,4 +7,4 @@ from numpy.typing import NDArray
 # OpenCV's stubs promise no particular element type, so these say what is meant rather than enforce it.
 Image: TypeAlias = NDArray[Any]  # uint8: height x width, with a last axis of B, G, R if it has colour
 Floats: TypeAlias = NDArray[Any]
-Ints: TypeAlias = NDArray[Any]
+Bools: TypeAlias = NDArray[Any]

@@ -21,18 +21,18 @@ class Body:
     reach: Floats  # from an index to the middle, in glyph heights: the same for the whole pack
 
     @cached_property
-    def _axes(self) -> Floats:
-        """Rightward and downward, a glyph's height long."""
-        first = self.corners[0].down
-        return np.asarray(
-            np.mean([np.sign(c.down @ first) * np.array([c.right, c.down]) for c in self.corners], 0)
-        )
-
-    @cached_property
     def frame(self) -> Floats:
-        """The middle, and the vectors from there to the right and bottom edges."""
-        middle = np.mean([_middle(corner, self.reach) for corner in self.corners], 0)
-        return np.vstack([middle, self._axes * (self.reach + _MARGIN)[:, None]])
+        """The middle, and the vectors from there to the right and bottom edges.
+
+        By least squares: each corner gives rough axes, and two corners far apart give a precise turn.
+        """
+        terms, seen = [], []
+        for corner in self.corners:
+            end, side = np.sign(corner.down @ self.corners[0].down), 1 if corner.on_right > 0.5 else -1
+            terms += [(1, end * side * self.reach[0], -end * self.reach[1]), (0, 2 * end, 0), (0, 0, 2 * end)]
+            seen += [corner.at, 2 * corner.right, 2 * corner.down]
+        fitted = np.linalg.lstsq(np.array(terms), np.array(seen))[0]
+        return np.asarray(fitted * np.array([1, *self.reach + _MARGIN])[:, None])
 
     @property
     def middle(self) -> Floats:

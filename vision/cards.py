@@ -21,4 +21,6 @@ def read_scan(seen: Scan) -> list[Sighting]:
 
 
 def _evidence(body: Body) -> Evidence:
-    return Evidence(outline_of(body.facing(np.array([0, 1]))), body.corners, doubtful=body.presence < 0.97)
+    # With no layout to count the cards by, an unclear corner by itself may belong to a card already listed.
+    doubtful = body.presence < 0.98 or (len(body.corners) == 1 and body.corners[0].glyphs.max() < 0.9)
+    return Evidence(outline_of(body.facing(np.array([0, 1]))), body.corners, doubtful)

@@ -1,17 +1,19 @@
 """Finds and reads every corner index in a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from vision.arrays import Floats, Image
+from vision.arrays import Bools, Floats, Image
 from vision.networks import CELL, USUAL_REACH, corrected_aim, glyph_peaks, run_finder, run_reader, softmax
 from vision.plane import right_of
 from vision.scales import Scales
 
 _MOST_CANDIDATES = 500  # two whole packs with four indices a card, and some to spare
+_FAINTEST = 0.2  # the least presence that is worth passing on
+_OVER_THE_CARD = np.array([(x, y) for x in (0.1, 0.9, 1.7) for y in (0.1, 0.6, 1.1, 1.6)])  # in reaches
 _USUAL_SCORE = 0.5  # the finder's, for a true index
 
 
@@ -73,8 +75,11 @@ class Scan:
         return np.asarray(self.surfaces[:, y, x].mean(1))
 
 
-def scan(image: Image) -> Scan:
-    scales = Scales(image)
+def scan(
+    image: Image, *, glyph_height: float | None = None, wanted: Callable[[Floats], Bools] | None = None
+) -> Scan:
+    """Video saves time by giving the indices' height, and a test for the places worth reading."""
+    scales = Scales(image, glyph_height)
     peaks, surfaces = [], []
     for scale in scales.search_scales:
         maps, surface = run_finder(scales.for_search(scale))
@@ -83,13 +88,25 @@ def scan(image: Image) -> Scan:
         peaks.append(np.column_stack([(places + 0.5) * stretch - 0.5, downs * stretch, scores]))
         surfaces.append(surface)
     found = np.concatenate(peaks)
+    found = found[wanted(found[:, :2])] if wanted else found
     found = found[_distinct(found[:, :2], np.hypot(*found[:, 2:4].T), found[:, 4], 0.35)[:_MOST_CANDIDATES]]
     corners = _read_candidates(scales, found[:, :2], found[:, 2:4], found[:, 4])
     clear = [corner.height for corner in corners if corner.clarity > 0.8]
     usual = float(np.median(clear)) if clear else 13 / scales.search_scales[0]
     # Surfaces are told apart best where the finder sees much of a card at once.
     best = np.abs(np.log(np.array(scales.search_scales) * usual / 10)).argmin()
-    return Scan(scales, corners, softmax(surfaces[best], axis=0))
+    seen = Scan(scales, corners, softmax(surfaces[best], axis=0))
+    corners = [corner.weighed(_card_odds(seen, corner)) for corner in corners]
+    return replace(seen, corners=[corner for corner in corners if corner.presence > _FAINTEST])
+
+
+def _card_odds(seen: Scan, corner: Corner) -> float:
+    """An index is suspect if much of the card that it implies would be bare table."""
+    side = -1 if corner.on_right > 0.5 else 1
+    points = corner.at + (_OVER_THE_CARD * corner.reach) @ np.array([side * corner.right, corner.down])
+    points = points[seen.shows(points)]
+    bare = seen.surface(points)[0] if len(points) else 0
+    return float(np.exp(-9 * np.clip(bare - 0.15, 0, 0.5)))
 
 
 def read_corners(scales: Scales, places: Floats, downs: Floats, odds: Floats | None = None) -> list[Corner]:
@@ -129,7 +146,7 @@ def _read_candidates(scales: Scales, places: Floats, downs: Floats, scores: Floa
     )
     fit = _size_odds(*_aims(corners), clear)
     corners = [corner.weighed(each) for corner, each in zip(corners, fit, strict=True)]
-    corners = [corner for corner in corners if corner.presence > 0.2]
+    corners = [corner for corner in corners if corner.presence > _FAINTEST]
     places, downs = _aims(corners)
     merits = np.array([corner.presence * corner.clarity for corner in corners])
     return [corners[i] for i in _distinct(places, np.hypot(*downs.T), merits, 0.7)]

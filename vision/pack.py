@@ -106,7 +106,7 @@ def _sighting(place: Evidence, likelihoods: Floats, chances: Floats, spare: Floa
     if not place.corners or rank_chance < _LEGIBLE:
         card = None
     # The pack may choose between readings, but nothing is sure that the picture itself speaks against.
-    rank_sure = card is not None and not place.doubtful and rank_chance > _SURE and rank_seen > 0.5
+    rank_sure = card is not None and not place.doubtful and rank_chance > _SURE and rank_seen > 0.3
     likeliest = np.argsort(-(chances + 0.1 * likelihoods))[:5]
     return Sighting(
         card=card,

@@ -150,7 +150,7 @@ def _on_pyramid(layout: Layout, held: set[int], body: Body) -> bool:
 
 def _piles_beside(layout: Layout, held: set[int], others: Sequence[Body]) -> list[Pile]:
     piles = find_piles([body for body in others if not _on_pyramid(layout, held, body)])
-    return [pile for pile in piles if pile.top.presence > 0.9]
+    return [pile for pile in piles if pile.is_credible]
 
 
 def _name_piles(

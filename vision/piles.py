@@ -35,6 +35,11 @@ class Pile:
             return self.top.shows_both_ends and scores[0] > scores[1] + 0.5
         return self.top.shows_both_ends or self.top.corners[0].covered < 0.2
 
+    @property
+    def is_credible(self) -> bool:
+        """A pile has no neighbours to vouch for it, as a pyramid's card has."""
+        return self.top.presence > (0.9 if self.top.shows_both_ends else 0.98)
+
     def distance(self, point: Floats) -> float:
         """In card widths."""
         return float(np.hypot(*self.top.middle - point) / self.top.width)

@@ -12,7 +12,7 @@ _SMALLEST_SIDE = 100
 
 
 class Scales:
-    def __init__(self, image: Image) -> None:
+    def __init__(self, image: Image, glyph_height: float | None = None) -> None:
         self.image = image
         height, width = image.shape[:2]
         scale = min((_SEARCH_PIXELS / (width * height)) ** 0.5, _MOST_ENLARGEMENT)
@@ -24,6 +24,8 @@ class Scales:
         self.search_scales = [scale]
         while max(width, height) * (scale := scale / 2.4) >= 2 * _SMALLEST_SIDE:
             self.search_scales.append(scale)
+        if glyph_height:
+            self.search_scales = [min(self.search_scales[0], 12 / glyph_height)]
         # How bright the cards are, taking them to be the brightest thing of any size.
         self.brightness = float(np.percentile(self.halvings[-1].max(2), 99))
 

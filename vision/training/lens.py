@@ -34,6 +34,8 @@ def photograph(scene: Image, glyph_height: float, rng: np.random.Generator) -> I
         smeared = cv2.GaussianBlur(channels, (0, 0), rng.uniform(0.7, 0.7 + 0.12 * min(glyph_height, 20)))
         smeared[..., 0] = channels[..., 0]
         picture = cv2.cvtColor(smeared, cv2.COLOR_YCrCb2BGR)
+    if rng.random() < 0.02:  # a webcam's night mode
+        picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     if rng.random() < 0.8:
         _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.triangular(30, 85, 96))])
         decoded = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)

@@ -1,0 +1,52 @@
+"""Reading poker showdowns, from rendered pictures."""
+
+import pytest
+
+import vision
+from tests.vision import samples
+from tests.vision.staging import BACK, Stage, photograph, pyramid, showdown_table, shuffled
+
+HANDS = [shuffled(11)[6 * seat : 6 * seat + 6] for seat in range(8)]
+
+
+def names(showdown):
+    return [[seen and str(seen.card) for seen in pyramid] for pyramid in showdown]
+
+
+def test_the_sample_is_read_for_sure():
+    showdown = vision.read_showdown(samples.FOLDER / "showdown.jpg")
+    assert names(showdown) == [hand.split() for hand in samples.SHOWDOWN]
+    assert all(seen.sure for pyramid in showdown for seen in pyramid)
+
+
+def test_eight_pyramids_go_clockwise_from_the_photographer():
+    picture = photograph(showdown_table(HANDS, radius=6.6), size=(2000, 1800), tilt=22, table="wood")
+    assert names(vision.read_showdown(picture)) == HANDS
+
+
+@pytest.mark.parametrize(("down", "roll"), [(0.55, 0), (1.5, 160)], ids=["overlapping", "apart"])
+def test_one_in_close_up(down, roll):
+    assert names(vision.read_showdown(photograph(pyramid(HANDS[0], down=down), roll=roll))) == HANDS[:1]
+
+
+@pytest.mark.parametrize("table", ["felt", "white"])
+def test_cards_still_face_down(table):
+    hidden = [{0}, {1, 5}, {2, 3, 4}]
+    hands = [
+        [None if i in down else card for i, card in enumerate(hand)]
+        for hand, down in zip(HANDS, hidden, strict=False)
+    ]
+    laid = showdown_table([[card or BACK for card in hand] for hand in hands], radius=3.8)
+    assert names(vision.read_showdown(photograph(laid, size=(1440, 1200), table=table))) == hands
+
+
+def test_an_unreadable_card_is_not_taken_for_face_down_and_can_be_corrected():
+    showdown = vision.read_showdown(photograph(pyramid(HANDS[0]), glare=(-0.5, -0.5)))
+    assert showdown[0][0].sure is False
+    assert "glare on pyramid 1" in showdown.advice[0]
+    assert names(showdown.corrected(0, 0, HANDS[0][0])) == HANDS[:1]
+
+
+def test_a_bare_table_gets_advice():
+    with pytest.raises(vision.LayoutError, match="No six-card pyramid was found"):
+        vision.read_showdown(Stage(pyramid(HANDS[0])).picture([]))
