@@ -4,6 +4,7 @@ from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.deals import read_deals
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Option, hint
+from pyramid_core.patience.hints.reviews import Review, review
 from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import PRESETS, Rules
@@ -21,11 +22,13 @@ __all__ = [
     "Move",
     "Option",
     "Position",
+    "Review",
     "Rules",
     "Solution",
     "hint",
     "numbered_deal",
     "read_deals",
+    "review",
     "solve",
     "winnable_deal",
 ]

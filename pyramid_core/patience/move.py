@@ -52,6 +52,11 @@ class Move:
         return f"<Move {self}>"
 
     @property
+    def is_within_pyramid(self) -> bool:
+        """Whether this removes pyramid cards and nothing else."""
+        return bool(self.places) and all(isinstance(place, int) for place in self.places)
+
+    @property
     def pretty(self) -> str:
         """The move as it is shown to a player: 6♦ + 7♥."""
         return self._written([card.pretty for card in self.cards], " + ", " ({})")

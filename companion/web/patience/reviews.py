@@ -1,8 +1,9 @@
 """After a game: whether it could have been won, where it turned, and every move again."""
 
 import functools
+from collections.abc import Sequence
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from companion.web.patience.board import Board
@@ -10,61 +11,75 @@ from companion.web.patience.forms import whole_number
 from companion.web.patience.saved import played_game, saved_games, series_of, to_game
 from companion.web.storage import current_database
 from pyramid_core import InputError, patience
-from pyramid_core.patience import Game, Position
+from pyramid_core.patience import Game, Move, Position, Review
+from pyramid_core.patience.hints.hindsight import in_hindsight
 
 blueprint = Blueprint("patience_reviews", __name__, url_prefix="/patience/games/<int:game_id>")
 
 
 @blueprint.get("/review")
 def show(game_id: int) -> Response | str:
+    """Steps through the game as it was played or, with `?win`, as it could have been won."""
     saved = played_game(game_id)
     if not saved.is_finished:  # A review would give the stock away.
         return to_game(game_id)
     game = saved.replay()
-    review, trouble = _review(game.start, tuple(saved.moves))
-    turning_point = review.turning_point if review else None
-    step = _step(game, default=turning_point or 0)
-    move = game.moves[step] if step < len(game.moves) else None
+    review, trouble = _review(game.start, game.moves)
+    hindsight = in_hindsight(game)
+    moves, positions = game.moves, game.positions
+    fork, shows_win = None, False  # The fork is where the win leaves the game that was played.
+    if review and review.line and hindsight:
+        fork = len(moves) if review.turning_point is None else review.turning_point
+        if shows_win := "win" in request.args:
+            win = _played(hindsight[fork], review.line)
+            moves, positions = moves[:fork] + win.moves, positions[:fork] + win.positions
+    step = _step(moves, default=fork or 0)
     return render_template(
         "patience/review.html",
         saved=saved,
-        game=game,
+        series=series_of(saved),
         review=review,
         trouble=trouble,
+        moves=moves,
         step=step,
-        move=move,
-        board=Board.of(game.positions[step], move),
-        series=series_of(saved),
+        fork=fork,
+        shows_win=shows_win,
+        can_retry=hindsight is not None,
+        board=Board.of(positions[step], moves[step] if step < len(moves) else None),
     )
 
 
 @blueprint.post("/retry")
 def retry(game_id: int) -> Response:
-    """A new game on the screen, with this one's deal and its first `step` moves."""
+    """A new game on the screen, from where this one stood after `step` moves."""
     saved = played_game(game_id)
     game = saved.replay()
-    if not game.start.is_known:
-        raise InputError("That game cannot be dealt again, since its stock was not known.")
-    for _ in game.moves[_step(game, default=0) :]:
-        game.undo()
+    hindsight = in_hindsight(game)
+    if hindsight is None:
+        raise InputError("That game cannot be dealt again, since some of its cards were never seen.")
+    position = hindsight[_step(game.moves, default=0)]
     with current_database().write():
-        again = saved_games().create(game, source="screen", deal=saved.deal, in_series=False)
+        again = saved_games().create(Game(position), source="screen", deal=saved.deal, in_series=False)
         saved_games().note_help(again)
     return to_game(again)
 
 
-def _step(game: Game, *, default: int) -> int:
+def _step(moves: Sequence[Move], *, default: int) -> int:
     step = whole_number("step", "The step")
-    return default if step is None else min(step, len(game.moves))
+    return default if step is None else min(step, len(moves))
 
 
-@functools.lru_cache(maxsize=16)
-def _review(start: Position, moves: tuple[str, ...]) -> "tuple[patience.Review | None, str | None]":
-    """The review, or why there can be none. It is cached because stepping through asks for it every time."""
+def _played(start: Position, moves: Sequence[Move]) -> Game:
     game = Game(start)
     for move in moves:
         game.play(move)
+    return game
+
+
+@functools.lru_cache(maxsize=16)
+def _review(start: Position, moves: tuple[Move, ...]) -> tuple[Review | None, str | None]:
+    """The review, or why there can be none. It is cached because stepping through asks for it every time."""
     try:
-        return patience.review(game), None
+        return patience.review(_played(start, moves)), None
     except InputError as error:
         return None, str(error)

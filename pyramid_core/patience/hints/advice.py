@@ -1,11 +1,21 @@
 """The hint: ranks the legal moves on what the player has seen, and explains the best."""
 
 from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
 
+from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.hints import wording
+from pyramid_core.patience.hints.chance import calibrated
+from pyramid_core.patience.hints.losses import plain_loss, searched_loss
+from pyramid_core.patience.hints.ranking import Prospect, rank
+from pyramid_core.patience.hints.worlds import is_estimate, worlds_for
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
+from pyramid_core.patience.solver._batch import LARGEST_PILE
+
+MOST_EFFORT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,17 +67,54 @@ class Hint:
         return {"move": best["move"], "reason": self.reason} | best | facts | {"ranked": ranked}
 
     def __str__(self) -> str:
-        return self.reason
+        return f"{self.lost} Play on for the best score. {self.reason}" if self.lost else self.reason
 
 
 def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
-    """The best move on what the player has seen."""
+    """The best move on what the player has seen. The same position, seed and effort give the same hint.
+
+    `effort` scales the search, which at 1 takes up to about a tenth of a second.
+    """
+    _check_settings(seed, effort)
     view = position_of(game).view()
-    moves = view.legal_moves()
+    moves, estimate = view.legal_moves(), is_estimate(view)
     if not moves:
         return Hint(reason=wording.ending(view))
+    if view.rules.stock_size > LARGEST_PILE:  # two packs under a small pyramid, which no preset deals
+        return Hint(
+            reason=wording.reason(view, moves[0]), ranked=tuple(map(Option, moves)), estimate=estimate
+        )
+    seed = int(seed) % 2**64
+    rank_for = partial(rank, view, worlds_for(view, seed), seed=seed, effort=effort)
+    lost = ranking = None
+    if not view.rules.for_score:
+        lost = plain_loss(view)
+        ranking = None if lost else rank_for(for_score=False)
+        if not (lost or ranking or estimate):
+            lost = searched_loss(view)
+    if ranking:
+        options = [_to_win(view, prospect, ranking.is_exact, estimate) for prospect in ranking.prospects]
+    else:
+        ranking = rank_for(for_score=True)
+        assert ranking  # some score is always to be had
+        options = [Option(move, None, view.rules.places + points) for move, points, _ in ranking.prospects]
     return Hint(
-        reason=wording.reason(view, moves[0]),
-        ranked=tuple(map(Option, moves)),
-        estimate=not (view.stock_counted and view.waste_counted),
+        reason=wording.reason(view, options[0].move),
+        ranked=tuple(options),
+        lost=lost and wording.sentence(lost),
+        estimate=estimate,
+        exact=ranking.is_exact,
     )
+
+
+def _to_win(view: Position, prospect: Prospect, is_exact: bool, is_estimate: bool) -> Option:
+    if is_exact:
+        return Option(prospect.move, prospect.points)
+    return Option(prospect.move, None if is_estimate else calibrated(view, prospect.points, prospect.guesses))
+
+
+def _check_settings(seed: int, effort: float) -> None:
+    if not isinstance(seed, Integral):
+        raise InputError(f"the seed is a whole number, not {quoted(seed)}")
+    if not isinstance(effort, int | float) or not 0 < effort <= MOST_EFFORT:
+        raise InputError(f"the effort is a number above 0 and up to {MOST_EFFORT}, not {quoted(effort)}")

@@ -28,12 +28,23 @@ def taking(position: Position, move: Move) -> str:
     return " with ".join(names)
 
 
+def doing(position: Position, move: Move) -> str:
+    """ "take 9♣ with 4♥", "draw" or "turn the waste over"."""
+    if move.kind == "remove":
+        return f"take {taking(position, move)}"
+    return "draw" if move.kind == "draw" else "turn the waste over"
+
+
 def ending(position: Position) -> str:
     if position.is_won:
         return "You have won."
     if position.asks:
         return f"Say which card is on top of the {position.asks}, or that it is empty."
     return f"No move is left. You removed {position.score} of the pyramid's {position.rules.places} cards."
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
 
 
 def _name(position: Position, move: Move, card: Card, place: Place) -> str:

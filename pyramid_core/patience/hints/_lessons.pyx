@@ -1,0 +1,168 @@
+"""Training's inner loops: finds pairs of moves of which one did better, and fits the policy to them."""
+
+from libc.math cimport cosh
+from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdlib cimport calloc, free
+
+from ..solver._bits cimport below
+from ..solver._problem cimport MAX_PLACES, NO_CARD, Problem
+from ..solver._search cimport read_problem
+from ._player cimport (
+    HOPELESS, Player, has_seen_all, is_finished, leave, play_out, random_below, rate, sit,
+)
+from ._policy cimport WIDTH, Facts, describe
+from ._table cimport MAX_MOVES, Move, Table, first_table, list_choices, play
+
+cdef enum:
+    SWAPS = 2
+    FULL_SHUFFLE = 100
+    EXPLORE_ONE_IN = 30
+
+# A turn has no facts, and so a rating of 0.
+cdef struct Lesson:
+    Facts better
+    Facts worse
+    int margin
+
+
+cdef class Course:
+    cdef Player player
+    cdef Problem* deals
+    cdef Lesson* lessons  # the latest `memory` of them
+    cdef Py_ssize_t deal_count, memory, games
+    cdef readonly Py_ssize_t found
+
+    def __cinit__(self, positions, bint for_score, Py_ssize_t memory, uint64_t seed):
+        self.deal_count, self.memory = len(positions), memory
+        self.deals = <Problem*>calloc(self.deal_count, sizeof(Problem))
+        self.lessons = <Lesson*>calloc(memory, sizeof(Lesson))
+        if not (self.deals and self.lessons):
+            raise MemoryError
+        for index, position in enumerate(positions):
+            read_problem(position, self.deals + <Py_ssize_t>index)
+        self.player.for_score, self.player.random = for_score, seed
+
+    def __dealloc__(self):
+        leave(&self.player)
+        free(self.deals)
+        free(self.lessons)
+
+    def play(self, const int16_t[:, ::1] weights, Py_ssize_t games):
+        """Few deals teach anything, and those lie close together. So each deal takes a Metropolis walk: it is
+        varied, and goes back if that taught nothing. The walk favours no deal that teaches over another."""
+        cdef Problem* deal
+        cdef Problem varied
+        self.player.weights = &weights[0, 0]
+        for _ in range(games):
+            deal = self.deals + self.games % self.deal_count
+            self.games += 1
+            varied = deal[0]
+            for _ in range(FULL_SHUFFLE if self.player.for_score else SWAPS):
+                self.swap_two(&varied)
+            if self.teaches(&varied) or not self.teaches(deal):
+                deal[0] = varied
+
+    cdef void swap_two(self, Problem* deal) noexcept:
+        cdef uint8_t* one = self.any_card(deal)
+        cdef uint8_t* other = self.any_card(deal)
+        one[0], other[0] = other[0], one[0]
+
+    cdef uint8_t* any_card(self, Problem* deal) noexcept:
+        cdef int index = random_below(&self.player, MAX_PLACES + deal.pile_size)
+        if index >= MAX_PLACES:
+            return &deal.pile[index - MAX_PLACES]
+        return &deal.pyramid[index] if deal.pyramid[index] else self.any_card(deal)
+
+    cdef bint teaches(self, const Problem* deal) except -1:
+        """Plays a game by the policy, trying every other move on the way. True if any did better or worse."""
+        cdef Player* player = &self.player
+        cdef Move moves[MAX_MOVES]
+        cdef int points[MAX_MOVES]
+        cdef int size, index, other
+        cdef Py_ssize_t found = self.found
+        if not sit(player, deal):
+            raise MemoryError
+        player.hidden = below(deal.pile_size) & ~below(deal.face_up_stock)
+        cdef Table table = first_table(&player.deal)
+        while not is_finished(player, &table) and (player.for_score or not has_seen_all(player, &table)):
+            size = self.worth_trying(&table, moves)
+            if not size:
+                break
+            for index in range(size if size > 1 else 0):
+                points[index] = play_out(player, &table, moves[index])
+                for other in range(index):
+                    self.keep(&table, moves[index], moves[other], points[index] - points[other])
+            index = 0 if random_below(player, EXPLORE_ONE_IN) else random_below(player, size)
+            play(&player.deal, &table, moves[index])
+        return self.found > found
+
+    cdef int worth_trying(self, const Table* table, Move* moves) noexcept:
+        """The moves that the policy chooses among, its choice first."""
+        cdef Move legal[MAX_MOVES]
+        cdef int size = 0, top = HOPELESS, index, value
+        for index in range(list_choices(&self.player.deal, table, legal)):
+            value = rate(&self.player, table, legal[index])
+            if value > HOPELESS:
+                moves[size] = legal[index]
+                if value > top:
+                    top, moves[size], moves[0] = value, moves[0], legal[index]
+                size += 1
+        return size
+
+    cdef void keep(self, const Table* table, Move one, Move other, int margin) noexcept:
+        cdef Lesson* lesson = self.lessons + self.found % self.memory
+        if margin:
+            self.facts_of(table, one if margin > 0 else other, &lesson.better)
+            self.facts_of(table, other if margin > 0 else one, &lesson.worse)
+            lesson.margin = abs(margin)
+            self.found += 1
+
+    cdef void facts_of(self, const Table* table, Move move, Facts* facts) noexcept:
+        cdef Table after = table[0]
+        facts.count = 0
+        if move.card != NO_CARD:
+            play(&self.player.deal, &after, move)
+            describe(&self.player.deal, table, move, &after, facts)
+
+    def fit(self, float[:, ::1] weights, Py_ssize_t steps, float rate, float decay):
+        cdef float[2][WIDTH] slopes
+        cdef const Lesson* lesson
+        cdef float lead, push
+        for _ in range(steps if self.found else 0):
+            lesson = self.lessons + random_below(&self.player, min(self.found, self.memory))
+            lead = forward(&weights[0, 0], &lesson.better, slopes[0])
+            lead -= forward(&weights[0, 0], &lesson.worse, slopes[1])
+            # The slope of the chance of choosing well. Unlike a log loss, it gives up on what was only luck.
+            push = rate * lesson.margin / (1 + cosh(lead))
+            nudge(&weights[0, 0], &lesson.better, slopes[0], push, 1 - rate * decay)
+            nudge(&weights[0, 0], &lesson.worse, slopes[1], -push, 1 - rate * decay)
+
+
+cdef float forward(const float* weights, const Facts* facts, float* slopes) noexcept:
+    """The policy's rating in floating point, and its slope along each lane."""
+    cdef float sums[WIDTH]
+    cdef const float* row
+    cdef float total = 0
+    cdef int fact, lane
+    for lane in range(WIDTH):
+        sums[lane] = 0
+    for fact in range(facts.count):
+        row = weights + facts.rows[fact] * WIDTH
+        for lane in range(WIDTH):
+            sums[lane] += row[lane]
+    for lane in range(WIDTH):
+        slopes[lane] = (sums[lane] > 0) * (1 if lane < WIDTH // 2 else -1)
+        total += slopes[lane] * sums[lane]
+    return total
+
+
+cdef void nudge(float* weights, const Facts* facts, const float* slopes, float push, float kept) noexcept:
+    cdef float steps[WIDTH]
+    cdef float* row
+    cdef int fact, lane
+    for lane in range(WIDTH):
+        steps[lane] = push * slopes[lane]
+    for fact in range(facts.count):
+        row = weights + facts.rows[fact] * WIDTH
+        for lane in range(WIDTH):
+            row[lane] = kept * row[lane] + steps[lane]

@@ -1,0 +1,30 @@
+"""Turns the share of playouts won into the chance of winning by following the hints.
+
+The playouts are honest games by a player who cannot see the stock, but the hints play better than that.
+Their edge is a factor on the odds, which shrinks with the stock. `python -m tests.benchmarks.hints` fits it.
+"""
+
+from math import exp
+
+from pyramid_core.patience.position import Position
+from pyramid_core.patience.rules import PRESETS
+
+EDGES = {
+    PRESETS["standard"]: 0.0,
+    PRESETS["relaxed-pairing"]: 0.0,
+    PRESETS["relaxed"]: 0.0,
+    PRESETS["microsoft"]: 0.0,
+}
+"""The logarithm of that factor with the whole stock unseen, for each of the rules where it was measured."""
+
+
+def calibrated(view: Position, share_won: float, guesses: int) -> float | None:
+    """None under rules for which the edge is not known."""
+    if view.rules not in EDGES:
+        return None
+    if not guesses:
+        return share_won
+    # Half a game either way: no run of luck in a sample makes a result certain.
+    odds = (share_won * guesses + 0.5) / ((1 - share_won) * guesses + 0.5)
+    odds *= exp(EDGES[view.rules] * view.stock.count(None) / view.rules.stock_size)
+    return odds / (1 + odds)

@@ -1,0 +1,139 @@
+"""The review of a game: could it have been won, which move lost it, and was that a mistake?"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from pyramid_core.errors import InputError
+from pyramid_core.patience.game import Game
+from pyramid_core.patience.hints import wording
+from pyramid_core.patience.hints.hindsight import in_hindsight
+from pyramid_core.patience.hints.losses import plain_loss
+from pyramid_core.patience.hints.ranking import Comparison, compare
+from pyramid_core.patience.move import DRAW, Move
+from pyramid_core.patience.position import Position
+from pyramid_core.patience.solver.job import Job, Objective
+from pyramid_core.patience.solver.solution import Solution, solvable, solve_batch
+
+Verdict: TypeAlias = Literal["won", "unwinnable", "mistake", "bad luck", "still winnable"]
+
+NODES, MEMORY = 30_000_000, 500_000_000
+FORGIVEN = 0.1
+"""A move is a mistake only if it gave up more than this share of the chance of winning."""
+
+
+class ReviewError(InputError):
+    """A game that cannot be reviewed."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Review:
+    """What became of a game, now that its cards are known."""
+
+    verdict: Verdict
+    summary: str
+    turning_point: int | None = None
+    """The index in `game.moves` of the move that lost a winnable game."""
+    better: Move | None = None
+    """A move that would have kept the win instead."""
+    line: tuple[Move, ...] = ()
+    """A win from the turning point, beginning with `better`; or from the end, if it is still winnable."""
+    best_score: int | None = None
+    """The most that could have been scored; None if that is not known."""
+
+    @property
+    def winnable(self) -> bool:
+        """Whether the game could have been won from its start."""
+        return self.verdict != "unwinnable"
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def review(game: Game) -> Review:
+    """Looks back over a game. Raises InputError if it cannot be judged without cards that were never seen."""
+    if not isinstance(game, Game):
+        raise ReviewError(f"a review needs a Game, with its moves, not {type(game).__name__}")
+    perfect = game.rules.places
+    if game.is_won:
+        moves = sum(move.kind != "show" for move in game.moves)
+        return Review(
+            verdict="won", summary=f"You won in {moves} move{'s' * (moves != 1)}.", best_score=perfect
+        )
+    positions = in_hindsight(game)
+    if positions is None:
+        if reason := plain_loss(game.start.view()):
+            return _unwinnable(game, reason, None)
+        raise ReviewError(
+            "some of the stock or waste was never seen, so there is no telling what might have been"
+        )
+    lost_at = bisect_left(positions, True, key=lambda position: not _solved(position).winnable)
+    if lost_at == 0:
+        best = _search(positions[0], "score")
+        return _unwinnable(
+            game, str(_solved(positions[0]).reason), None if best.winnable is None else best.score
+        )
+    if lost_at == len(positions):
+        line = _solved(positions[-1]).moves
+        summary = f"The game can still be won. To begin, {wording.doing(positions[-1], line[0])}."
+        return Review(verdict="still winnable", summary=summary, line=line, best_score=perfect)
+    played = game.moves[lost_at - 1]
+    return _thrown_away(positions[lost_at - 1], DRAW if played.kind == "draw" else played, lost_at - 1)
+
+
+def _search(position: Position, objective: Objective) -> Solution:
+    return solve_batch([solvable(position)], Job(objective, memory=MEMORY, nodes=NODES))[0]
+
+
+def _solved(position: Position) -> Solution:
+    solution = _search(position, "win")
+    if solution.winnable is None:
+        raise ReviewError("this game has too many ways to go for all of them to be searched")
+    return solution
+
+
+def _unwinnable(game: Game, reason: str, best_score: int | None) -> Review:
+    summary = f"It could not have been won: {reason}."
+    if best_score == game.score:
+        summary += f" Your score of {best_score} was the best possible."
+    elif best_score is not None:
+        summary += f" You scored {game.score}; with the stock known, the best was {best_score}."
+    return Review(verdict="unwinnable", summary=summary, best_score=best_score)
+
+
+def _thrown_away(position: Position, played: Move, index: int) -> Review:
+    wins = {move: _solved(position.apply(move)) for move in position.legal_moves()}
+    view = position.view()
+    comparison = compare(view, played, [move for move, solution in wins.items() if solution.winnable])
+    is_mistake = comparison.is_clear and comparison.played < (1 - FORGIVEN) * comparison.better
+    summary = (
+        f"It could have been won until move {index + 1}, when you chose to {wording.doing(position, played)}. "
+        f"The way to win was to {wording.doing(position, comparison.move)}. "
+        + (_blame(view, played, comparison) if is_mistake else _excuse(comparison))
+    )
+    return Review(
+        verdict="mistake" if is_mistake else "bad luck",
+        summary=summary,
+        turning_point=index,
+        better=comparison.move,
+        line=(comparison.move, *wins[comparison.move].moves),
+        best_score=position.rules.places,
+    )
+
+
+def _blame(view: Position, played: Move, comparison: Comparison) -> str:
+    if reason := plain_loss(view.apply(played)):
+        return f"The cards you had seen showed it: after your move, {reason}."
+    if view.is_known:
+        return "You had seen the whole stock by then, so it could have been worked out."
+    if not comparison.played:
+        return "On what you had seen, your move left next to no chance, and that one left some."
+    share = comparison.played / comparison.better
+    return f"On what you had seen, your move was only about {share:.0%} as likely to win."
+
+
+def _excuse(comparison: Comparison) -> str:
+    standing = (
+        "the better one" if comparison.is_clear and comparison.played > comparison.better else "about as good"
+    )
+    return f"On what you had seen, your move was {standing}: only the order of the stock made it wrong."

@@ -1,0 +1,71 @@
+"""Trains the policies by self-play on numbered deals: `python -m pyramid_core.patience.hints.training`.
+
+In each game the policy's every choice is compared with the other moves, played out against the same stock.
+Where one did better, the pair is a lesson, and the weights are fitted to say which. Better weights then play
+better games.
+"""
+
+import itertools
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyramid_core.patience.hints._lessons import Course
+from pyramid_core.patience.hints._policy import SHAPE, WEIGHT_OF_ONE
+from pyramid_core.patience.hints.policies import Policy
+from pyramid_core.patience.solver.numbered import numbered_deal
+
+FIRST_DEAL = 10**12  # far from those that people play, and that the benchmarks measure
+DEALS = 4000
+LESSONS_KEPT = 1_000_000
+STEPS_PER_LESSON = 8
+ROUNDS = 20
+DECAY = 0.01
+
+
+class Plan(NamedTuple):
+    rules: tuple[str, ...]
+    games: int
+    rate: float
+
+
+PLANS: dict[Policy, Plan] = {
+    "last-pass": Plan(("standard",) * 14 + ("relaxed-pairing", "standard,goal=pyramid"), 600_000, 0.005),
+    "early-pass": Plan(("relaxed",) * 6 + ("microsoft", "relaxed,passes=2"), 40_000, 0.005),
+    "score": Plan(("tuts-tomb",) * 6 + ("relaxed", "double"), 100_000, 0.001),
+}
+
+
+def train(plan: Plan, for_score: bool) -> Iterator[tuple[NDArray[np.int16], int]]:
+    """The weights after each round, and how many lessons there have been."""
+    deals = list(map(numbered_deal, range(FIRST_DEAL, FIRST_DEAL + DEALS), itertools.cycle(plan.rules)))
+    course = Course(deals, for_score, LESSONS_KEPT, seed=1)
+    weights = np.random.default_rng(1).normal(0, 0.02, SHAPE).astype(np.float32)
+    for finished in range(ROUNDS):
+        found = course.found
+        course.play(_in_integers(weights), plan.games // ROUNDS)
+        course.fit(
+            weights, STEPS_PER_LESSON * (course.found - found), plan.rate * (1 - finished / ROUNDS), DECAY
+        )
+        yield _in_integers(weights), course.found
+
+
+def _in_integers(weights: NDArray[np.float32]) -> NDArray[np.int16]:
+    return np.rint(weights * WEIGHT_OF_ONE).astype(np.int16)
+
+
+def main(names: list[str]) -> None:
+    """Trains the policies that are named, or else all, and writes them where the hints read them."""
+    for name, plan in PLANS.items():
+        if name in names or not names:
+            for number, (weights, lessons) in enumerate(train(plan, name == "score"), 1):
+                print(f"{name}: round {number} of {ROUNDS}, {lessons:,} lessons", flush=True)
+                weights.astype("<i2").tofile(Path(__file__).with_name("weights") / f"{name}.bin")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

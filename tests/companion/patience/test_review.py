@@ -1,0 +1,60 @@
+"""The review at the end of a game."""
+
+import pytest
+
+from pyramid_core import patience
+
+
+@pytest.fixture
+def lost(player):
+    """A deal that could have been won, played to its end at a real table by always making the first move."""
+    deal = patience.Game(patience.numbered_deal(30))
+    player.post("/patience/games", cards=" ".join(map(str, deal.position.pyramid)))
+    while not deal.is_over:
+        move = deal.play(deal.legal_moves()[0])
+        player.play(f"draw {deal.position.waste_top}" if move.kind == "draw" else move)
+    assert "No moves are left" in player.text
+    return player.saved
+
+
+def test_the_review_opens_where_the_game_turned(player, lost):
+    review = patience.review(lost.replay())
+    player.open(f"/patience/games/{lost.id}/review")
+    assert f"Move {review.turning_point + 1} of {len(lost.moves)}" in player.text
+    assert "It turned here" in player.text
+    assert review.summary in player.text
+
+
+def test_the_win_can_be_stepped_through_to_its_end(player, lost):
+    player.open(f"/patience/games/{lost.id}/review?win&step=999")
+    assert "Score 28 of 28 The end Won" in player.text
+
+
+def test_a_game_of_real_cards_can_be_tried_again_on_the_screen(player, lost):
+    player.post(f"/patience/games/{lost.id}/retry", step=0)
+    again = player.saved
+    assert (again.source, again.helped) == ("screen", True)
+    assert again.replay().position == patience.numbered_deal(30)
+
+
+def test_an_unwinnable_deal_is_nobodys_fault(player):
+    player.deal(1)
+    player.post("end")
+    player.open(f"{player.address}/review")
+    assert "Nobody could have won it" in player.text
+    assert "How it wins" not in player.text
+
+
+def test_there_is_no_review_while_the_stock_is_a_secret(player):
+    player.deal(30)
+    game = player.address
+    player.open(f"{game}/review")
+    assert player.address == game
+
+
+def test_a_game_with_unseen_cards_cannot_be_judged_or_dealt_again(player):
+    player.post("/patience/games", cards=" ".join(map(str, patience.numbered_deal(30).pyramid)))
+    player.post("end")
+    assert "never seen" in player.refused("retry")
+    player.open(f"{player.address}/review")
+    assert "There is no telling" in player.text
