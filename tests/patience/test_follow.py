@@ -151,6 +151,16 @@ def test_half_a_pair_waits_for_the_hand_to_finish():
     assert table.take("7c").look() == ["6d+7c"]
 
 
+def test_the_wastes_last_card_lifted_for_a_pair_is_no_redeal():
+    table = RealTable(
+        "Pyramid: 9c Qd 2d" + " --" * 25 + "; Stock: empty; Waste: As ...", "tuts-tomb,passes=2"
+    )
+    table.position = replace(table.position, waste_counted=True)
+    table.look()
+    assert table.take("As").look(steady=False) == []
+    assert table.take("Qd").look() == ["Qd+As"]
+
+
 def test_a_pair_picked_up_one_card_at_a_time_withdraws_the_implied_draw():
     table = dealt()
     assert table.take("6d").look() == ["draw 7", "6d+7"]
@@ -176,6 +186,14 @@ def test_the_rules_decide_between_readings():
     assert table.follower.doubts() == [24]
     assert table.watched("5h+8c") == ["5+8c"]
     assert table.follower.game().start.pyramid[24].rank == 5
+
+
+def test_a_fifth_card_of_a_rank_shows_that_another_was_misread():
+    table = dealt(instead={"Js": Glimpse((parse_card("3c"),), sure=True, rank_sure=True)})
+    table.follower.correct(0, parse_card("3h"))
+    table.follower.correct(1, parse_card("3d"))
+    assert table.play("draw").look({"9c": UNREAD, "Qd": UNREAD}) == ["draw 3c"]
+    assert str(table.follower.position.pyramid[4]) == "Js"
 
 
 def test_evidence_is_gathered_over_views():

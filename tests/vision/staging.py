@@ -105,8 +105,8 @@ class Stage:
         view = self.view @ pose(*nudge[:2], np.radians(nudge[2]))
         canvas, width = Canvas(self.table.copy(), shadow=0.45), round(1.4 * self.scale)
         for card, x, y, turn in laid:
-            face = _face(card, self.pack, self.language, width)
-            canvas.lay(face, view @ pose(x, y, np.radians(turn), 1 / width), 1)
+            placement = view @ pose(x, y, np.radians(turn), 1 / width)
+            canvas.lay(face(card, self.pack, self.language, width), placement, 1)
         picture = canvas.picture
         if hand is not None:
             self._reach(picture, *hand)
@@ -142,20 +142,20 @@ def _sheet(name):
 
 
 @cache
-def _face(card, pack, language, width):
+def face(card, pack, language, width):
     if card == BACK:
-        face = np.maximum(cv2.GaussianBlur(_sheet("extras")[:, :_WIDTH], (0, 0), 0.8), (60, 45, 170))
+        art = np.maximum(cv2.GaussianBlur(_sheet("extras")[:, :_WIDTH], (0, 0), 0.8), (60, 45, 170))
     elif card == JOKER:
-        face = _sheet("extras")[:, _WIDTH:]
+        art = _sheet("extras")[:, _WIDTH:]
     else:
         left, top = RANKS.index(card[0]) * _WIDTH, SUITS.index(card[1]) * _HEIGHT
-        face = _sheet(pack)[top : top + _HEIGHT, left : left + _WIDTH]
+        art = _sheet(pack)[top : top + _HEIGHT, left : left + _WIDTH]
         if language != "English" and card[0] in "AJQK":
-            face = _relettered(face, LETTERS[language]["AJQK".index(card[0])], card[1] in "dh")
-    return cv2.resize(face.astype(np.uint8), (width, round(1.4 * width)), interpolation=cv2.INTER_AREA)
+            art = _relettered(art, LETTERS[language]["AJQK".index(card[0])], card[1] in "dh")
+    return cv2.resize(art.astype(np.uint8), (width, round(1.4 * width)), interpolation=cv2.INTER_AREA)
 
 
-def _relettered(face, letter, red):
+def _relettered(art, letter, red):
     """The plain pack's card with another letter, in the font that comes with Pillow."""
     sheet = Image.new("RGB", (160, 160), "white")
     ink = (0, 0, 255) if red else (0, 0, 0)
@@ -165,11 +165,11 @@ def _relettered(face, letter, red):
     glyph = cv2.resize(
         np.asarray(sheet)[y : y + height, x : x + width], (narrowed, 26), None, 0, 0, cv2.INTER_AREA
     )
-    face, left = face.copy(), 17 - narrowed // 2
-    for end in (face, face[::-1, ::-1]):
+    art, left = art.copy(), 17 - narrowed // 2
+    for end in (art, art[::-1, ::-1]):
         end[6:39, 3:29] = 255
         end[10:36, left : left + narrowed] = glyph
-    return face
+    return art
 
 
 @cache

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pyramid_core.cards import KING, Card
 from pyramid_core.patience.follow.evidence import Evidence
 from pyramid_core.patience.follow.record import Origin, Record, Step, fitting
-from pyramid_core.patience.follow.search import MISREAD, Search
+from pyramid_core.patience.follow.search import MISREAD, MOVE, OTHER_SUIT, Search
 from pyramid_core.patience.follow.view import Glimpse, View
-from pyramid_core.patience.move import Place
+from pyramid_core.patience.move import REDEAL, Place
 
 # Costs are in the units of `search`: one ordinary move.
 OTHER_READING = 0.9
@@ -29,6 +29,7 @@ class Account(NamedTuple):
     steps: tuple[Step, ...] = ()
     reread: tuple[Origin, Card] | None = None
     taken_back: tuple[Step, ...] = ()
+    cost: float = 0
 
     @property
     def foul(self) -> Step | None:
@@ -37,7 +38,14 @@ class Account(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether it is safe to believe while a hand may be half way through a move."""
-        return not (self.reread or self.taken_back or self.foul) and all(step.seen for step in self.steps)
+        moves = sum(step.move.kind != "show" for step in self.steps)
+        is_strained = self.reread or self.taken_back or self.foul or self.cost > MOVE * moves + OTHER_SUIT
+        if is_strained or not all(step.seen for step in self.steps):
+            return False
+        # The waste's top card lifted for a pair looks like a redeal, or like a draw that cannot be read.
+        after = self.base.extended(self.steps).position
+        has_drawn_blind = after.fresh and moves and not after.waste_top
+        return not has_drawn_blind and not (self.steps and self.steps[-1].move == REDEAL)
 
 
 def best_account(record: Record, evidence: Evidence, view: View, *, fouls: bool = True) -> Account | None:
@@ -56,7 +64,8 @@ def best_account(record: Record, evidence: Evidence, view: View, *, fouls: bool 
             seen = replace(view, waste=replace(view.waste, changed=None))
         search = Search(base.position, seen, fouls=fouls, from_hand=bool(record.plays_from_hand))
         if path := search.cheapest(limit - cost):
-            best, limit = account._replace(base=base, steps=path.steps), cost + path.cost
+            limit = cost + path.cost
+            best = account._replace(base=base, steps=path.steps, cost=limit)
     return best
 
 
@@ -91,10 +100,13 @@ def _rereadings(record: Record, evidence: Evidence, view: View) -> Iterator[tupl
     """Each doubtful card that this view has a bearing on, as each rank that would make a difference."""
     position, origins = record.position, record.origins()
     gone: list[Place] = [place for place in origins if isinstance(place, int) and not view.pyramid[place]]
-    shown = set(view.waste.ranks if view.waste else ())
+    shown = {rank for top in (view.waste, view.stock_top) if top for rank in top.ranks}
     partners = {KING - card.rank for place in (*gone, "waste", "under") if (card := position.card_at(place))}
     for place, origin in origins.items():
-        card = record.card_of(origin)
+        card, now = record.card_of(origin), view.pyramid[place] if isinstance(place, int) else None
+        is_contested = card and now and now.rank != card.rank and card.rank in shown
+        if is_contested and now and not evidence.is_told(origin) and (other := fitting(position, now.cards)):
+            yield OTHER_READING, Account(record, reread=(origin, other))
         if card is None or not evidence.is_doubtful(origin, card):
             continue
         if place in gone or not isinstance(place, int):

@@ -45,6 +45,15 @@ class Evidence:
         cards = [card for card in votes for rank, _ in leader if card.rank == rank]
         return sorted(cards, key=lambda card: (card.suit is None, -votes[card]))
 
+    def candidates(self, origin: Origin) -> list[Card]:
+        """The likeliest card of each rank that has a vote, likeliest first."""
+        votes = self._votes.get(origin, {})
+        cards = sorted(votes, key=lambda card: -votes[card])
+        return [next(card for card in cards if card.rank == rank) for rank, _ in self._by_rank(origin)]
+
+    def is_told(self, origin: Origin) -> bool:
+        return inf in self._votes.get(origin, {}).values()
+
     def is_unread(self, origin: Origin) -> bool:
         return self._votes.get(origin) == {}
 

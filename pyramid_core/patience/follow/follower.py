@@ -27,6 +27,8 @@ class Follower:
         self.is_waiting = False
         """The last view needs the hands to be done before it can be believed."""
         self.is_dealing = False
+        self.deals = 0
+        """Goes up whenever the record stops being of the same cards."""
         self._evidence = Evidence()
         self._view: View | None = None
         self._foul: Account | None = None
@@ -129,6 +131,11 @@ class Follower:
         ]
         return [*doubtful, position.asks] if position.asks else doubtful
 
+    def readings(self, place: Place) -> list[Card]:
+        """What the card there has been read as, likeliest first."""
+        origin = self.record.origins().get(place) if self.record else None
+        return [] if origin is None else self._evidence.candidates(origin)
+
     def unread(self) -> list[Place]:
         """The face-up cards of which nothing at all is known."""
         return [
@@ -183,6 +190,7 @@ class Follower:
             self._evidence.add(origin, view.at(place) or Glimpse())
         if earlier:
             return [Event("resume", "Carrying on from the cards as they lie.")]
+        self.deals += 1
         if not record.position.score and not view.waste:
             return [events.DEALT]
         return [] if self.is_dealing else [events.joined(record.position)]

@@ -1,0 +1,31 @@
+"""`pyramid-cards watch`: follows a game of patience in the terminal."""
+
+import click
+
+from pyramid_core import InputError
+
+
+@click.command()
+@click.argument("source", metavar="CAMERA|VIDEO", required=False)
+@click.option("--rules", metavar="R", help="A preset and any house rules, such as relaxed,cover_pair.")
+@click.option("--no-hints", is_flag=True, help="Only follow the game and referee it.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each event.")
+def command(source: str | None, rules: str | None, no_hints: bool, as_json: bool) -> None:
+    """Follow a game from a camera or a video, with hints.
+
+    CAMERA is a number, or the http:// or rtsp:// address of a stream. With neither, lists the cameras.
+    """
+    from pyramid_core.patience import Rules
+
+    chosen = Rules.parse(rules or "standard")
+
+    from companion.live import terminal
+    from vision.live.sources import list_cameras
+
+    if source is not None:
+        terminal.watch(source, terminal.Commentary(chosen, hints=not no_hints, as_json=as_json))
+        return
+    if not (cameras := list_cameras()):
+        raise InputError("No camera was found. Plug one in, or give a video file or a stream's address.")
+    for camera in cameras:
+        click.echo(terminal.camera_line(camera, as_json=as_json))

@@ -1,0 +1,66 @@
+// How much help this device shows, and whether it speaks. Each device remembers its own choice.
+
+import { cardName } from "../cards.js";
+
+const SUITS = { "♣": "c", "♦": "d", "♥": "h", "♠": "s" };
+
+const live = document.getElementById("live");
+const speak = document.getElementById("speak");
+let askedAt = null;
+let said = new Set();
+
+const turn = () => live.querySelector(".hint")?.dataset.turn;
+
+/** Brings the hint's visibility and the voice up to date with the page. */
+export function updateHelp() {
+  live.dataset.help = live.querySelector("[name=help]:checked").value;
+  live.toggleAttribute("data-asked", askedAt === turn());
+  const showing = [...live.querySelectorAll("[data-speak]")].filter((line) => line.offsetParent);
+  const text = showing.flatMap((line) => (said.has(line.dataset.speak) ? [] : inWords(line.textContent))).join(". ");
+  said = new Set(showing.map((line) => line.dataset.speak));
+  if (!text) return;
+  document.getElementById("announcer").textContent = text;
+  if (speak.checked) say(text);
+}
+
+function inWords(text) {
+  return text
+    .replace(/\b(10|[2-9AJQK])([♣♦♥♠])\ufe0e?/g, (_, rank, suit) => cardName([rank.replace("10", "T"), SUITS[suit]]))
+    .replace(/ \(P\d\)/g, "")
+    .replace(" + ", " and ");
+}
+
+function say(text) {
+  const voices = speechSynthesis.getVoices();
+  // Some of a browser's voices are made on its maker's servers, and nothing may leave the network.
+  const own = voices.filter((voice) => voice.localService);
+  if (voices.length && !own.length) return;
+  const words = new SpeechSynthesisUtterance(text);
+  words.voice = own.find((voice) => voice.lang.startsWith("en")) ?? own[0] ?? null;
+  words.lang = words.voice?.lang ?? "en";
+  speechSynthesis.cancel();
+  speechSynthesis.speak(words);
+}
+
+function ask() {
+  askedAt = turn();
+  updateHelp();
+}
+
+live.addEventListener("change", ({ target }) => {
+  if (target.name !== "help" && target !== speak) return;
+  if (target === speak) said.clear();
+  localStorage.setItem(target === speak ? "live-speak" : "live-help", target === speak ? speak.checked : target.value);
+  updateHelp();
+});
+live.addEventListener("click", ({ target }) => target.closest("#ask") && ask());
+document.addEventListener("keydown", (event) => {
+  if (event.key === "h" && !event.ctrlKey && !event.metaKey && !event.target.closest("dialog, select")) ask();
+});
+
+for (const level of live.querySelectorAll("[name=help]")) {
+  if (level.value === localStorage.getItem("live-help")) level.checked = true;
+}
+speak.disabled = !("speechSynthesis" in window);
+speak.checked = !speak.disabled && localStorage.getItem("live-speak") === "true";
+window.speechSynthesis?.getVoices(); // The first call only starts them loading.

@@ -1,0 +1,187 @@
+"""Rendered films of each awkward thing that happens at a table, followed with the real reader."""
+
+import copy
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from pyramid_core.patience import Game
+from tests.patience.real_table import DEAL, shuffled, told
+from tests.vision.filming import Film
+from vision.live.tracker import Tracker
+
+
+class Table:
+    def __init__(self, film, resume=None):
+        self.film, self.tracker = film, Tracker(film.position.rules, resume)
+
+    def seen(self):
+        return told([event for frame in self.film.cut() for event in self.tracker.feed(frame)])
+
+    @property
+    def follower(self):
+        return self.tracker.follower
+
+    def is_in_step(self):
+        real, followed = self.film.position, self.follower.position
+        cards = zip((*real.pyramid, real.waste_top), (*followed.pyramid, followed.waste_top), strict=True)
+        return all((one and one.rank) == (other and other.rank) for one, other in cards)
+
+
+@cache
+def _dealt():
+    table = Table(Film().wait())
+    assert table.seen() == ["deal"]
+    return table
+
+
+@pytest.fixture
+def table():
+    return copy.deepcopy(_dealt(), {id(_dealt().film.stage): _dealt().film.stage})
+
+
+def test_removals_and_draws_are_followed_without_reading_the_whole_table_again(table):
+    table.film.play("Ks", "6d+7c", "draw", "draw", "draw", "5s+8c")
+    assert table.seen() == ["Ks", "6d+7c", "draw 3c", "draw 3d", "draw 5s", "8c+5s"]
+    assert table.is_in_step()
+    assert table.tracker.observer.surveys == 1
+
+
+def test_nothing_is_read_while_nothing_moves(table):
+    table.film.wait(2).cut()
+    table.film.wait(5)
+    view = table.tracker.view
+    assert table.seen() == []
+    assert table.tracker.view is view or table.follower.doubts()
+    assert table.tracker.pace >= 0.2
+
+
+def test_a_hand_that_rests_on_a_king_has_not_taken_it(table):
+    table.film.wait(2, hand=table.film.over("Ks")).wait()
+    assert table.seen() == []
+    assert table.follower.position.score == 0
+
+
+def test_a_move_is_followed_though_a_hand_stays_in_the_picture(table):
+    table.film.hurry("Ks").wait(0.3, hand=table.film.over("8c"))
+    assert table.seen() == ["Ks"]
+
+
+def test_a_card_paired_from_the_hand_implies_its_draw(table):
+    table.film.skip("draw", "draw").become(table.film.position).hurry("draw", "5s+8c").wait(1.8)
+    assert table.seen() == ["draw 3d", "draw 5", "8c+5"]
+
+
+def test_a_pair_picked_up_one_card_at_a_time_is_one_move(table):
+    table.film.take("6d").wait(0.5).take("7c")
+    assert table.seen() == ["6d+7c"]
+
+
+def test_several_moves_between_two_clear_views(table):
+    table.film.hurry("Ks", "4c+9d", "draw").wait()
+    assert sorted(table.seen()) == ["9d+4c", "Ks", "draw 3c"]
+
+
+def test_a_nudged_camera(table):
+    table.film.play("draw")
+    table.film.conditions = {"nudge": (0.3, -0.1, 2)}
+    table.film.wait().play("Ks", "draw")
+    assert table.seen() == ["draw 3c", "Ks", "draw 3d"]
+
+
+def test_nudged_cards(table):
+    table.film.play("draw")
+    table.film.askew = {"Ks": (0.05, 0.35, 9), "3c": (0.25, 0.1, -12)}
+    table.film.become(table.film.position)
+    assert table.seen() == ["draw 3c"]
+    table.film.play("Ks")
+    assert table.seen() == ["Ks"]
+
+
+def test_a_change_of_light(table):
+    table.film.play("draw")
+    table.film.conditions = {"light": 0.5, "warmth": 0.35}
+    table.film.wait().play("6d+7c")
+    assert table.seen() == ["draw 3c", "6d+7c"]
+
+
+def test_a_move_taken_back(table):
+    before = table.film.position
+    table.film.play("6d+7c").become(before).play("Ks")
+    assert table.seen() == ["6d+7c", "undo", "Ks"]
+    assert table.is_in_step()
+
+
+def test_discards_laid_face_up_in_the_picture_are_not_the_waste(table):
+    table.film.discards = []
+    table.film.play("Ks", "draw", "6d+7c")
+    assert table.seen() == ["Ks", "draw 3c", "6d+7c"]
+
+
+def test_p3_a_card_pulled_from_under_another_is_named_and_can_be_put_back(table):
+    before = table.film.play("5h+8c").position
+    table.film.take("7h", "6d")
+    assert table.seen() == ["5h+8c", "foul"]
+    assert table.follower.question.text.startswith("7♥ was still half covered by 9♦ (P3)")
+    table.film.become(before)
+    assert table.seen() == ["resume"]
+
+
+def test_a_new_deal(table):
+    table.film.play("Ks").become(Game(shuffled(3)).position)
+    assert table.seen() == ["Ks", "deal"]
+    assert table.is_in_step()
+
+
+def test_when_half_the_pyramid_vanishes_it_asks(table):
+    table.film.play("Ks")
+    table.film.become(replace(table.film.position, pyramid=table.film.position.pyramid[:10] + (None,) * 18))
+    assert table.seen() == ["Ks", "lost"]
+    table.film.play("Kc")
+    assert table.seen() == ["resume", "Kc"]
+
+
+def test_joining_mid_game_and_playing_to_the_end():
+    table = Table(Film("Pyramid: 9c Qd 2d" + " --" * 25 + "; Stock: Jh 4d; Waste: As", "tuts-tomb").wait())
+    table.film.play("Qd+As", "draw", "2d+Jh", "draw", "9c+4d")
+    assert table.seen() == ["join", "Qd+As", "draw Jh", "2d+Jh", "draw 4d", "9c+4d", "over"]
+
+
+def test_a_king_thrown_away_unseen_and_then_a_redeal():
+    film = Film(DEAL, "relaxed").skip(*["draw"] * 14)
+    game = Game(Game(DEAL, "relaxed").position.view())
+    for card in film.position.waste:
+        game.play(f"draw {card}")
+    table = Table(film.wait(), resume=game)
+    film.hurry("draw", "Kh").wait()
+    assert table.seen() == []
+    assert table.follower.stock_range() == (9, 10)
+    film.play(*["draw"] * 9, "redeal", "draw")
+    assert table.seen()[8:] == ["draw 3h", "draw K", "K", "redeal", "draw 3c"]
+    assert [card.rank for card in table.follower.position.stock] == [
+        card.rank for card in film.position.stock
+    ]
+
+
+def test_a_face_up_stock():
+    table = Table(Film(DEAL, "microsoft").wait())
+    table.film.play("draw", "draw", "5s+8c")
+    assert table.seen() == ["deal", "draw 3c", "draw 3d", "8c+5s"]
+    assert table.follower.position.stock_top.rank == 12
+
+
+def test_the_deal_is_watched_and_a_pyramid_that_will_not_fit_is_warned_of():
+    film = Film()
+    whole = film.position
+    film.conditions = {"nudge": (0, 1.6, 0)}
+    film.position = replace(whole, pyramid=whole.pyramid[:6] + (None,) * 22)
+    table = Table(film.wait())
+    assert table.seen() == []
+    assert table.follower.is_dealing
+    assert "does not fit" in table.tracker.observer.advice[0]
+
+
+def test_a_photo_from_another_angle_continues_the_game(table):
+    film = Film(tilt=25, roll=8, size=(1200, 900)).skip("Ks", "6d+7c", "4c+9d", "draw")
+    assert sorted(told(table.tracker.photo(film.picture()))) == ["6d+7c", "9d+4c", "Ks", "draw 3c"]

@@ -1,0 +1,136 @@
+"""The pyramid's places: decides of each whether its card is there, gone, covered or only faint."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pyramid_core.patience.follow.view import HIDDEN, Glimpse
+from vision.bodies import Body
+from vision.corners import Scan
+from vision.layout import Layout
+from vision.live.likeness import Band
+from vision.live.outlines import Outline, frame_of, part_of, widened
+from vision.live.scene import Scene
+from vision.live.views import glimpse_of
+from vision.pack import Evidence, identify
+from vision.sighting import Sighting, outline_of
+
+_FOOT = (0.15, 0.72, 0.85, 0.92)  # the only part of a card that those beneath it do not reach
+_STIRRED, _REPLACED = 0.05, 0.5  # shares of the foot that have changed
+_NO_PAPER, _PAPER = 0.3, 0.8  # chances that a face-up card lies there
+_FURTHEST_NUDGE = 0.9  # card widths
+SOLID = 0.6
+"""A body that is less likely than this to be a card is ignored."""
+
+
+@dataclass(eq=False)
+class PyramidPlace:
+    outline: Outline
+    evidence: Evidence | None = None
+    """What was last read here. It is kept when the card goes, since a move may be taken back."""
+    is_held: bool = False
+    _reading: Glimpse | None = None
+    _band: Band | None = None
+    _looks_the_same: bool = False
+
+    def needs_reading(self, scene: Scene) -> bool:
+        """The first step of every look."""
+        self._looks_the_same = bool(
+            self.is_held and self._band and self._band.is_at(scene.small, self.outline * scene.scale)
+        )
+        return self.is_held != self._looks_the_same or self._foot_changed(scene) > _STIRRED
+
+    def find(self, bodies: Sequence[Body], scan: Scan, scene: Scene, pack: Body) -> Evidence | None:
+        """The indices of the card that is here now."""
+        found = [body for body in bodies if lies_in(self.outline, body)]
+        if self.is_held and not found and not self._looks_the_same:
+            found = self._nudged(bodies) or (
+                [] if self._is_bare(scan, scene) else looked_for(self.outline, scan, pack)
+            )
+        # A stray mark, or the waste laid where the pyramid was, must not pass for this place's card.
+        is_other_possible = (self.is_held or not self._reading) and self._paper(scan, scene) > _NO_PAPER
+        if not (found := [body for body in found if is_other_possible or self._is_own(body)]):
+            return None
+        if not self._looks_the_same:
+            best = max(found, key=lambda body: body.presence)
+            self.outline = self.outline + best.middle - self.outline.mean(axis=0)
+        return Evidence(outline_of(frame_of(self.outline)), tuple(c for body in found for c in body.corners))
+
+    def glimpse(self, seen: Sighting | None, scan: Scan, scene: Scene) -> Glimpse | None:
+        """The last step of every look. `seen` is what was read here this time."""
+        is_hidden = scene.hides(self.outline)
+        is_unmoved = self._looks_the_same and (is_hidden or not self._is_bare(scan, scene))
+        if seen and (seen.rank_sure or not is_hidden) and (seen.card or not self.is_held):
+            self.is_held, self._reading = True, glimpse_of(seen, changed=not is_unmoved)
+            self._band = Band.at(scene.small, self.outline * scene.scale)
+            return self._reading
+        if not (self.is_held and self._reading):
+            return None
+        if is_unmoved:
+            return replace(self._reading, changed=False, remembered=True)
+        if is_hidden:
+            return HIDDEN
+        if seen or self._paper(scan, scene) > _PAPER:
+            return Glimpse(changed=True)
+        self.is_held = False
+        return None
+
+    def reconsidered(self, glimpse: Glimpse | None, seen: Sighting) -> Glimpse | None:
+        """A card that turns up from the stock may prove that this one is not what it was taken for."""
+        if glimpse and glimpse.cards and seen.card and seen.card.rank != glimpse.rank:
+            glimpse = self._reading = glimpse_of(seen, changed=glimpse.changed)
+        return glimpse
+
+    def is_surprised_by(self, bodies: Iterable[Body]) -> bool:
+        """Whether the place has lost its card, or gained another."""
+        here = [body for body in bodies if lies_in(self.outline, body)]
+        if self._looks_the_same or any(map(self._is_own, here)):
+            return False
+        return self.is_held or bool(here)
+
+    def _is_own(self, body: Body) -> bool:
+        seen = read_alone(body)
+        return bool(self._reading and seen.card and seen.card.rank in self._reading.ranks)
+
+    def _nudged(self, bodies: Iterable[Body]) -> list[Body]:
+        middle, card = self.outline.mean(axis=0), self._reading and self._reading.cards[:1]
+        near = [body for body in bodies if np.hypot(*body.middle - middle) < _FURTHEST_NUDGE * body.width]
+        return [body for body in near if card == (read_alone(body).card,)]
+
+    def _foot_changed(self, scene: Scene) -> float:
+        return scene.share_changed(part_of(self.outline, *_FOOT))
+
+    def _paper(self, scan: Scan, scene: Scene) -> float:
+        return _paper(part_of(self.outline, *_FOOT), scan, scene)
+
+    def _is_bare(self, scan: Scan, scene: Scene) -> bool:
+        return self._paper(scan, scene) < _NO_PAPER and self._foot_changed(scene) > _REPLACED
+
+
+def read_alone(body: Body) -> Sighting:
+    """What a card is by its own indices, whatever else is on the table."""
+    return identify([Evidence((), body.corners)])[0]
+
+
+def lies_in(outline: Outline, body: Body) -> bool:
+    return _layout(outline).lies_in(0, body)
+
+
+def looked_for(outline: Outline, scan: Scan, pack: Body) -> list[Body]:
+    """The card in this outline, if there is one that the finder missed."""
+    return list(_layout(outline).look_again(scan, [0], pack).values())
+
+
+def shows_paper(outline: Outline, scan: Scan, scene: Scene) -> bool:
+    return _paper(widened(outline, -0.2), scan, scene) > _PAPER
+
+
+def _paper(outline: Outline, scan: Scan, scene: Scene) -> float:
+    """The chance that a face-up card fills this outline. On a white table there is no telling."""
+    points = np.vstack([widened(outline, -inset) for inset in (0, 0.2, 0.4)])
+    return 0.5 if scene.is_pale else float(scan.surface(points)[1])
+
+
+def _layout(outline: Outline) -> Layout:
+    return Layout(frame_of(outline)[np.newaxis], {})

@@ -1,0 +1,118 @@
+"""Compares a frame with the table as it last was: how the camera moved, what changed, where hands are."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats
+from vision.live.likeness import TOP_BAND
+from vision.live.outlines import Outline, mask_of, part_of
+from vision.live.stillness import Mask, differences, edges, grown, lit_like, noticeable
+from vision.pictures import Pixels
+from vision.plane import project
+
+_SQUARE = np.ones((3, 3), np.uint8)
+_CHANGE_WITHOUT_A_NUDGE = 0.005
+_FEWEST_MATCHES = 12
+_LEAST_EDGE_OF_A_HAND = 20  # pixels
+_COVERED = 0.08  # of a card's area
+
+
+class Scene:
+    """Outlines and points are in the frame's pixels. Masks are the size of its small copy."""
+
+    def __init__(self, frame: Pixels, small: Pixels, earlier: Pixels | None = None) -> None:
+        self.frame, self.small = frame, small
+        self.scale = np.divide(small.shape[1::-1], frame.shape[1::-1])
+        self.hands = np.zeros(small.shape[:2], bool)
+        earlier = small if earlier is None else earlier
+        self.changed = differences(earlier, small)
+        self._shift = np.eye(3)
+        is_stirred = self.changed.mean() > _CHANGE_WITHOUT_A_NUDGE
+        if is_stirred and (shift := _camera_shift(earlier, small)) is not None:
+            moved = lit_like(small, earlier)  # which stays wherever the earlier frame does not reach
+            cv2.warpPerspective(earlier, shift, small.shape[1::-1], moved, borderMode=cv2.BORDER_TRANSPARENT)
+            changed = differences(moved, small)
+            if changed.sum() < 0.95 * self.changed.sum():
+                earlier, self._shift, self.changed = moved, shift, changed
+        self._earlier = lit_like(earlier, small)
+
+    def moved(self, outline: Outline) -> Outline:
+        """Where something in the earlier frame is in this one."""
+        return np.asarray(project(self._shift, outline * self.scale) / self.scale)
+
+    def find_hands(self, cards: Iterable[Outline], moving: Mask) -> None:
+        """Whatever moves, or has come in over the picture's edge. Skin colour is no guide on wood.
+
+        A card that goes from the very edge is no arm, so the places of `cards` do not count as edge.
+        """
+        solid = cv2.morphologyEx(self.changed.astype(np.uint8), cv2.MORPH_OPEN, _SQUARE)
+        solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, _SQUARE, iterations=3)
+        _, labels = cv2.connectedComponents(solid)
+        table = ~grown(self.mask_of(cards), 3)
+        rim = table.copy()
+        rim[3:-3, 3:-3] = False
+        arms = np.zeros_like(table)
+        for label in np.flatnonzero(np.bincount(labels[rim], minlength=1)[1:] > 8) + 1:
+            if self._has_arrived(region := labels == label, table):
+                arms |= region
+        self.hands = grown(arms, 2) | moving
+
+    @cached_property
+    def is_pale(self) -> bool:
+        """Whether the table is about as white as the cards, going by the picture's border."""
+        whiteness = self.small[::4, ::4].min(axis=2)
+        border = np.concatenate([*whiteness[[0, -1]], *whiteness.T[[0, -1]]])
+        return bool(np.percentile(border, 70) > 0.7 * np.percentile(whiteness, 97))
+
+    def mask_of(self, outlines: Iterable[Outline]) -> Mask:
+        return mask_of((outline * self.scale for outline in outlines), self.small)
+
+    def holds(self, mask: Mask, points: Floats) -> Mask:
+        x, y = np.clip(points * self.scale, 0, np.array(mask.shape[::-1]) - 1).astype(int).T
+        return np.asarray(mask[y, x])
+
+    def share_changed(self, outline: Outline) -> float:
+        return self._share(self.changed, outline)
+
+    def hides(self, outline: Outline) -> bool:
+        """Whether a card there would be under a hand, or out of the picture."""
+        x, y = part_of(outline, *TOP_BAND).mean(axis=0) / self.frame.shape[1::-1]
+        return not (0 < x < 1 and 0 < y < 1) or self._share(self.hands, outline) > _COVERED
+
+    def table(self) -> Pixels:
+        """The table as it is now, and as it last was wherever it cannot be seen."""
+        table = self.small.copy()
+        table[self.hands] = self._earlier[self.hands]
+        return table
+
+    def _share(self, mask: Mask, outline: Outline) -> float:
+        inside = self.mask_of([outline])
+        return np.count_nonzero(mask & inside) / max(1, np.count_nonzero(inside))
+
+    def _has_arrived(self, region: Mask, table: Mask) -> bool:
+        """What arrives brings a sharp edge. What has left takes its edge away, and a shadow has none."""
+        border = grown(region, 3) & grown(~region, 3) & table
+        now, before = (edges(image)[border].astype(int) for image in (self.small, self._earlier))
+        least = noticeable(self.small)
+        gained, lost = (np.count_nonzero(a > 1.5 * b + least) for a, b in ((now, before), (before, now)))
+        return bool(gained > max(_LEAST_EDGE_OF_A_HAND, lost / 2, border.sum() / 40))
+
+
+def _camera_shift(earlier: Pixels, small: Pixels) -> Floats | None:
+    """The motion from the earlier frame to this one."""
+    before, now = (cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) for image in (lit_like(earlier, small), small))
+    points = cv2.goodFeaturesToTrack(before, 120, 0.01, 14)
+    if points is None or len(points) < _FEWEST_MATCHES:
+        return None
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, now, points, points.copy(), maxLevel=4)
+    kept = found.ravel() == 1
+    if kept.sum() < _FEWEST_MATCHES:
+        return None
+    # A nudge is small enough to be a turn and a slide. A freer fit could follow a single sliding card.
+    shift, agreeing = cv2.estimateAffinePartial2D(points[kept], moved[kept], ransacReprojThreshold=1.5)
+    if shift is None or agreeing.sum() < max(_FEWEST_MATCHES, 0.4 * kept.sum()):
+        return None
+    return np.vstack([shift, (0, 0, 1)])

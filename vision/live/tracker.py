@@ -1,0 +1,160 @@
+"""Follows a game through frames: decides when to look, and hands each view to the follower."""
+
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from pyramid_core.patience import Game, Rules
+from pyramid_core.patience.follow.events import Event
+from pyramid_core.patience.follow.follower import Follower
+from pyramid_core.patience.follow.view import View
+from pyramid_core.patience.move import Place
+from vision.live.guesses import Guesses
+from vision.live.observer import Observer
+from vision.live.outlines import mask_of
+from vision.live.sources import Frame
+from vision.live.stillness import Mask, Stillness, shrunk
+from vision.pictures import Pixels
+
+# All in seconds.
+SETTLED = 0.05  # the whole picture has been still: two frames are alike
+WASTE_SETTLED = 0.2  # a drawn card has, while the hand goes for the next
+CARDS_SETTLED = 0.7  # some of the pyramid has, while a hand moves elsewhere
+HANDS_DONE = 1.2  # hands that stay in the picture have left the cards alone for long enough
+DRIFT = 2.0  # between comparisons of a picture in which nothing moves, since dusk changes it too
+SECOND_LOOKS = (0.3, 1.0)  # after a look that left a doubt
+BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 15, 1 / 5, 3.0
+
+
+class Tracker:
+    """Give it frames with `feed`. Or, where whole frames are dear to fetch, give `notice` a small copy of
+    each, and `look` the whole of it when `wants_look`."""
+
+    def __init__(self, rules: Rules, resume: Game | None = None) -> None:
+        self.follower = Follower(rules, resume)
+        self.observer = Observer(rules)
+        self.guesses = Guesses()
+        self.view: View | None = None
+        """The last look; None if it found no pyramid."""
+        self.size: tuple[int, int] | None = None
+        """The width and height of the picture that it was taken from."""
+        self.wants_look = False
+        self._stillness: Stillness | None = None
+        self._looked: Pixels | None = None
+        self._looked_at = self._compared_at = -inf
+        self._looked_in_motion = False
+        self._second_looks: list[float] = []
+
+    @property
+    def pace(self) -> float:
+        """How many seconds apart frames are wanted. Any rate works; this is quick, yet cheap while idle."""
+        return IDLE_PACE if self._stillness and self._stillness.still_for > IDLE_AFTER else BUSY_PACE
+
+    @property
+    def is_moving(self) -> bool:
+        return self._stillness is not None and self._stillness.still_for < SETTLED
+
+    def feed(self, frame: Frame) -> list[Event]:
+        """Takes the next frame from a camera or film, and returns whatever is new."""
+        return self.notice(shrunk(frame.image), frame.time) + self.look(frame.image)
+
+    def notice(self, small: Pixels, time: float) -> list[Event]:
+        stillness = self._stillness
+        if stillness is None or stillness.small.shape != small.shape or time < stillness.time:
+            self.start_afresh()
+            self._stillness = Stillness(small, time)
+            return []
+        stillness.add(small, time)
+        events = []
+        if self.wants_look:  # the whole frame never came
+            self._compared_at = -inf
+        self.wants_look = True
+        if self._has_news(stillness):
+            self._second_looks = list(SECOND_LOOKS)
+        elif self._wants_second_look(stillness):
+            self._second_looks.pop(0)
+        else:
+            self.wants_look = False
+            if self.view and self.follower.is_waiting and self._hands_are_done(self.view, stillness):
+                self.view = replace(self.view, steady=True)
+                events = self.follower.see(self.view)
+        return self.guesses.sift(events, time)
+
+    def look(self, frame: Pixels) -> list[Event]:
+        """Reads the frame that was last noticed, if that is worth while."""
+        if not (self.wants_look and (stillness := self._stillness)):
+            return []
+        if frame.shape[1::-1] != self.size:
+            self.size, self.observer = (frame.shape[1], frame.shape[0]), Observer(self.follower.rules)
+        follower, position = self.follower, self.follower.position
+        view = self.observer.look(
+            frame,
+            stillness.small,
+            stillness.moving(WASTE_SETTLED if self.is_moving else 0),
+            doubts=follower.doubts(),
+            survey=follower.question is not None and follower.question.kind == "lost",
+            afresh=position is None or position.is_over or follower.is_dealing,
+        )
+        self._looked, self._looked_at, self._compared_at = stillness.small, stillness.time, stillness.time
+        self.wants_look, self._looked_in_motion, self.view = False, self.is_moving, view
+        if view is None:
+            return []
+        is_steady = (view.is_clear and not self.observer.sees_hands) or self._hands_are_done(view, stillness)
+        self.view = replace(view, steady=is_steady)
+        return self.guesses.sift(follower.see(self.view), stillness.time)
+
+    def photo(self, picture: Pixels) -> list[Event]:
+        """Takes a picture that stands alone, perhaps many moves on and from another angle."""
+        self.start_afresh()
+        small = shrunk(picture)
+        view = self.observer.look(picture, small, np.zeros(small.shape[:2], bool), afresh=True)
+        self.size, self.view = (picture.shape[1], picture.shape[0]), view and replace(view, continuous=False)
+        return self.guesses.release() + (self.follower.see(self.view) if self.view else [])
+
+    def start_afresh(self) -> None:
+        """Keeps the game, and forgets the picture: the next frame cannot be compared with the last."""
+        self.observer = Observer(self.follower.rules)
+        self._stillness = self._looked = self.view = self.size = None
+        self._looked_at = self._compared_at = -inf
+        self.wants_look = False
+
+    def _has_news(self, stillness: Stillness) -> bool:
+        since_look = stillness.time - self._looked_at
+        if self._looked is None:
+            return not self.is_moving or bool(stillness.moving(CARDS_SETTLED).mean() < 0.1)
+        waste = self._mask(stillness, ["waste"])
+        if not self.is_moving:
+            if self._looked_in_motion:
+                return True
+            if stillness.moved_at <= self._compared_at and stillness.time - self._compared_at < DRIFT:
+                return False
+            self._compared_at = stillness.time
+            # A card drawn squarely onto its like changes very little.
+            return stillness.differs_from(self._looked) or bool((stillness.moving(since_look) & waste).any())
+        is_waste_still = waste.any() and not (stillness.moving(WASTE_SETTLED) & waste).any()
+        if is_waste_still and since_look >= WASTE_SETTLED and stillness.differs_from(self._looked, waste):
+            return True
+        where = ~stillness.moving(CARDS_SETTLED)
+        if waste.any():  # until then, the first card drawn may land anywhere
+            where &= self._mask(stillness, list(self.observer.outlines))
+        return since_look >= CARDS_SETTLED and stillness.differs_from(self._looked, where)
+
+    def _wants_second_look(self, stillness: Stillness) -> bool:
+        waited = min(stillness.still_for, stillness.time - self._looked_at)
+        if not self._second_looks or waited < self._second_looks[0]:
+            return False
+        position, doubts = self.follower.position, self.follower.doubts()
+        if position is None or self.follower.question or not self.view:
+            return True
+        return bool(
+            {*position.exposed(), "waste", "stock"}.intersection(doubts) if position.score else doubts
+        )
+
+    def _hands_are_done(self, view: View, stillness: Stillness) -> bool:
+        cards = self._mask(stillness, list(self.observer.outlines))
+        return view.is_clear and not (stillness.moving(HANDS_DONE) & cards).any()
+
+    def _mask(self, stillness: Stillness, places: list[Place]) -> Mask:
+        outlines, scale = self.observer.outlines, np.divide(stillness.small.shape[1::-1], self.size or 1)
+        return mask_of((outlines[place] * scale for place in places if place in outlines), stillness.small)
