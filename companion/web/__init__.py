@@ -9,6 +9,8 @@ from companion.web import (
     chart,
     errors,
     home,
+    learn,
+    live,
     navigation,
     phones,
     poker_night,
@@ -33,7 +35,9 @@ BLUEPRINTS = (
     reviews.blueprint,
     results.blueprint,
     series.blueprint,
+    *live.BLUEPRINTS,
     *poker_night.BLUEPRINTS,
+    *learn.BLUEPRINTS,
 )
 
 

@@ -34,7 +34,7 @@ cdef class Field:
 
     def __init__(self, Strategy strategy not None, bytes unseen, int opponents, int tables, uint64_t seed):
         cdef int count = len(unseen), dealt = opponents * strategy.deal
-        if not (0 < opponents < 8 and dealt <= count <= 52 and max(unseen) < 52 and 0 < tables < 1 << 24):
+        if not (0 < opponents <= 8 and dealt <= count <= 52 and max(unseen) < 52 and 0 < tables < 1 << 24):
             raise ValueError("these opponents cannot be dealt from these cards")
         self.strategy, self.tables = strategy, tables
         self.to_beat = array("i", bytes(12 * tables))

@@ -8,8 +8,9 @@ from pyramid_core.errors import InputError
 from pyramid_core.poker._field import Field
 from pyramid_core.poker.pack import code_of, poker_cards, unseen_codes
 from pyramid_core.poker.pyramid import ROWS, Pyramid
+from pyramid_core.poker.rows import Rank, rank_of_strength
 from pyramid_core.poker.rules import MAX_PLAYERS, check_players
-from pyramid_core.poker.strategies import strategy_for
+from pyramid_core.poker.strategies import MIDDLES, strategy_for
 
 _NINETY_FIVE = 1.96  # standard errors
 MAX_EFFORT = 100
@@ -69,6 +70,14 @@ def arrange(cards: CardsLike, players: int = 4, *, runners_up: int = 3, effort: 
         burnt = tuple(card for card in hand if card not in pyramid.cards)
         found.append(Arrangement(pyramid, burnt, tuple(chances), _NINETY_FIVE * spread / tables**0.5))
     return replace(found[0], runners_up=tuple(found[1:]))
+
+
+def usual_winners(players: int, deal: int) -> tuple[Rank, ...]:
+    """The median winning top, middle and bottom, when everyone arranges well and nobody folds."""
+    check_players(players, deal)
+    field = Field(strategy_for(players, deal), unseen_codes(()), players, _MOST_TABLES, seed=0)
+    top, middle, bottom = (sorted(field.leaders(row))[_MOST_TABLES // 2] for row in range(3))
+    return rank_of_strength(1, top // MIDDLES), rank_of_strength(2, middle), rank_of_strength(3, bottom)
 
 
 def _aces_high(card: Card) -> tuple[int, str | None]:

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from pyramid_core.poker._field import Field
 from pyramid_core.poker._layouts import Strategy
-from pyramid_core.poker.strategies import STORE, TABLES
+from pyramid_core.poker.strategies import BOTTOMS, MIDDLES, STORE, TABLES, TOPS
 
-TOPS, MIDDLES, BOTTOMS = 13, 91, 741
 ROUNDS = 12
 TABLES_A_ROUND = 30_000
 

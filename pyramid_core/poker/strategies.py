@@ -8,6 +8,8 @@ from pathlib import Path
 from pyramid_core.poker._layouts import Strategy
 from pyramid_core.poker.rules import MAX_PLAYERS
 
+TOPS, MIDDLES, BOTTOMS = 13, 91, 741  # how many strengths each row has
+
 STORE = Path(__file__).with_name("strategies.bin")
 # The file has one block of little-endian 16-bit chances for each of these (players, deal), in this order.
 TABLES = [(players, deal) for deal, most in MAX_PLAYERS.items() for players in range(2, most + 1)]

@@ -65,7 +65,7 @@ def arranging(rng, hands=40):
         slowest = max(means, key=means.get)
         limit = ARRANGE_LIMITS_MS[deal]
         print(
-            f"arrange, {deal} cards: {means[slowest]:.2f} ms at its slowest table, of {slowest} (under {limit})"
+            f"arrange, {deal} cards: {means[slowest]:.2f} ms at worst, for {slowest} players (under {limit})"
         )
         holds &= means[slowest] < limit
     return holds

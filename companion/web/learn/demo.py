@@ -1,0 +1,40 @@
+"""A hand between four computer players, to step through with every card and every reason on show."""
+
+import functools
+
+from flask import Blueprint, url_for
+
+from companion.web.access import open_to_guests
+from companion.web.learn.practice_hand import COMPUTERS, STACK
+from companion.web.learn.replay import render_replay
+from companion.web.patience.forms import whole_number
+from pyramid_core import poker
+
+blueprint = Blueprint("demo", __name__)
+
+START = poker.Table.start(dict.fromkeys(COMPUTERS[:4], STACK))
+FIRST_SEED = 0  # a hand with a raise, a fold, a bluff and a tie in it
+
+
+@blueprint.get("/poker/demo")
+@open_to_guests
+def show() -> str:
+    number = whole_number("hand", "The hand’s number") or 1
+    seed = FIRST_SEED + number - 1
+    return render_replay(
+        START,
+        _played(seed),
+        title="Watch a hand",
+        back=url_for(".show", hand=number + 1),
+        explain=lambda hand, _: poker.computer_choice(hand, seed=seed).reason,
+        template="learn/demo.html",
+    )
+
+
+@functools.lru_cache(maxsize=16)
+def _played(seed: int) -> tuple[poker.Action, ...]:
+    game = poker.Game(START)
+    game.play(START.shuffled_deal(seed))
+    while game.hand:
+        game.play(poker.computer_choice(game.hand, seed=seed).action)
+    return game.actions

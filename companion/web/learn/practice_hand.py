@@ -1,0 +1,107 @@
+"""One hand at the practice table. All of it fits in the page's address, so nothing has to be stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pyramid_core import InputError, poker
+from pyramid_core.poker.actions import Arrange, Bet, Call, Check, Flip, Fold, PlayerAction, Raise
+from pyramid_core.poker.rules import check_players
+
+HERO = "Hero"
+COMPUTERS = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus")
+STACK = 20
+
+_BETTING = {"k": Check, "b": Bet, "c": Call, "r": Raise, "f": Fold}
+_LETTER_OF = {kind.do: letter for letter, kind in _BETTING.items()}
+_SPOILT = "that address does not hold a practice hand: start a new game"
+
+
+@dataclass
+class PracticeHand:
+    """A move is a letter for a turn at betting, a place to flip, or the six dealt cards to lay, by number."""
+
+    start: poker.Table
+    seed: int
+
+    def __post_init__(self) -> None:
+        self.game = poker.Game(self.start)
+        self.game.play(self.start.shuffled_deal(self.seed))
+        self._moves: list[str] = []
+
+    @classmethod
+    def first(cls, opponents: int, deal: int, seed: int) -> "PracticeHand":
+        check_players(opponents + 1, deal)
+        stacks = dict.fromkeys((HERO, *COMPUTERS[:opponents]), STACK)
+        return cls(poker.Table.start(stacks, poker.Rules(deal=deal)), seed)
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, str]) -> "PracticeHand":
+        """The hand that `fields` wrote, with every move put to the rules again."""
+        try:
+            deal, seed, number, button, *stacks = map(int, fields["game"][:200].split("."))
+            names = (HERO, *COMPUTERS)[: len(stacks)]
+            players = [
+                {"name": name, "stack": stack, "bought": STACK}
+                for name, stack in zip(names, stacks, strict=True)
+            ]
+            snapshot = {"players": players, "button": names[button], "hands_played": number - 1}
+            rules = poker.Rules(deal=deal).to_json()
+            hand = cls(poker.Table.from_json({"rules": rules, "ended": False, **snapshot}), seed)
+            hand.start.dealt_in.index(HERO)
+            for move in filter(None, fields.get("moves", "").split(".")):
+                hand.play(move)
+        except (LookupError, ValueError) as error:
+            raise InputError(_SPOILT) from error
+        return hand
+
+    @property
+    def fields(self) -> dict[str, str]:
+        start = self.start
+        button = list(start.stacks).index(start.button)
+        numbers = (start.rules.deal, self.seed, start.hands_played + 1, button, *start.stacks.values())
+        return {"game": ".".join(map(str, numbers)), "moves": ".".join(self._moves)}
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether there is another hand for the person to play, once this one is over."""
+        return not self.game.table.is_over and self.game.table.stacks[HERO] > 0
+
+    @property
+    def news(self) -> list[str]:
+        """What has happened since the person last acted, in words."""
+        turns = [n for n, action in enumerate(self.game.actions) if getattr(action, "player", None) == HERO]
+        return self.game.history()[max(turns, default=0) :]
+
+    def next_hand(self, seed: int) -> "PracticeHand":
+        if self.game.hand or not self.goes_on:
+            raise InputError("there is no next hand to deal just now")
+        return PracticeHand(self.game.table, seed)
+
+    def play(self, move: str) -> None:
+        self.game.play(self._action_of(move))
+        self._moves.append(move)
+
+    def let_computers_play(self) -> None:
+        while (hand := self.game.hand) and hand.turn != HERO:
+            self.play(self.move_of(poker.computer_choice(hand, seed=self.seed).action))
+
+    def move_of(self, action: poker.Action) -> str:
+        if isinstance(action, Arrange) and self.game.hand:
+            dealt = self.game.hand.seat(action.player).dealt
+            return "".join(str(dealt.index(card)) for card in poker.Pyramid.of(action.pyramid).cards)
+        return str(action.place) if isinstance(action, Flip) else _LETTER_OF[action.do]
+
+    def _action_of(self, move: str) -> PlayerAction:
+        hand = self.game.hand
+        if hand is None or hand.turn is None:
+            raise InputError("this hand is over")
+        if move in _BETTING:
+            return _BETTING[move](hand.turn)
+        dealt = hand.seat(hand.turn).dealt
+        if len(move) not in (1, 6) or move.strip("01234567"[: len(dealt)]):
+            raise InputError("that is not a move")
+        if len(move) == 1:
+            return Flip(hand.turn, int(move))
+        if hand.phase != "arrange":
+            raise InputError("the pyramids are already laid (K2)")
+        return Arrange(hand.turn, [dealt[int(number)] for number in move])

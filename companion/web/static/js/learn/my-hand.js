@@ -1,0 +1,99 @@
+// "My hand": asks again whenever the form changes. The cards live in this page and nowhere else.
+
+import { setCardField } from "../card-fields.js";
+import { prose } from "../messages.js";
+import { onPicture, pictureForm } from "../picture.js";
+import { askJson, send } from "../requests.js";
+import { fitTableToDeal } from "./table-size.js";
+
+const form = document.getElementById("my-hand");
+const [reading, problem, summary, waiting, advice, during, nextHand] = [
+  "reading", "problem", "summary", "waiting", "advice", "during", "next-hand",
+].map((part) => form.querySelector(`[data-${part}]`));
+const held = [...form.querySelectorAll(".held .card-field")];
+const opponents = [...form.querySelectorAll(".hand")];
+let latestQuestion = 0;
+
+const cardIn = (field) => field.querySelector("input").value;
+const fieldsOf = (root) => [...root.querySelectorAll(".card-field")];
+
+/** Shows as many cards and opponents as were chosen, and empties the rest. */
+function fitFields() {
+  fitTableToDeal();
+  held.forEach((field, index) => (field.hidden = index >= form.elements.deal.value));
+  opponents.forEach((hand, index) => (hand.hidden = index >= form.elements.players.value - 1));
+  for (const field of fieldsOf(form)) if (field.closest(".hand[hidden], .held > [hidden]")) setCardField(field, "");
+}
+
+async function ask() {
+  fitFields();
+  const question = ++latestQuestion;
+  const isWhole = held.every((field) => field.hidden || cardIn(field));
+  let [html, complaint] = ["", ""];
+  advice.ariaBusy = "true";
+  try {
+    if (isWhole) html = await (await send(location.pathname, new URLSearchParams(new FormData(form)))).text();
+  } catch (error) {
+    complaint = error.message;
+  }
+  if (question !== latestQuestion) return;
+  advice.ariaBusy = "false";
+  problem.replaceChildren(...(complaint ? prose(complaint) : []));
+  // After a slip, the advice stays in the form unseen: it holds which cards are flipped.
+  advice.hidden = Boolean(complaint);
+  if (!complaint) show(html);
+}
+
+function show(html) {
+  const [isFirst, focused, wasOpen] = [!advice.firstChild, document.activeElement.id, advice.querySelector("[open]")];
+  advice.innerHTML = html;
+  waiting.hidden = Boolean(html);
+  during.hidden = !html;
+  summary.textContent = advice.querySelector("[data-headline]")?.textContent ?? "";
+  if (!html) return;
+  advice.querySelector("details").open = Boolean(wasOpen);
+  document.getElementById(focused)?.focus({ preventScroll: true });
+  if (isFirst && !reading.textContent) advice.scrollIntoView({ block: "nearest", behavior: "smooth" });
+}
+
+function clearHand() {
+  for (const field of fieldsOf(form)) setCardField(field, "");
+  for (const box of form.querySelectorAll("[data-folded]")) box.checked = false;
+  form.elements.pot.value = form.elements["to-call"].value = reading.textContent = "";
+  show("");
+}
+
+function layFromPicture(cards) {
+  const sure = cards.filter((seen) => seen.sure).length;
+  if (sure > held.length) throw new Error(`That picture has ${sure} cards in it. Take one of your own cards alone.`);
+  clearHand();
+  if (sure > form.elements.deal.value) form.elements.deal.value = sure;
+  const deal = Number(form.elements.deal.value);
+  cards.slice(0, deal).forEach(({ card, sure, alternatives }, index) => {
+    setCardField(held[index], card, { doubtful: !sure, suggestions: alternatives });
+  });
+  const found = cards.filter((seen) => seen.card).length;
+  if (found < deal) reading.textContent = `${found} of ${deal} cards were read. Tap in the rest.`;
+  else if (sure < deal) reading.textContent = "Check the cards marked with a question mark, and tap any that is wrong.";
+}
+
+// An opponent's cards come one at a time, so picking one must not open the next.
+for (const field of opponents.flatMap(fieldsOf)) field.dataset.cardGroup = "";
+
+onPicture(form.querySelector(".picture-input"), async (file) => {
+  layFromPicture((await askJson(form.dataset.readAt, pictureForm(file))).cards);
+  await ask();
+});
+form.addEventListener("change", ({ target }) => {
+  if (target.type === "file") return;
+  if (held.every((field) => field.hidden || (cardIn(field) && !field.querySelector(".doubtful")))) reading.textContent = "";
+  ask();
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+nextHand.addEventListener("click", () => {
+  clearHand();
+  ask();
+  held[0].querySelector("button").focus();
+});
+addEventListener("pageshow", fitFields);
+fitFields();
