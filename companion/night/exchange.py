@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from companion.night.ledger import Entry, played
 from companion.night.settling import Payment
 from companion.night.state import Change, Night, Settings
 from pyramid_core import InputError, poker
+from pyramid_core.errors import quoted
 from pyramid_core.poker.money import whole_chips
 from pyramid_core.text import decode
 
@@ -47,18 +49,14 @@ def to_json(night: Night, ledger: Sequence[Entry]) -> bytes:
 
 
 def from_json(content: bytes) -> Imported:
-    if len(content) > MAX_BYTES:
-        raise InputError(f"That file is over {MAX_BYTES >> 20} MB, which is more than a night can take.")
-    if not content.strip():
-        raise InputError("That file is empty.")
-    try:
-        fields = json.loads(decode(content))
-    except (ValueError, RecursionError):
-        raise InputError(f"{NOT_A_NIGHT}, or it has been cut off.") from None
+    fields = _parsed(content)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f"{NOT_A_NIGHT}.")
-    if fields.get("version") != VERSION:
+    version = fields.get("version")
+    if isinstance(version, int) and version > VERSION:
         raise InputError("That night was exported by a newer version of pyramid-cards. Upgrade to import it.")
+    if version != VERSION:
+        raise InputError(f"That night cannot be imported: its version is {quoted(version)}, not {VERSION}.")
     try:
         return _read(fields)
     except InputError as error:
@@ -67,6 +65,27 @@ def from_json(content: bytes) -> Imported:
         raise InputError(f"That night cannot be imported: {error} is missing from it.") from error
     except (AttributeError, TypeError, ValueError, OverflowError) as error:
         raise InputError("That night cannot be imported: part of it is not as it was exported.") from error
+
+
+def _parsed(content: bytes) -> object:
+    """The file's JSON, whatever an editor or another program has done to its encoding and its numbers."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"That file is over {MAX_BYTES >> 20} MB, which is more than a night can take.")
+    if not content.strip():
+        raise InputError("That file is empty.")
+    try:
+        return json.loads(unicodedata.normalize("NFC", decode(content)), parse_float=_whole_if_it_is)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{NOT_A_NIGHT}, or it has been cut off or altered at line {error.lineno}, column {error.colno}."
+        ) from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{NOT_A_NIGHT}.") from None
+
+
+def _whole_if_it_is(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _read(fields: Mapping[str, Any]) -> Imported:

@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from flask import Blueprint, request
+from flask import Blueprint, current_app, request
 
 from companion.web.uploads import MAX_TEXT_BYTES, READERS, uploaded_picture
 from pyramid_core import InputError, patience, poker
@@ -57,7 +57,7 @@ def solve() -> Answer:
     game = _game(body)
     objective: Any = body.get("objective", str) or "win"
     with SOLVERS:
-        return patience.solve(game, objective, time_limit=SOLVE_SECONDS, memory_limit=SOLVE_BYTES).as_dict()
+        return patience.solve(game, objective, time_limit=SOLVE_SECONDS, memory_limit=SOLVE_BYTES).to_json()
 
 
 @blueprint.post("/read")
@@ -100,8 +100,11 @@ def arrange() -> Answer:
 
 def _body(*names: str) -> Fields:
     request.max_content_length = MAX_TEXT_BYTES
-    # Any content type will do, since `curl -d` sends a form's.
-    return Fields(request.get_json(force=True, silent=True), *names)
+    try:  # Any content type will do, since `curl -d` sends a form's.
+        value = current_app.json.loads(request.get_data())
+    except ValueError as error:
+        raise InputError(f"the request is not JSON: {error}") from None
+    return Fields(value, *names)
 
 
 def _game(body: Fields) -> patience.Game:

@@ -62,10 +62,12 @@ def load_artwork(folder: Path) -> Artwork:
     kept = folder / "artwork.pickle"
     if not kept.exists():
         sources.fetch(folder)
-        art = Artwork(fonts=[list(map(_font_glyphs, family)) for family in sources.font_families(folder)])
+        art = Artwork()
+        for family in sources.font_families(folder):
+            art.fonts.append([font_glyphs(ImageFont.truetype(path, 90)) for path in family])
         for name, letters in GNOME_DECKS.items():
-            _take_apart(_gnome_cards(sources.gnome_deck(folder, name)), letters, art)
-        _take_apart(_npm_cards(sources.npm_deck(folder)), "AJQK", art)
+            take_apart(_gnome_cards(sources.gnome_deck(folder, name)), letters, art)
+        take_apart(_npm_cards(sources.npm_deck(folder)), "AJQK", art)
         art.photographs = list(map(_photograph, sources.photographs(folder)))
         kept.write_bytes(pickle.dumps(art))
     loaded: Artwork = pickle.loads(kept.read_bytes())
@@ -77,8 +79,8 @@ def trimmed(mask: Image) -> Image:
     return mask[y : y + height, x : x + width].copy()
 
 
-def _font_glyphs(path: Path) -> dict[str, Image]:
-    font, glyphs = ImageFont.truetype(path, 90), {}
+def font_glyphs(font: ImageFont.FreeTypeFont) -> dict[str, Image]:
+    glyphs = {}
     for glyph in {*GLYPHS, *"0OICFGLMNPSTUWXYZaeghkmnorsty"}:
         sheet = Pillow.new("L", (220, 180))
         ImageDraw.Draw(sheet).text((30, 20), glyph, fill=255, font=font)
@@ -111,7 +113,7 @@ def _npm_cards(folder: Path) -> list[Image]:
     return [_render((folder / f"{name}.svg").read_text(), WIDTH, (WIDTH, HEIGHT)) for name in names]
 
 
-def _take_apart(cards: list[Image], letters: str, art: Artwork) -> None:
+def take_apart(cards: list[Image], letters: str, art: Artwork) -> None:
     def inner(card: Image, x: float, y: float) -> Image:
         part = card[round(y * HEIGHT) : -round(y * HEIGHT), round(x * WIDTH) : -round(x * WIDTH)]
         return cv2.resize(part, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)

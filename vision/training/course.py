@@ -47,7 +47,7 @@ class Course:
 
     def run(self, rounds: int, report: Callable[[str], None]) -> None:
         began = time.monotonic()
-        self._render(300)
+        self._render(min(300, 8 * rounds))
         while self.round < rounds:
             self.round += 1
             pace = min(self.round / _WARM_UP, 1, 0.01 + (1 - self.round / rounds) / _COOLING)

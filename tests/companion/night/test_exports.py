@@ -72,6 +72,11 @@ def test_a_file_that_an_editor_saved_again_imports_alike(host, encoding):
     assert again.change.entries == host.ledger
 
 
+def test_split_accents_and_whole_numbers_with_a_point_import_alike(host):
+    text = json.dumps(json.loads(exported(host), parse_int=float), ensure_ascii=False)
+    assert exchange.from_json(text.replace("ë", "e\u0308", 1).encode()).change.entries == host.ledger
+
+
 @pytest.mark.parametrize(
     ("spoil", "complaint"),
     [
@@ -82,6 +87,7 @@ def test_a_file_that_an_editor_saved_again_imports_alike(host, encoding):
         (lambda _: b"entry,event,hand\r\n", "not a poker night"),
         (lambda _: b" " * (exchange.MAX_BYTES + 1), "over 16 MB"),
         (lambda content: content.replace(b'"version": 1', b'"version": 2'), "newer version"),
+        (lambda content: content.replace(b'"version": 1', b'"version": "1"'), "its version is '1'"),
         (lambda content: content.replace(b'"ledger"', b'"other"'), "'ledger' is missing"),
         (lambda content: content.replace(b': 30, "=1', b': 31, "=1'), "in entry 1, €15 went into the pot"),
     ],

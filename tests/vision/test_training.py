@@ -1,0 +1,64 @@
+"""Training's scenes and checkpoints, on a scrap of artwork. These need the `train` extra."""
+
+import pickle
+
+import cv2
+import numpy as np
+import pytest
+
+pytest.importorskip("torch", reason="needs the train extra")
+
+import onnxruntime
+from PIL import ImageFont
+
+from tests.vision import staging
+from vision.crops import upright_crop
+from vision.networks import run_reader
+from vision.training import artwork
+from vision.training.course import Course
+from vision.training.reader_lessons import Decoy, readable
+from vision.training.scenes import render_scene
+
+
+@pytest.fixture(scope="module")
+def art():
+    names = [rank + suit for suit in "cdhs" for rank in "A23456789TJQK"] + [staging.JOKER, staging.BACK]
+    cards = [
+        cv2.resize(staging.face(name, "plain", "English", 200), (artwork.WIDTH, artwork.HEIGHT))
+        for name in names
+    ]
+    art = artwork.Artwork(fonts=[[artwork.font_glyphs(ImageFont.load_default(90))]], photographs=cards[10:13])
+    artwork.take_apart(cards, "AJQK", art)
+    return art
+
+
+@pytest.fixture(scope="module")
+def examples(art):
+    rng = np.random.default_rng(0)
+    return [example for _ in range(12) for example in readable(render_scene(art, rng))]
+
+
+def test_each_label_is_where_its_glyph_was_printed(examples):
+    labels = np.array([scene.indices[number] for scene, number in examples])
+    crops = [
+        upright_crop(s.picture, s.indices[number]["at"], s.indices[number]["down"]) for s, number in examples
+    ]
+    assert len(crops) > 100
+    assert (run_reader(crops).glyphs.argmax(1) == labels["glyph"]).mean() > 0.85
+
+
+def test_a_true_index_is_never_offered_as_a_decoy(examples):
+    for scene, number in examples:
+        assert not Decoy(scene, scene.indices[number]["at"], 1.2 * scene.indices[number]["down"]).is_fair
+
+
+def test_a_course_resumes_where_it_stopped_and_leaves_usable_weights(art, tmp_path):
+    (tmp_path / "art").mkdir()
+    (tmp_path / "art" / "artwork.pickle").write_bytes(pickle.dumps(art))
+    first = Course(tmp_path)
+    first.run(1, print)
+    second = Course(tmp_path)
+    assert second.round == 1
+    assert second.reader.net.head.weight.equal(first.reader.net.head.weight)
+    finder = onnxruntime.InferenceSession(tmp_path / "finder.onnx")
+    assert finder.run(None, {"pictures": np.zeros((1, 64, 96, 3), np.uint8)})[0].shape == (1, 6, 16, 24)
