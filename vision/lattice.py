@@ -82,7 +82,7 @@ def _seeds(bodies: Sequence[Body]) -> Iterator[tuple[float, Body, Body, Floats, 
     for upper in bodies:
         offsets = within(upper.frame, middles)
         near = ((np.abs(offsets) > (0.65, 0.42)) & (np.abs(offsets) < (2, 2.8))).all(1)
-        for i in np.flatnonzero(near):
+        for i in np.flatnonzero(near).tolist():
             across, down = offsets[i] * np.sign(offsets[i, 1])
             frame = upper.facing(bodies[i].middle - upper.middle)
             if _lies_like(bodies[i], frame[2], upper.width):

@@ -63,7 +63,7 @@ def _likelihoods(evidence: Sequence[Evidence]) -> Floats:
             glyphs[i] = _pooled([corner.glyphs for corner in place.corners], place.corners)
             suits[i] = _pooled([corner.suits for corner in place.corners], place.corners)
     told = np.array([[_fits(card, place.told) for card in DECK] for place in evidence]).reshape(-1, 13, 4)
-    ranks = glyphs[:, _RANK_GLYPHS] * told.any(2)[:, None]  # place, language, rank
+    ranks = glyphs[:, _RANK_GLYPHS] * told.max(2)[:, None]  # place, language, rank
     # Each card's language is judged by all the others: a V is a jack beside an R, and a queen beside an H.
     support = np.log(ranks.sum(2) + 3e-3)
     others = support.sum(0) - support

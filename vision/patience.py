@@ -58,7 +58,8 @@ def read_scan(seen: Scan, rules: Rules, like: PatienceTable | None = None) -> Pa
         known_piles[spot] = known_piles.get(spot, pile.top.middle)
     table = PatienceTable(rules=rules, size=seen.size, _evidence=evidence, _layout=layout, _piles=known_piles)
 
-    troubled, clear = defaultdict(list), []
+    troubled: dict[str, list[Floats]] = defaultdict(list)
+    clear: list[Floats] = []
     for spot, sighting in table._sightings.items():
         name = f"the {spot}" if isinstance(spot, str) else row_name(triangle(rules.rows)[spot][0])
         (clear if sighting.rank_sure else troubled[name]).append(frames[spot])

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from pyramid_core.errors import InputError
 
@@ -100,7 +100,7 @@ def _decode(data: bytes, name: str) -> Pixels:
                 return _upright_bgr(image)
     except Image.DecompressionBombError:
         raise _too_many_pixels(name) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         if is_heic or data.startswith(_SIGNATURES):
             raise damaged from None
         raise PictureError(f"{name} is not a picture. Use a JPEG, PNG, WebP or HEIC file.") from None

@@ -81,7 +81,7 @@ def follow_pyramid(
     before = earlier.frames[list(recognised), 0]
     after = np.array([body.middle for body in recognised.values()]).reshape(-1, 2)
     width = 2 * float(np.median(np.linalg.norm(earlier.frames[:, 1], axis=1)))
-    motion = np.eye(2, 3)
+    motion: Floats = np.eye(2, 3)
     if len(recognised) >= 3:
         fitted, agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.2 * width)
         motion = fitted if fitted is not None and agreeing.sum() >= 3 else motion

@@ -41,7 +41,7 @@ def advice_in(reading: Reading) -> tuple[str, ...]:
     return reading.advice if isinstance(reading, PatienceTable | Showdown) else ()
 
 
-def as_dict(reading: Reading) -> dict[str, Any]:
+def to_json(reading: Reading) -> dict[str, Any]:
     """What `read --json` prints."""
     if isinstance(reading, PatienceTable):
         return {

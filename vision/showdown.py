@@ -72,7 +72,8 @@ def read_scan(seen: Scan) -> Showdown:
             evidence[number, place] = Evidence(outline_of(layout.frames[place]), corners, len(missing) > 3)
     showdown = Showdown(evidence, len(layouts))
 
-    troubled, clear = defaultdict(list), []
+    troubled: dict[str, list[Floats]] = defaultdict(list)
+    clear: list[Floats] = []
     for number, place in evidence:
         sighting = showdown[number][place]
         (clear if sighting and sighting.sure else troubled[f"pyramid {number + 1}"]).append(
@@ -151,7 +152,7 @@ def _cuts(seen: Scan, lattice: Lattice, least: float) -> Iterator[tuple[float, L
         score = overlap_support(lattice, cells)
         for place in {*range(_PLACES)} - layout.members.keys():
             shown = seen.shows(_band(layout, place)).mean() > 0.5
-            score += _surface(seen, layout, place) @ (-1, 0, 0.6) if shown else -0.5
+            score += float(_surface(seen, layout, place) @ (-1, 0, 0.6)) if shown else -0.5
         if score >= least:
             yield score, layout
 

@@ -1,5 +1,6 @@
 """The `pyramid-cards` command. Each subcommand is the `command` of the module that has its name."""
 
+import codecs
 import importlib
 import io
 import sys
@@ -7,8 +8,9 @@ import sys
 import click
 
 from pyramid_core import InputError
+from pyramid_core.cards import SUIT_SYMBOLS
 
-COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "settle", "arrange")
+COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "deal", "settle", "arrange")
 
 
 class BadInput(click.ClickException):
@@ -45,9 +47,16 @@ def cli(ctx: click.Context) -> None:
         ctx.invoke(serve.command)
 
 
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """A console that has no ♥ gets an h, not a traceback."""
+    assert isinstance(error, UnicodeEncodeError)
+    letters = {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
+    return "".join(letters.get(each, "?") for each in error.object[error.start : error.end]), error.end
+
+
 def main() -> None:
+    codecs.register_error("stand-in", _stand_in)
     for stream in (sys.stdout, sys.stderr):
-        # A console that has no ♥ should print a stand-in, not a traceback.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="stand-in")
     cli(prog_name="pyramid-cards")

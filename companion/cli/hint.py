@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
+from companion.cli import options
+from companion.cli.deal_files import DealFile
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Hint, Option, Position
 from pyramid_core.patience.move import place_name
-from pyramid_core.text import read_text
 
 PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".gif"}
 PICTURE_MARKS = (b"\xff\xd8\xff", b"\x89PNG", b"WEBP", b"ftyp")
@@ -17,7 +18,7 @@ PICTURE_MARKS = (b"\xff\xd8\xff", b"\x89PNG", b"WEBP", b"ftyp")
 
 @click.command()
 @click.argument("source", metavar="PICTURE|FILE")
-@click.option("--rules", metavar="R", help="A preset and any house rules, such as relaxed,cover_pair.")
+@options.rules
 @click.option("--stock", "stock_size", type=int, metavar="N", help="With a picture: cards left in the stock.")
 @click.option("--pass", "pass_number", type=int, metavar="N", help="With a picture: which pass this is.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each position.")
@@ -32,7 +33,7 @@ def command(
             "--stock and --pass go with a picture. In a file, write 'Stock: 9 cards' and 'Pass: 2'"
         )
     else:
-        _hint_at_text(read_text(source), rules, as_json)
+        _hint_at_deals(DealFile(source, rules), as_json)
 
 
 def _is_picture(path: Path) -> bool:
@@ -63,17 +64,11 @@ def _hint_at_picture(
     _print(position, as_json, doubts)
 
 
-def _hint_at_text(text: str, rules: str | None, as_json: bool) -> None:
-    failed = False
-    for index, deal in enumerate(patience.read_deals(text, rules)):
-        if isinstance(deal, Position):
-            click.echo("\n" * (index > 0 and not as_json), nl=False)
-            _print(deal, as_json, [])
-            continue
-        failed = True
-        click.ClickException(str(deal)).show()
-    if failed:
-        raise click.exceptions.Exit(2)
+def _hint_at_deals(file: DealFile, as_json: bool) -> None:
+    for number, deal in file.sound_deals():
+        click.echo("\n" * (number > 1 and not as_json), nl=False)
+        _print(deal, as_json, [])
+    file.exit_if_mistaken()
 
 
 def _print(position: Position, as_json: bool, doubts: list[str]) -> None:

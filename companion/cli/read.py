@@ -35,7 +35,7 @@ def command(picture: Path, kind: str | None, rules: str, drawing: Path | None, a
     # Only now, so that --help works where OpenCV cannot load.
     from vision.corners import scan
     from vision.pictures import load_picture
-    from vision.reading import as_dict, read_as, sightings_in
+    from vision.reading import read_as, sightings_in, to_json
 
     chosen = Rules.parse(rules)
     if drawing and (drawing.suffix.lower() != ".png" or drawing.resolve() == picture.resolve()):
@@ -47,7 +47,7 @@ def command(picture: Path, kind: str | None, rules: str, drawing: Path | None, a
     finally:  # a picture that was refused is the one that most needs explaining
         if drawing:
             _draw(drawing, seen, sightings_in(reading))
-    click.echo(json.dumps(as_dict(reading)) if as_json else "\n".join(_in_words(reading)))
+    click.echo(json.dumps(to_json(reading)) if as_json else "\n".join(_in_words(reading)))
 
 
 def _draw(path: Path, seen: "Scan", sightings: Sequence["Sighting"]) -> None:

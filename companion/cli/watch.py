@@ -2,12 +2,13 @@
 
 import click
 
+from companion.cli import options
 from pyramid_core import InputError
 
 
 @click.command()
 @click.argument("source", metavar="CAMERA|VIDEO", required=False)
-@click.option("--rules", metavar="R", help="A preset and any house rules, such as relaxed,cover_pair.")
+@options.rules
 @click.option("--no-hints", is_flag=True, help="Only follow the game and referee it.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each event.")
 def command(source: str | None, rules: str | None, no_hints: bool, as_json: bool) -> None:

@@ -74,7 +74,9 @@ def _parsed(content: bytes) -> object:
     if not content.strip():
         raise InputError("That file is empty.")
     try:
-        return json.loads(unicodedata.normalize("NFC", decode(content)), parse_float=_whole_if_it_is)
+        fields = json.loads(unicodedata.normalize("NFC", decode(content)), parse_float=_whole_if_it_is)
+        json.dumps(fields, ensure_ascii=False).encode()  # JSON can spell half a character; SQLite cannot
+        return fields
     except json.JSONDecodeError as error:
         raise InputError(
             f"{NOT_A_NIGHT}, or it has been cut off or altered at line {error.lineno}, column {error.colno}."

@@ -70,7 +70,7 @@ def read() -> Answer:
     picture = uploaded_picture()
     with READERS:
         seen = reading.read_as(kind, corners.scan(pictures.load_picture(picture)), rules)
-    answer = reading.as_dict(seen)
+    answer = reading.to_json(seen)
     if isinstance(seen, PatienceTable):
         answer["position"] = None
         with suppress(InputError):

@@ -61,7 +61,7 @@ def uploaded_picture() -> bytes:
         picture = request.get_data() or None
     if picture is None:
         raise InputError("No picture came with the request. Take or choose one first.")
-    return picture
+    return bytes(picture)
 
 
 def _admit_body() -> None:

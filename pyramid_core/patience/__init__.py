@@ -8,8 +8,10 @@ from pyramid_core.patience.hints.reviews import Review, review
 from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import PRESETS, Rules
+from pyramid_core.patience.solver.many import solve_many
 from pyramid_core.patience.solver.numbered import numbered_deal, winnable_deal
 from pyramid_core.patience.solver.solution import Solution, solve
+from pyramid_core.patience.solver.surveys import Survey, survey
 
 __all__ = [
     "PRESETS",
@@ -25,10 +27,13 @@ __all__ = [
     "Review",
     "Rules",
     "Solution",
+    "Survey",
     "hint",
     "numbered_deal",
     "read_deals",
     "review",
     "solve",
+    "solve_many",
+    "survey",
     "winnable_deal",
 ]

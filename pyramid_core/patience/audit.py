@@ -109,5 +109,5 @@ def _check_types(position: Position) -> None:
     for cards in (position.pyramid, position.stock, position.waste, position.discards):
         if not isinstance(cards, tuple) or not all(card is None or is_card(card) for card in cards):
             raise DealError("a position's cards are tuples of Card; use Position.parse for text")
-    if None in position.discards:  # type: ignore[comparison-overlap]
+    if None in position.discards:
         raise DealError("the discards list only the cards that are known")

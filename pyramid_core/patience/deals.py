@@ -124,7 +124,9 @@ def _position(draft: Draft, chosen: Rules | None) -> Position:
     if "overlong" in draft.notes:
         raise DealError(f"the line is too long for a deal: the limit is {MAX_CARDS_TEXT:,} characters")
     rules = chosen or Rules.parse(draft.notes.get("rules") or draft.rules)
-    parts = {name: [slot for slot in slots if slot is not Mark.DASH] for name, slots in draft.parts.items()}
+    parts: dict[str, list[Slot]] = {
+        name: [slot for slot in slots if slot is not Mark.DASH] for name, slots in draft.parts.items()
+    }
     if len(parts["pyramid"]) < rules.places == len(draft.parts["pyramid"]):
         parts["pyramid"] = [Mark.GAP if slot is Mark.DASH else slot for slot in draft.parts["pyramid"]]
     in_rows = draft.widths == list(range(1, len(draft.widths) + 1))

@@ -1,5 +1,6 @@
 """The pyramid's geometry. Places are numbered from 0 at the apex, each row left to right."""
 
+from collections.abc import Sequence
 from math import isqrt
 from typing import TypeVar
 
@@ -15,8 +16,8 @@ def row_start(row: int) -> int:
     return row * (row + 1) // 2
 
 
-def split_rows(pyramid: tuple[T, ...]) -> list[tuple[T, ...]]:
-    return [pyramid[row_start(row) : row_start(row + 1)] for row in range(row_of(len(pyramid)))]
+def split_rows(pyramid: Sequence[T]) -> list[tuple[T, ...]]:
+    return [tuple(pyramid[row_start(row) : row_start(row + 1)]) for row in range(row_of(len(pyramid)))]
 
 
 def lying_on(place: int, rows: int) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """The first stage of reading deals: tells cards from titles, labels and comments, line by line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple, TypeAlias
@@ -68,6 +68,7 @@ _COMMENT = re.compile(r"(?:#|(?<![^\s])//).*|/\*.*?\*/")
 _ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 _HEADING = re.compile(r"^\s*\(?\d+([.):])(?!.*\1)(?=\s+\S)|^([^:]{1,80}):")
 _DATE = re.compile(r"(?<![\w/.-])(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4})(?![\w/.-])")
+_DIGITS_OF_A_DEAL = re.compile("[0-9]{28}")  # too many for a title
 _UNKNOWNS = re.compile(r"\b(\d{1,3}) ?(?:(?:unknown|hidden|face[- ]?down|cards?|left)\b ?)+", re.IGNORECASE)
 _TOKEN = re.compile(rf"{WORD.pattern}|\.\.\.|(?<![^\s,;|/\"'\[])(?:--|__|\.\.|[-–—_.*])(?![^\s,;|/\"'\]])")
 _MARKS = {"--": Mark.GAP, "__": Mark.GAP, "..": Mark.GAP, "xx": Mark.GAP, "x": Mark.GAP, "...": Mark.MORE}
@@ -108,6 +109,7 @@ def _read_line(number: int, raw: str, suited: bool, rank_runs: bool) -> Iterator
         plain = not any(isinstance(slot, Card) and slot.suit for slot in slots)
         brief = len(slots) <= 3 or sum(isinstance(slot, Typo) for slot in slots) * 2 > len(slots)
         doubtful = not any(isinstance(slot, Card) for slot in slots) or (suited and plain and brief)
+        doubtful &= not _DIGITS_OF_A_DEAL.search(body)
         yield Line(number, None, slots, after_break=heading, doubtful=doubtful)
     for label, end in zip(labels, ends[1:], strict=True):
         name = next(name for name, form in _LABELS.items() if re.fullmatch(form, label[1] or label[3], re.I))
@@ -149,7 +151,8 @@ def _run_with_typos(word: str) -> list[Slot] | None:
     for pattern in (SUITED_CARD, RANK_IN_A_RUN):
         if len(word) > 5 and not word.isdigit() and len(pattern.sub("", word)) * 5 <= len(word):
             parts = filter(None, re.split(f"({pattern.pattern})", word, flags=pattern.flags))
-            return [slot for part in parts for slot in cards_in_word(part) or [Typo(part)]]
+            runs: list[Sequence[Slot]] = [cards_in_word(part) or [Typo(part)] for part in parts]
+            return [slot for run in runs for slot in run]
     return None
 
 

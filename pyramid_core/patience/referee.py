@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def resolve(position: Position, move: Move | str) -> Move:
     legal = position.legal_moves()
     if move in legal:
-        return legal[legal.index(move)]  # type: ignore[arg-type]
+        return legal[legal.index(move)]
     meant = read_move(str(move) if isinstance(move, Move) else move)
     if position.is_won:
         raise IllegalMoveError("the game is already won (P8)")
@@ -95,7 +95,8 @@ def _why_no_removal(position: Position, mentions: Sequence[Mention]) -> str:
 def _obstacle(position: Position, mention: Mention, pair: Sequence[Mention]) -> str | None:
     """Why a card is not available; None if it is. Of several like cards, the nearest to play is meant."""
     card, rules = mention.card, position.rules
-    if any(_fits(mention, position.card_at(at), at) for at in (*position.exposed(), "waste", "stock")):
+    available: list[Place] = [*position.exposed(), "waste", "stock"]
+    if any(_fits(mention, position.card_at(at), at) for at in available):
         return None
     if _fits(mention, position.card_at("under"), "under") and any(
         _fits(other, position.waste_top, "waste") for other in pair if other != mention

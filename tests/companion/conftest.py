@@ -1,5 +1,6 @@
 """The app, a live server for it, and real Chromium at a phone's size."""
 
+import logging
 import os
 import shutil
 import threading
@@ -45,6 +46,7 @@ def client(app):
 @pytest.fixture
 def live_server(app):
     """The address of `app`, served on loopback."""
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
     server = make_server("127.0.0.1", 0, app, threaded=True)
     thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02})
     thread.start()

@@ -30,7 +30,7 @@ def phone(app, secret):
 
 def every_route(app):
     for rule in app.url_map.iter_rules():
-        path = re.sub(r"<any\((\w+)[^>]+>|<[^>]+>", lambda part: part[1] or "1", rule.rule)
+        path = re.sub(r"<any\('?([\w-]+)[^>]+>|<[^>]+>", lambda part: part[1] or "1", rule.rule)
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             yield method, path, app.view_functions[rule.endpoint]
 

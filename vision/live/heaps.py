@@ -89,7 +89,7 @@ class Heaps:
         outline, earlier, self._waste = self.outlines["waste"], self._waste, None
         face = Face.at(scene.frame, outline)
         if earlier is None:
-            self._waste = glimpse and (face, outline, glimpse)
+            self._waste = (face, outline, glimpse) if glimpse else None
             return glimpse
         old_face, old_outline, old = earlier
         is_same = Face.at(scene.frame, old_outline).is_like(old_face) or face.is_like(old_face)

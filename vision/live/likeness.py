@@ -84,6 +84,6 @@ def _aligned(ink: Ink, target: Ink) -> Ink:
         )
     except cv2.error:  # they have too little in common to line up
         return ink
-    found[:, 2] -= found[:, :2] @ np.full(2, _MARGIN, np.float32)
+    found[:, 2] = found[:, 2] - _MARGIN * found[:, :2].sum(1)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpAffine(ink, found, (_WIDTH, _HEIGHT), flags=flags), np.float32)

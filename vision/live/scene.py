@@ -90,7 +90,7 @@ class Scene:
 
     def _share(self, mask: Mask, outline: Outline) -> float:
         inside = self.mask_of([outline])
-        return np.count_nonzero(mask & inside) / max(1, np.count_nonzero(inside))
+        return int(np.count_nonzero(mask & inside)) / max(1, int(np.count_nonzero(inside)))
 
     def _has_arrived(self, region: Mask, table: Mask) -> bool:
         """What arrives brings a sharp edge. What has left takes its edge away, and a shadow has none."""

@@ -8,7 +8,7 @@ from vision.table import PatienceTable
 def view_of(table: PatienceTable) -> View:
     """The view in a photo, which may be many moves on from the last."""
     *pyramid, waste, stock = (
-        seen and glimpse_of(seen) for seen in (*table.pyramid, table.waste, table.stock_top)
+        glimpse_of(seen) if seen else None for seen in (*table.pyramid, table.waste, table.stock_top)
     )
     return View(tuple(pyramid), waste, stock, continuous=False)
 

@@ -19,16 +19,16 @@ def pose(x: float, y: float, angle: float, scale: float = 1) -> Floats:
 def camera_view(width: int, height: int, tilt: float, roll: float, distance: float) -> Floats:
     """From the table, whose origin is mid-picture and true to scale there, to the picture."""
     lean = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / distance, 1]])
-    return pose(width / 2, height / 2, roll) @ lean
+    return np.asarray(pose(width / 2, height / 2, roll) @ lean)
 
 
 @lru_cache(maxsize=8)
 def _stencil(width: int, height: int, shadow: float) -> tuple[Image, Image]:
     """Where a card with rounded corners is, and how much it and its shadow hide."""
     radius = max(1, round(0.055 * width))
-    shape = np.zeros((height + 2 * _MARGIN, width + 2 * _MARGIN), np.uint8)
-    shape[_MARGIN + radius : -_MARGIN - radius, _MARGIN + radius : -_MARGIN - radius] = 255
-    shape = cv2.dilate(shape, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2))
+    core = np.zeros((height + 2 * _MARGIN, width + 2 * _MARGIN), np.uint8)
+    core[_MARGIN + radius : -_MARGIN - radius, _MARGIN + radius : -_MARGIN - radius] = 255
+    shape = cv2.dilate(core, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2))
     cast = cv2.GaussianBlur(np.roll(shape, (1, 1), (0, 1)), (0, 0), min(2.2, 0.6 + width / 200))
     return cv2.merge([shape] * 3), np.maximum(shape, (cast * shadow).astype(np.uint8))
 

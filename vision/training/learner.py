@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from vision.training.muon import Muon
+
 _RATE = 3e-3
 
 
@@ -21,18 +23,12 @@ def quick_arithmetic() -> torch.autocast:
 class Learner:
     def __init__(self, net: nn.Module) -> None:
         self.net = net
-        self.average = AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
+        averaging = get_ema_multi_avg_fn(0.995)  # type: ignore[no-untyped-call]
+        self.average = AveragedModel(net, multi_avg_fn=averaging, use_buffers=True)
         matrices = {name: p for name, p in net.body.named_parameters() if p.ndim == 2}  # type: ignore[union-attr]
         others = [p for name, p in net.named_parameters() if name.removeprefix("body.") not in matrices]
         self.optimisers = [
-            torch.optim.Muon(
-                matrices.values(),
-                _RATE,
-                weight_decay=0.05,
-                momentum=0.9,
-                ns_steps=4,
-                adjust_lr_fn="match_rms_adamw",
-            ),
+            Muon(matrices.values(), _RATE, weight_decay=0.05, momentum=0.9),
             torch.optim.AdamW(others, _RATE, weight_decay=0.01, fused=True),
         ]
 

@@ -54,6 +54,6 @@ def distorted(mask: Image, rng: np.random.Generator) -> Image:
         rng.normal(0, 1.1, (3, 3, 2)).astype(np.float32), (size, size), interpolation=cv2.INTER_CUBIC
     )
     grid = np.dstack(np.meshgrid(*[np.arange(size, dtype=np.float32)] * 2))
-    soft = cv2.GaussianBlur(cv2.remap(mask, grid + bend, None, cv2.INTER_LINEAR), (0, 0), 0.9)  # type: ignore[call-overload]
+    soft = cv2.GaussianBlur(cv2.remap(mask, grid + bend, None, cv2.INTER_LINEAR), (0, 0), 0.9)
     level = soft.max() * rng.uniform(0.2, 0.52)
     return np.asarray(np.clip((soft - level) * 3 + 128, 0, 255), np.uint8)

@@ -56,7 +56,7 @@ def render_scene(art: Artwork, rng: np.random.Generator) -> Scene:
     canvas = Canvas(textures.table(art, SIZE, rng), shadow=rng.uniform(0.1, 0.75))
     extent = 0.6 * SIZE * oversampling
     for _ in range(rng.choice(3, p=[0.65, 0.25, 0.1])):
-        place = pose(*rng.uniform(-extent, extent, 2), rng.uniform(0, 2 * np.pi))
+        place = _anywhere(extent, rng)
         canvas.lay(textures.clutter(art, min(pack.glyph_height, 30), rng), view @ place, 0)
 
     laid: list[tuple[Face, Floats]] = []
@@ -105,11 +105,11 @@ def _places(
                 -extent - across * (row % 2 / 2 if kind == "rows" else 0), extent + across, across
             ):
                 if rng.random() > missing:
-                    yield pose(*rng.normal((x, y), untidy * width), rng.normal(0, untidy))
+                    yield pose(x, y, 0) @ _nudge(untidy * width, untidy, rng)
         return
     room = max(1.0, 4 * extent**2 / (width * height))
     for _ in range(int(np.ceil(room * {"fans": 0.2, "heaps": 0.35, "scattered": rng.uniform(0.3, 1)}[kind]))):
-        place = pose(*rng.uniform(-0.8 * extent, 0.8 * extent, 2), rng.uniform(0, 2 * np.pi))
+        place = _anywhere(0.8 * extent, rng)
         turn = rng.uniform(0, 0.2)
         for _ in range(1 if kind == "scattered" else rng.integers(2, 9 if kind == "fans" else 5)):
             yield place
@@ -117,7 +117,7 @@ def _places(
                 shift = max(index_x * rng.uniform(1.6, 3.3) - turn * height / 2, -0.1 * width)
                 place = place @ pose(shift, rng.normal(0.02, 0.03) * height, turn)
             else:
-                place = place @ pose(*rng.normal(0, 0.13 * width, 2), rng.normal(0, 0.15))
+                place = place @ _nudge(0.13 * width, 0.15, rng)
 
 
 def _label(face: Face, placement: Floats, number: int, owner: Image) -> Iterator[tuple[object, ...]]:
@@ -148,3 +148,11 @@ def _label(face: Face, placement: Floats, number: int, owner: Image) -> Iterator
                     covered,
                     visible,
                 )
+
+
+def _anywhere(extent: float, rng: np.random.Generator) -> Floats:
+    return pose(rng.uniform(-extent, extent), rng.uniform(-extent, extent), rng.uniform(0, 2 * np.pi))
+
+
+def _nudge(shift: float, turn: float, rng: np.random.Generator) -> Floats:
+    return pose(rng.normal(0, shift), rng.normal(0, shift), rng.normal(0, turn))

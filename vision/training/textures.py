@@ -125,7 +125,7 @@ def writing(art: Artwork, height: float, rng: np.random.Generator) -> Image:
     """The ink mask of a nonsense word."""
     font = art.fonts[rng.integers(len(art.fonts))][-1]
     letters = [font[letter] for letter in rng.choice(sorted(font), rng.integers(1, 10))]
-    tallest, gap = max(map(len, letters)), rng.integers(3, 25)
+    tallest, gap = max(map(len, letters)), int(rng.integers(3, 25))
     word = np.hstack([np.pad(letter, ((tallest - len(letter), 0), (0, gap))) for letter in letters])
     return resized(word, word.shape[1] * height / tallest, height)
 
@@ -137,12 +137,8 @@ def clutter(art: Artwork, letter_height: float, rng: np.random.Generator) -> Ima
     picture = filled(width, height, paper) if rng.random() < 0.7 else snippet(art, width, height, rng)
     for _ in range(rng.integers(3, 12)):
         ink = (245, 245, 245) if paper.mean() < 110 else (25, 25, rng.choice([25, 200]))
-        stamp(
-            picture,
-            writing(art, letter_height * rng.uniform(0.5, 1.6), rng),
-            *rng.uniform(0, (width, height)),
-            ink,
-        )
+        word = writing(art, letter_height * rng.uniform(0.5, 1.6), rng)
+        stamp(picture, word, rng.uniform(0, width), rng.uniform(0, height), ink)
     return picture
 
 

@@ -58,12 +58,13 @@ def read() -> dict[str, Any]:
         sightings = read_cards(picture)
     if not any(sighting.card for sighting in sightings):
         raise InputError("no card could be read: fan them so that every corner shows, in good light")
-    return reading.as_dict(sorted(sightings, key=lambda seen: (not seen.sure, seen.card is None)))
+    return reading.to_json(sorted(sightings, key=lambda seen: (not seen.sure, seen.card is None)))
 
 
 def _view(pyramid: poker.Pyramid, burnt: list[Card], players: int) -> poker.View | None:
     """None if everyone else has folded."""
-    opponents, folded = [], []
+    opponents = []
+    folded: list[str] = []
     for seat in range(players - 1):
         places = [card or None for card in request.form.getlist(f"cards-{seat}")] or [None] * 6
         if forms.typed(f"folded-{seat}"):

@@ -84,13 +84,13 @@ def picture() -> Response:
         return Response(status=204)
     version, pixels = news
     if pixels is None:
-        return Response(status=204, headers={"Version": version})
+        return Response(status=204, headers={"Version": str(version)})
     if (scale := LONGEST_SIDE_SHOWN / max(pixels.shape)) < 1:
         size = [max(1, round(side * scale)) for side in pixels.shape[1::-1]]
         method = cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA
         pixels = cv2.resize(pixels, size, interpolation=method).astype("uint8", copy=False)
     jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
-    return Response(jpeg, mimetype="image/jpeg", headers={"Version": version})
+    return Response(jpeg, mimetype="image/jpeg", headers={"Version": str(version)})
 
 
 def _frame() -> Pixels:

@@ -11,7 +11,7 @@ from companion.web.access import Role, current_lan
 from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
 from companion.web.patience.board import Board, places_of
 from companion.web.patience.forms import chosen_rules, read_place, whole_number
-from companion.web.patience.games import played_game
+from companion.web.patience.saved import played_game
 from pyramid_core import InputError
 from pyramid_core.cards import parse_card
 from pyramid_core.patience.follow.follower import Follower

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from companion.store.patience_games import SavedGame
 from companion.web.errors import error_response
-from companion.web.patience.board import Board
+from companion.web.patience.board import Board, Doubts
 from companion.web.patience.forms import read_place
 from companion.web.patience.mending import mended
 from companion.web.patience.readings import current_readings
@@ -30,7 +30,9 @@ def game_page(saved: SavedGame, **news: object) -> str:
     hint = patience.hint(game) if wants_hint and not saved.is_finished else None
     reading = current_readings().of_game(saved.id)
     # The piles have moved on since the picture was taken.
-    doubts = {at: cards for at, cards in reading.doubts.items() if isinstance(at, int)} if reading else {}
+    doubts: Doubts = (
+        {at: cards for at, cards in reading.doubts.items() if isinstance(at, int)} if reading else {}
+    )
     return render_template(
         "patience/game.html",
         address=url_for("patience_games.show", game_id=saved.id),

@@ -10,6 +10,7 @@ from companion.night import corrections
 from companion.night.ledger import Entry, place_of_hand, played
 from companion.night.state import Change, Night
 from companion.web.access import open_to_guests
+from companion.web.learn.replay import render_replay
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import NIGHT_ADDRESS, change, saved_nights
 from pyramid_core import InputError, poker
@@ -31,6 +32,15 @@ def show(night_id: int, number: int) -> str:
     _, before, entry = _find(night, number)
     rounds = _rounds(before, entry.betting) if entry.replays_from(before) else {}
     return render_template("poker_night/hand.html", night=night, number=number, entry=entry, rounds=rounds)
+
+
+@blueprint.get("/replay")
+@open_to_guests
+def replay(night_id: int, number: int) -> str:
+    _, before, entry = _find(saved_nights().get(night_id), number)
+    if not entry.replays_from(before):
+        abort(404, "Only the result of this hand is on record, so it cannot be stepped through.")
+    return render_replay(before, entry.actions, title=f"Hand {number}", back=url_for(".show", number=number))
 
 
 @blueprint.route("/correction", methods=["GET", "POST"])

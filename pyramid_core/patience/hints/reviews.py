@@ -82,7 +82,7 @@ def review(game: Game) -> Review:
 
 
 def _search(position: Position, objective: Objective) -> Solution:
-    return solve_batch([solvable(position)], Job(objective, memory=MEMORY, nodes=NODES))[0]
+    return solve_batch(Job(objective, memory=MEMORY, nodes=NODES), [solvable(position)])[0]
 
 
 def _solved(position: Position) -> Solution:
@@ -104,10 +104,13 @@ def _unwinnable(game: Game, reason: str, best_score: int | None) -> Review:
 def _thrown_away(position: Position, played: Move, index: int) -> Review:
     wins = {move: _solved(position.apply(move)) for move in position.legal_moves()}
     view = position.view()
-    comparison = compare(view, played, [move for move, solution in wins.items() if solution.winnable])
+    winning = [move for move, solution in wins.items() if solution.winnable]
+    # Taking a king only puts the real choice off, so naming it would teach nothing.
+    comparison = compare(view, played, [move for move in winning if len(move.cards) != 1] or winning)
     is_mistake = comparison.is_clear and comparison.played < (1 - FORGIVEN) * comparison.better
     summary = (
-        f"It could have been won until move {index + 1}, when you chose to {wording.doing(position, played)}. "
+        f"It could have been won until move {index + 1}, "
+        f"when you chose to {wording.doing(position, played)}. "
         f"The way to win was to {wording.doing(position, comparison.move)}. "
         + (_blame(view, played, comparison) if is_mistake else _excuse(comparison))
     )

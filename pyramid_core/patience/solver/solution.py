@@ -59,7 +59,7 @@ def solve(
 
     The objective is any "win", the "shortest" win, or the best "score". The limits are in seconds and bytes.
     """
-    return solve_batch([solvable(position_of(game))], checked_job(objective, time_limit, memory_limit))[0]
+    return solve_batch(checked_job(objective, time_limit, memory_limit), [solvable(position_of(game))])[0]
 
 
 def solvable(position: Position) -> Position:
@@ -76,7 +76,7 @@ def solvable(position: Position) -> Position:
 
 
 def solve_batch(
-    positions: Sequence[Position], job: Job, cancelled: Callable[[], bool] | None = None
+    job: Job, positions: Sequence[Position], cancelled: Callable[[], bool] | None = None
 ) -> list[Solution]:
     results = _batch.solve_positions(positions, job, cancelled)
     return [

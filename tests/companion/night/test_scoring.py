@@ -247,3 +247,15 @@ def test_a_full_disk_is_reported_and_the_tap_can_be_made_again(host, database):
     with database.read() as sql:
         sql.execute("PRAGMA max_page_count = 1000")
     host.do("rebuy", player="A" * 40, chips="1")
+
+
+def test_a_finished_hand_can_be_stepped_through_however_it_was_scored(host):
+    host.start().tap("deal", "bet", "fold", "fold", "fold")
+    assert "Ann bets" in host.see("/hands/1/replay?step=2")
+    host.start(scoring="paid").do("paid", each="3")
+    host.do(
+        "showdown",
+        **pyramids("As/Kd Kc/2c 3c 4c", "Ah/Qd Qc/2d 3d 9d", "2h/3h 4h/5h 6h 8s", "2s/3s 4s/5s 6s 9h"),
+    )
+    steps = [host.see(f"/hands/1/replay?step={step}") for step in (1, 2, 3)]
+    assert "straight flush" in steps[-1]

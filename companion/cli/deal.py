@@ -1,0 +1,32 @@
+"""`pyramid-cards deal`: a numbered deal."""
+
+import json
+import random
+
+import click
+
+from companion.cli import options
+from pyramid_core.patience import numbered_deal, winnable_deal
+
+LAST_RANDOM_DEAL = 999_999  # short enough to tell a friend
+
+
+@click.command()
+@click.argument("number", type=int, required=False)
+@options.rules
+@click.option("--winnable", is_flag=True, help="Go on from NUMBER to a deal that can be won.")
+@click.option("--json", "as_json", is_flag=True, help="Print the deal as JSON.")
+def command(number: int | None, rules: str | None, winnable: bool, as_json: bool) -> None:
+    """Print a patience deal, by number or at random.
+
+    A number gives the same deal on every machine. `solve` and `hint` read what this prints.
+    """
+    rules = rules or "standard"
+    if number is None:
+        number = random.randint(1, LAST_RANDOM_DEAL)
+    if winnable:
+        number = winnable_deal(rules, number)
+    deal = numbered_deal(number, rules)
+    click.echo(
+        json.dumps({"deal": number, "position": deal.one_line()}) if as_json else f"# Deal {number}\n{deal}"
+    )

@@ -1,0 +1,49 @@
+"""The live page in real Chromium, whose fake camera plays a rendered film."""
+
+from playwright.sync_api import expect
+
+from tests.vision.filming import Film
+from tests.vision.staging import jpeg
+
+FAKE_CAMERA = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+CHROMIUM_RATE = 30  # at which it plays Motion JPEG, over and over
+
+
+def test_a_filmed_game_is_followed(launch_chromium, live_server, tmp_path):
+    film = Film(size=(1280, 720)).wait(5)
+    for move in ("Ks", "draw", "6d+7c"):
+        film.wait(0.3, hand=(0, 2)).hurry(move).wait(2.5)
+    frames = film.wait(30).cut()
+    encoded = {id(frame.image): frame.image for frame in frames}
+    encoded = {key: jpeg(image) for key, image in encoded.items()}
+    with (tmp_path / "game.mjpeg").open("wb") as file:
+        file.writelines(encoded[id(frame.image)] * (CHROMIUM_RATE // 10) for frame in frames)
+
+    with launch_chromium(*FAKE_CAMERA, f"--use-file-for-fake-video-capture={file.name}") as browser:
+        page, laptop = browser.new_page(), browser.new_page()
+        laptop.goto(f"{live_server}/patience/live")
+        page.goto(f"{live_server}/patience/live")
+        page.get_by_role("button", name="Start the camera").click()
+        expect(page.locator("#live-score")).to_have_text("3")
+        expect(page.locator("#story li")).to_contain_text(["6♦", "3♣", "K♠"])
+        expect(page.locator("#hint-move")).to_be_visible()
+
+        # A second screen shows the same game and picture, with its own level of help.
+        expect(laptop.locator("#relay")).to_be_visible()
+        laptop.get_by_label("Hint when asked").check()
+        expect(laptop.locator("#hint-move")).to_be_hidden()
+        laptop.get_by_role("button", name="Hint", exact=True).click()
+        expect(laptop.locator("#hint-move")).to_have_text(page.locator("#hint-move").text_content())
+
+
+def test_a_refused_camera_leads_to_photos(page):
+    page.add_init_script(
+        "navigator.mediaDevices.getUserMedia = async () => { throw new DOMException('', 'NotAllowedError') }"
+    )
+    page.goto("/patience/live")
+    page.get_by_role("button", name="Start the camera").tap()
+    expect(page.locator("#trouble")).to_contain_text("go on with photos")
+    photo = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg(Film().picture())}
+    page.locator(".picture-take input").set_input_files(photo)
+    expect(page.locator("#hint-move")).to_contain_text("K♠")
+    expect(page.locator("#marks .to-take")).to_be_visible()

@@ -1,0 +1,105 @@
+"""The live table behind its page, fed with rendered frames."""
+
+import itertools
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from companion.live import table as live
+from companion.store.patience_games import PatienceGames
+from companion.web import create_app
+from tests.vision.filming import Film
+from tests.vision.staging import jpeg
+from vision.live import sources
+
+LIVE = "/patience/live"
+
+
+@pytest.fixture(autouse=True)
+def film_time(monkeypatch):
+    """Each frame comes a tenth of a second after the last, however slow this machine is."""
+    ticks = itertools.count()
+    monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 10, sleep=time.sleep))
+
+
+def send(client, token, film):
+    for frame in film.cut():
+        picture = {"data": jpeg(frame.image), "content_type": "image/jpeg"}
+        if client.post(f"{LIVE}/frames/{token}/small", **picture).json["whole"]:
+            client.post(f"{LIVE}/frames/{token}/whole", **picture)
+
+
+def start(client, film):
+    token = client.post(f"{LIVE}/camera/browser").json["token"]
+    send(client, token, film)
+    return token
+
+
+def shown(client):
+    return client.get(f"{LIVE}/news").json["parts"]
+
+
+def saved_moves(database):
+    (saved,) = PatienceGames(database).unfinished(source="camera")
+    return saved.moves
+
+
+def test_the_hint_is_drawn_on_the_cards_and_no_picture_is_stored(client, tmp_path):
+    start(client, Film().wait().play("draw"))
+    parts = shown(client)
+    assert parts["marks"].count("to-take") == 1
+    assert "a king goes alone" in parts["now"].lower()
+    assert client.get(f"{LIVE}/picture").mimetype == "image/jpeg"
+    assert not any(b"JFIF" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_a_game_resumes_after_a_restart(client, database):
+    film = Film().wait().play("Ks", "draw")
+    start(client, film)
+    start(create_app(database).test_client(), film.wait().play("6d+7c"))
+    assert saved_moves(database) == ["Ks", "draw 3c", "6d+7c"]
+
+
+def test_photos_now_and_then_continue_the_same_game(client, database):
+    for film in (Film(), Film(tilt=20, roll=5).skip("Ks", "6d+7c")):
+        assert client.post(f"{LIVE}/photo", data=jpeg(film.picture()), content_type="image/jpeg").json == {}
+    assert sorted(saved_moves(database)) == ["6d+7c", "Ks"]
+
+
+def test_after_a_foul_the_player_can_carry_on(client):
+    start(client, Film().wait().play("5h+8c").take("7h", "6d"))
+    assert "was still half covered" in shown(client)["now"]
+    client.post(f"{LIVE}/answer/carry-on")
+    assert 'id="live-score">4<' in shown(client)["standing"]
+
+
+def test_a_camera_that_was_replaced_is_told_so(client):
+    first = start(client, Film().wait())
+    client.post(f"{LIVE}/camera/browser")
+    assert client.post(f"{LIVE}/frames/{first}/small").status_code == 409
+
+
+def test_a_frame_that_is_no_picture_is_refused_and_the_game_goes_on(client, database):
+    token = start(client, film := Film().wait())
+    assert (
+        client.post(f"{LIVE}/frames/{token}/small", data=b"junk", content_type="image/jpeg").status_code
+        == 400
+    )
+    send(client, token, film.play("Ks"))
+    assert saved_moves(database) == ["Ks"]
+
+
+@pytest.mark.parametrize("number", ["", "7", "-1", "film.mp4", "http://127.0.0.1:9/"])
+def test_no_request_makes_the_server_open_anything_but_a_listed_camera(client, monkeypatch, number):
+    monkeypatch.setattr(sources, "list_cameras", lambda: [sources.CameraName(0, "Webcam")])
+    monkeypatch.setattr(sources, "Camera", lambda *_: pytest.fail("a camera was opened"))
+    assert client.post(f"{LIVE}/camera/computer", data={"number": number}).status_code in (400, 404)
+
+
+def test_another_website_cannot_see_the_camera(client):
+    start(client, Film().wait())
+    for address in ("picture", "news"):
+        headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "no-cors", "Sec-Fetch-Dest": "image"}
+        assert client.get(f"{LIVE}/{address}", headers=headers).status_code == 403
+    assert client.get(f"{LIVE}/picture", headers={"Host": "elsewhere.invalid"}).status_code == 400

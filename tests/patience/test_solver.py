@@ -1,0 +1,121 @@
+"""The solver on whole deals: its answers, limits and reasons."""
+
+import _thread
+import pickle
+import threading
+from dataclasses import replace
+
+import pytest
+
+from pyramid_core import InputError
+from pyramid_core.patience import PRESETS, Game, numbered_deal, solve, winnable_deal
+from tests.patience.test_rules import small
+
+ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any test's patience
+
+
+def verdicts(rules, deals=300):
+    return [solve(numbered_deal(number, rules)).winnable for number in range(1, deals + 1)]
+
+
+@pytest.mark.parametrize("rules", [*PRESETS, "relaxed,must_play", "passes=unlimited,cover_pair"])
+def test_a_winning_line_wins_and_the_game_stays_winnable_along_it(rules):
+    game = Game(numbered_deal(winnable_deal(rules), rules))
+    for number, move in enumerate(solve(game).moves):
+        assert number % 10 or solve(game).winnable
+        game.play(str(move))
+    assert game.is_won
+    assert (solve(game).winnable, solve(game).moves) == (True, ())
+
+
+@pytest.mark.parametrize("house", ["waste_pairing", "face_up_stock"])
+def test_with_the_stock_known_these_house_rules_win_the_same_deals(house):
+    assert verdicts(f"standard,{house}") == verdicts("standard")
+
+
+def test_easier_rules_never_lose_a_deal():
+    ladder = [
+        "must_play",
+        "standard",
+        "goal=pyramid",
+        "passes=2,goal=pyramid",
+        "passes=unlimited,goal=pyramid",
+    ]
+    results = [verdicts(rules) for rules in [*ladder, f"{ladder[-1]},cover_pair"]]
+    assert all(list(deal) == sorted(deal) for deal in zip(*results, strict=True))
+    assert len({sum(wins) for wins in results}) == len(results)
+
+
+def test_the_two_searches_agree_on_whole_deals():
+    """On its last pass, a game with redeals is solved by the search for one pass."""
+    for number in range(1, 150):
+        deal = numbered_deal(number, "passes=2")
+        all_drawn = replace(deal, stock=(), waste=deal.stock)
+        if all_drawn.legal_moves()[0].kind == "redeal":
+            assert solve(all_drawn).winnable == solve(all_drawn.after("redeal")).winnable, number
+
+
+def test_the_best_score_comes_with_a_line_that_makes_it():
+    game = Game(numbered_deal(2, "tuts-tomb"))
+    solution = solve(game, "score")
+    for move in solution.moves:
+        game.play(move)
+    assert not solution.winnable
+    assert 0 < solution.score == game.score < 28
+
+
+@pytest.mark.parametrize(
+    ("game", "reason"),
+    [
+        (numbered_deal(11), "all four fours lie over the 9♠"),
+        (small("9s Kc Kd Ks 3s Ts", "Kh"), "no four is left for the 9♠"),
+        (small("6s 7c Kc Ks Kd Kh"), "the last seven lies over the 6♠"),
+        (small("6s 7c 7d 2c 2d 2h"), "no move is left"),
+    ],
+)
+def test_a_loss_has_a_reason_that_can_be_checked_on_the_table(game, reason):
+    assert solve(game).reason == reason
+
+
+@pytest.mark.parametrize("limit", [{"time_limit": 0.01}, {"memory_limit": 100_000}])
+def test_a_limit_gives_no_verdict_rather_than_a_guess(limit):
+    solution = solve(ENDLESS, "shortest", **limit)
+    assert (solution.winnable, solution.moves, solution.reason) == (None, (), None)
+
+
+def test_no_memory_limit_changes_an_answer():
+    for rules in ("standard", "relaxed"):
+        deal = numbered_deal(30, rules)
+        answers = [solve(deal, memory_limit=int(1.2**power)).winnable for power in range(30, 100)]
+        assert set(answers) == {None, True}
+
+
+def test_ctrl_c_stops_a_search_and_other_threads_run_meanwhile():
+    threading.Timer(0.1, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        solve(ENDLESS, "shortest", time_limit=60)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"game": numbered_deal(1).view()}, "Use hint"),
+        ({"game": "Ks"}, "a Game or a Position"),
+        ({"game": numbered_deal(1), "objective": "best"}, "not 'best'"),
+        ({"game": numbered_deal(1), "time_limit": float("nan")}, "above zero"),
+        ({"game": numbered_deal(1, "packs=2")}, "up to 63 cards"),
+    ],
+)
+def test_a_question_that_cannot_be_asked_is_refused(arguments, message):
+    with pytest.raises(InputError, match=message):
+        solve(**arguments)
+
+
+def test_a_solution_pickles():
+    solution = solve(numbered_deal(30))
+    assert pickle.loads(pickle.dumps(solution)) == solution
+
+
+def test_numbered_deals_never_change():
+    assert " ".join(map(str, numbered_deal(30).pyramid[:6])) == "2h Ts Ks Qs 4s Qd"
+    assert " ".join(map(str, numbered_deal(18, "double").pyramid[:6])) == "8s 5s Td Jd 4d 9c"
