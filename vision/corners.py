@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from vision.arrays import Bools, Floats, Image
-from vision.networks import CELL, USUAL_REACH, corrected_aim, glyph_peaks, run_finder, run_reader, softmax
+from vision.networks import USUAL_REACH, corrected_aim, run_reader
 from vision.plane import right_of
 from vision.scales import Scales
+from vision.search import FIRM, MOST_CANDIDATES, search
 
-_MOST_CANDIDATES = 500  # two whole packs with four indices a card, and some to spare
 _FAINTEST = 0.2  # the least presence that is worth passing on
 _OVER_THE_CARD = np.array([(x, y) for x in (0.1, 0.9, 1.7) for y in (0.1, 0.6, 1.1, 1.6)])  # in reaches
 _USUAL_SCORE = 0.5  # the finder's, for a true index
@@ -79,23 +79,14 @@ def scan(
     image: Image, *, glyph_height: float | None = None, wanted: Callable[[Floats], Bools] | None = None
 ) -> Scan:
     """Video saves time by giving the indices' height, and a test for the places worth reading."""
-    scales = Scales(image, glyph_height)
-    peaks, surfaces = [], []
-    for scale in scales.search_scales:
-        maps, surface = run_finder(scales.for_search(scale))
-        places, downs, scores = glyph_peaks(maps, least=0.12, most=_MOST_CANDIDATES)
-        stretch = np.array(image.shape[1::-1]) / maps.shape[:0:-1] / CELL
-        peaks.append(np.column_stack([(places + 0.5) * stretch - 0.5, downs * stretch, scores]))
-        surfaces.append(surface)
-    found = np.concatenate(peaks)
+    scales = Scales(image)
+    searched = search(scales, glyph_height)
+    found = searched.candidates
     found = found[wanted(found[:, :2])] if wanted else found
-    found = found[_distinct(found[:, :2], np.hypot(*found[:, 2:4].T), found[:, 4], 0.35)[:_MOST_CANDIDATES]]
+    found = found[_distinct(found[:, :2], np.hypot(*found[:, 2:4].T), found[:, 4], 0.35)[:MOST_CANDIDATES]]
     corners = _read_candidates(scales, found[:, :2], found[:, 2:4], found[:, 4])
     clear = [corner.height for corner in corners if corner.clarity > 0.8]
-    usual = float(np.median(clear)) if clear else 13 / scales.search_scales[0]
-    # Surfaces are told apart best where the finder sees much of a card at once.
-    best = np.abs(np.log(np.array(scales.search_scales) * usual / 10)).argmin()
-    seen = Scan(scales, corners, softmax(surfaces[best], axis=0))
+    seen = Scan(scales, corners, searched.surface_chances(float(np.median(clear)) if clear else None))
     corners = [corner.weighed(_card_odds(seen, corner)) for corner in corners]
     return replace(seen, corners=[corner for corner in corners if corner.presence > _FAINTEST])
 
@@ -131,7 +122,7 @@ def read_corners(scales: Scales, places: Floats, downs: Floats, odds: Floats | N
 def _read_candidates(scales: Scales, places: Floats, downs: Floats, scores: Floats) -> list[Corner]:
     """Reads the finder's firm candidates, then those of the rest that are the same size as the clear ones."""
     # The finder sees more of the surroundings than the reader does, so its doubt counts too.
-    odds, firm = np.minimum(scores / _USUAL_SCORE, 1.2) ** 2.5, scores > 0.35
+    odds, firm = np.minimum(scores / _USUAL_SCORE, 1.2) ** 2.5, scores > FIRM
     corners = read_corners(scales, places[firm], downs[firm], odds[firm])
     clear = [corner for corner in corners if corner.clarity > 0.9]
     fit = _size_odds(places, downs, clear)

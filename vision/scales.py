@@ -6,26 +6,17 @@ import numpy as np
 from vision.arrays import Floats, Image
 from vision.crops import GLYPH_HEIGHT, upright_crop
 
-_SEARCH_PIXELS = 2_100_000  # the finder's time is proportional to this
-_MOST_ENLARGEMENT = 1.6
 _SMALLEST_SIDE = 100
 
 
 class Scales:
-    def __init__(self, image: Image, glyph_height: float | None = None) -> None:
+    def __init__(self, image: Image) -> None:
         self.image = image
-        height, width = image.shape[:2]
-        scale = min((_SEARCH_PIXELS / (width * height)) ** 0.5, _MOST_ENLARGEMENT)
         self.halvings = [image]
         while min(self.halvings[-1].shape[:2]) >= _SMALLEST_SIDE:
             self.halvings.append(
                 cv2.resize(self.halvings[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             )
-        self.search_scales = [scale]
-        while max(width, height) * (scale := scale / 2.4) >= 2 * _SMALLEST_SIDE:
-            self.search_scales.append(scale)
-        if glyph_height:
-            self.search_scales = [min(self.search_scales[0], 12 / glyph_height)]
         # How bright the cards are, taking them to be the brightest thing of any size.
         self.brightness = float(np.percentile(self.halvings[-1].max(2), 99))
 

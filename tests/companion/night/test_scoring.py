@@ -255,6 +255,7 @@ def test_a_finished_hand_can_be_stepped_through_however_it_was_scored(host):
     host.start(scoring="paid").do("paid", each="3")
     host.do(
         "showdown",
+        owner=["Ann", "Bo", "Cy", "Di"],
         **pyramids("As/Kd Kc/2c 3c 4c", "Ah/Qd Qc/2d 3d 9d", "2h/3h 4h/5h 6h 8s", "2s/3s 4s/5s 6s 9h"),
     )
     steps = [host.see(f"/hands/1/replay?step={step}") for step in (1, 2, 3)]
