@@ -51,7 +51,9 @@ def distorted(mask: Image, rng: np.random.Generator) -> Image:
     mask = cv2.resize(trimmed(mask), (size - 16, size - 16), interpolation=cv2.INTER_AREA)
     mask = cv2.copyMakeBorder(mask, 8, 8, 8, 8, cv2.BORDER_CONSTANT, value=(0,))
     bend = cv2.resize(
-        rng.normal(0, 1.1, (3, 3, 2)).astype(np.float32), (size, size), interpolation=cv2.INTER_CUBIC
+        rng.normal(0, rng.uniform(0.2, 1.3), (3, 3, 2)).astype(np.float32),
+        (size, size),
+        interpolation=cv2.INTER_CUBIC,
     )
     grid = np.dstack(np.meshgrid(*[np.arange(size, dtype=np.float32)] * 2))
     soft = cv2.GaussianBlur(cv2.remap(mask, grid + bend, None, cv2.INTER_LINEAR), (0, 0), 0.9)

@@ -67,14 +67,16 @@ class Pack:
         if self.panel is not None:
             inset = round(self.index_x * self.rng.uniform(0.5, 0.9))
             picture[inset:-inset, inset:-inset] = self.panel
-        if glyph in _COURTS:
-            self._print_court(picture, _COURTS[glyph], suit)
-        elif glyph not in _PIPS:
+        # Now and then the middle belongs to another card, or a large pip nearby would pass for proof of an 8.
+        body = glyph if self.rng.random() < 0.85 else GLYPHS[self.rng.integers(len(GLYPHS))]
+        if body in _COURTS:
+            self._print_court(picture, _COURTS[body], suit)
+        elif body not in _PIPS:
             self._print_ace(picture, suit)
         x = max(self.index_x, mask.shape[1] / 2 + 1)
         columns = [x, self.width - 1 - x][: 1 + self.four_indices]
         pip = self.small_pips[suit]
-        mirrored, middle = _PIPS.get(glyph, ([], []))
+        mirrored, middle = _PIPS.get(body, ([], []))
         for half in range(2):
             for across, down in mirrored + middle * half:
                 at = self.width / 2 + across * (self.width / 2 - self.pip_x)
@@ -132,13 +134,17 @@ class Pack:
         if self.framed or rng.random() < 0.3:
             cv2.rectangle(picture, (x, y), (width - 1 - x, height - 1 - y), self.frame_ink, 1 + height // 300)
         notch, pip = round(self.index_y + 1.6 * self.glyph_height), self.large_pips[suit]
-        beside = rng.random() < 0.5
+        beside, on_bare_paper = rng.random() < 0.65, rng.random() < 0.6
         for turned in (picture, picture[::-1, ::-1]):
             if x < clear:
                 paper = self.paper if self.panel is None or self.framed else self.panel
                 turned[y:notch, x:clear] = paper
                 if self.four_indices:
                     turned[y:notch, -clear:-x] = paper
+            if beside and on_bare_paper:
+                turned[y + 2 : y + round(1.3 * len(pip)), clear + 2 : clear + round(1.3 * pip.shape[1])] = (
+                    self.paper
+                )
             if beside:
                 stamp(turned, pip, clear + pip.shape[1] * 0.6, y + len(pip) * 0.62, self.inks[suit])
 

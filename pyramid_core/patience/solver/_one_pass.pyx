@@ -1,25 +1,19 @@
 """One pass, as reachability in a pushdown system. _waste_graph.pxd describes what is built here."""
 
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from ._bits cimport Bits, Tally, at_least, bit, greater, lesser, lowest, one
-from ._deal cimport after_card, after_pair, mates_of, tally_of
+from ._bits cimport Bits, Tally, at_least, bit, each, lesser, lowest, one
 from ._meter cimport release, reserve, tick, zeroed
-from ._open_pile cimport can_clear
+from ._outcomes cimport Front, list_after, list_first, outcome, turn_to
 from ._problem cimport KING, NO_CARD, PILE, Problem
 from ._retell cimport retell_arrival, retell_clearance
-from ._shapes cimport COLUMN, MAX_ROWS, SHAPES
+from ._shapes cimport COLUMN, SHAPES
+from ._sketch cimport rule_out
 from ._waste_graph cimport EMPTY, Graph, Link, Node, Reach, Spot, node_at
 
-# The shape that is being expanded, and how far that has got.
-cdef struct Front:
-    OpenPile* open_pile
-    int shape
-    int level
-    Bits listed              # the exposed places whose outcomes are known
-    uint32_t first[MAX_ROWS]  # by column: where they start and end in `Graph.outcomes`
-    uint32_t end[MAX_ROWS]
+cdef enum:
+    SHAPES_OF_SEVEN_ROWS = 1430  # with no more than these, the graph costs less than a sketch of it
 
 
 cdef void number_the_pile(Graph* graph, bint clear_all) noexcept nogil:
@@ -48,11 +42,19 @@ cdef void number_the_pile(Graph* graph, bint clear_all) noexcept nogil:
         graph.to_come[level - 1] = graph.to_come[level] + one(graph.rank[level])
 
 
+cdef inline bint is_hopeful(const Graph* graph, const Reach* reach, int level, Tally needs) noexcept nogil:
+    """Two waste cards never pair. So every one needs its own partner in the pyramid or the stock."""
+    return (
+        at_least(reach.cards + graph.to_come[level], needs)
+        and at_least(graph.most_needs, needs)
+        and not reach.dead & bit(level)
+    )
+
+
 cdef inline void add_link(Graph* graph, int shape, int level, const Link* link, Tally needs) noexcept nogil:
     cdef Reach* reach = graph.reach + shape
     cdef Node* node
-    # Two waste cards never pair. So every one needs its own partner in the pyramid or the stock.
-    if not at_least(reach.cards + graph.to_come[level], needs):
+    if not is_hopeful(graph, reach, level, needs):
         return
     if not reserve(&graph.deal.meter, &graph.links, (graph.link_count + 2) * sizeof(Link)):
         return
@@ -71,46 +73,6 @@ cdef inline void add_link(Graph* graph, int shape, int level, const Link* link, 
     node.tops, node.needs, node.first_link = node.tops | link.tops, lesser(node.needs, needs), graph.link_count
 
 
-cdef void list_outcomes(Graph* graph, Front* front, int shape, Tally cards, Tally partners) noexcept nogil:
-    """Lists a shape, and those that pairs within the pyramid lead on to.
-
-    Such a pair is taken the moment that it appears, or never, since waiting changes nothing for the waste.
-    """
-    cdef Deal* deal = graph.deal
-    cdef Reach* reach = graph.reach + shape
-    cdef Bits exposed = SHAPES[shape].exposed, mates
-    cdef int place, rank
-    if reach.listing == graph.listing or front.open_pile and not can_clear(front.open_pile, shape, partners):
-        return
-    if not reserve(&deal.meter, &graph.outcomes, (graph.outcome_count + 1) * sizeof(uint16_t)):
-        return
-    (<uint16_t*>graph.outcomes.data)[graph.outcome_count] = shape
-    graph.outcome_count += 1
-    reach.listing, reach.cards, reach.partners = graph.listing, cards, greater(reach.partners, partners)
-    while exposed:
-        place = lowest(exposed)
-        exposed &= exposed - 1
-        mates, rank = mates_of(deal, shape, place), deal.problem.pyramid[place]
-        if mates and SHAPES[front.shape].exposed & bit(place):
-            mates &= ~mates_of(deal, front.shape, place)
-        while mates:
-            list_outcomes(
-                graph, front, after_pair(deal, shape, place, lowest(mates)), cards - one(rank) - one(KING - rank),
-                partners,
-            )
-            mates &= mates - 1
-
-
-cdef void list_after(Graph* graph, Front* front, int place) noexcept nogil:
-    cdef Reach* reach = graph.reach + front.shape
-    cdef Tally card = one(graph.deal.problem.pyramid[place])
-    graph.listing += 1
-    front.listed |= bit(place)
-    front.first[COLUMN[place]] = graph.outcome_count
-    list_outcomes(graph, front, after_card(graph.deal, front.shape, place), reach.cards - card, reach.partners - card)
-    front.end[COLUMN[place]] = graph.outcome_count
-
-
 cdef inline void remove_top(Graph* graph, Front* front, Spot drawn, const Node* source) noexcept nogil:
     """Takes the card that was drawn to reach `drawn` off the waste, in each way that it can go."""
     cdef Link link = Link(source.tops, 0, Spot(drawn.shape, drawn.level - 1), front.shape, NO_CARD)
@@ -126,7 +88,7 @@ cdef inline void remove_top(Graph* graph, Front* front, Spot drawn, const Node* 
         if not front.listed & bit(link.place):
             list_after(graph, front, link.place)
         for index in range(front.first[COLUMN[link.place]], front.end[COLUMN[link.place]]):
-            add_link(graph, (<uint16_t*>graph.outcomes.data)[index], front.level, &link, needs)
+            add_link(graph, outcome(graph, index), front.level, &link, needs)
 
 
 cdef void walk_back(Graph* graph, Front* front, Spot spot, Bits wanted) noexcept nogil:
@@ -146,22 +108,17 @@ cdef void walk_back(Graph* graph, Front* front, Spot spot, Bits wanted) noexcept
             walk_back(graph, front, link.source, wanted)
 
 
-cdef void expand(Graph* graph, Front* front) noexcept nogil:
-    cdef Reach* reach = graph.reach + front.shape
-    cdef Bits exposed = SHAPES[front.shape].exposed, for_pyramid = 0, wanted
+cdef void expand(Graph* graph, Front* front, int shape) noexcept nogil:
+    cdef Reach* reach = graph.reach + shape
+    cdef Bits for_pyramid = turn_to(graph, front, shape), wanted
     cdef bint can_draw = False
     cdef Tally needs = 0
     cdef Node* node
     cdef int level
-    while exposed:
-        for_pyramid |= graph.of_rank[KING - graph.deal.problem.pyramid[lowest(exposed)]]
-        exposed &= exposed - 1
-    front.listed = graph.outcome_count = 0
-
     for level in range(lowest(reach.linked), graph.last_level + 1):
         node = node_at(graph, front.shape, level)
         needs += graph.needs[level]
-        can_draw = can_draw and at_least(reach.cards + graph.to_come[level], needs)
+        can_draw = can_draw and is_hopeful(graph, reach, level, needs)
         if reach.linked & bit(level):
             if can_draw:
                 node.tops, node.needs = node.tops | bit(level), lesser(node.needs, needs)
@@ -180,21 +137,20 @@ cdef void expand(Graph* graph, Front* front) noexcept nogil:
             walk_back(graph, front, Spot(front.shape, level), wanted)
 
 
-cdef int build(Graph* graph, OpenPile* open_pile) noexcept nogil:
+cdef int build(Graph* graph, OpenPile* open_pile, int most_of_a_rank) noexcept nogil:
     """Expands the shapes, larger before smaller, and returns the one with the fewest cards."""
     cdef Deal* deal = graph.deal
     cdef Link start = Link(bit(EMPTY), 0, Spot(deal.start, 0), deal.start, NO_CARD)
     cdef Front front
     cdef int shape, best = deal.start
     cdef uint32_t index
-    front.open_pile, front.shape, graph.listing = open_pile, 0, 1
-    list_outcomes(graph, &front, deal.start, tally_of(deal, deal.start), deal.partners)
+    front.open_pile, graph.most_needs = open_pile, each(most_of_a_rank)
+    list_first(graph, &front)
     for index in range(graph.outcome_count):
-        add_link(graph, (<uint16_t*>graph.outcomes.data)[index], 0, &start, 0)
+        add_link(graph, outcome(graph, index), 0, &start, 0)
     for shape in range(deal.start, -1, -1):
         if graph.reach[shape].linked and not deal.meter.stopped:
-            front.shape = shape
-            expand(graph, &front)
+            expand(graph, &front, shape)
             if SHAPES[shape].size < SHAPES[best].size:
                 best = shape
     return best
@@ -218,15 +174,30 @@ cdef bint conclude(Graph* graph, int best, bint for_score) noexcept nogil:
     return won
 
 
+cdef bint clear_by_degrees(Graph* graph, OpenPile* open_pile) noexcept nogil:
+    """A deal with many wins has a large graph, but then one of them keeps the waste short."""
+    cdef int attempt, shape
+    for attempt in range(1, 4):
+        if conclude(graph, build(graph, open_pile, attempt if attempt < 3 else 15), False):
+            return True
+        graph.node_count = graph.link_count = 0
+        for shape in range(graph.deal.start + 1):
+            graph.reach[shape].linked = 0
+    return False
+
+
 cdef bint play_out(Deal* deal, OpenPile* open_pile) noexcept nogil:
     cdef Graph graph
-    cdef bint won = False
+    cdef bint won = False, clear_all = deal.problem.clear_all and open_pile != NULL
     memset(&graph, 0, sizeof(Graph))
     graph.deal = deal
-    number_the_pile(&graph, deal.problem.clear_all and open_pile != NULL)
+    number_the_pile(&graph, clear_all)
     if zeroed(&deal.meter, &graph.reaches, (deal.start + 1) * sizeof(Reach)):
         graph.reach = <Reach*>graph.reaches.data
-        won = conclude(&graph, build(&graph, open_pile), open_pile == NULL)
+        if clear_all and deal.start >= SHAPES_OF_SEVEN_ROWS:
+            won = rule_out(&graph, open_pile) and clear_by_degrees(&graph, open_pile)
+        else:
+            won = conclude(&graph, build(&graph, open_pile, 15), open_pile == NULL)
     release(&deal.meter, &graph.reaches)
     release(&deal.meter, &graph.nodes)
     release(&deal.meter, &graph.links)

@@ -43,6 +43,7 @@ cdef struct Node:
 # What is known of a shape.
 cdef struct Reach:
     Bits linked     # the levels that have links
+    Bits dead       # the levels from which the sketch found no way to win
     Tally cards
     Tally partners  # the most that the pile can still hold
     uint32_t nodes  # where its nodes start. Only those that can be reached are initialised
@@ -52,6 +53,7 @@ cdef struct Graph:
     Deal* deal
     int last_level
     int first_level  # the waste that we start with counts as drawn, with the pyramid waiting
+    Tally most_needs  # wastes that need more are left out, so a loss is no proof unless this is each(15)
     Bits of_rank[KING + 1]
     # By card, or by the level that it is drawn to reach:
     uint8_t rank[MAX_PILE + 1]
