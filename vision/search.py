@@ -33,7 +33,7 @@ class Search(NamedTuple):
 
 
 def search(scales: Scales, glyph_height: float | None = None) -> Search:
-    """The finest scale takes most of the time, so it goes last, and is no finer than the others show it must."""
+    """The finest scale takes most of the time, so it goes last, and only as fine as the others suggest."""
     height, width = scales.image.shape[:2]
     finest = scale = min((_MOST_PIXELS / (width * height)) ** 0.5, _MOST_ENLARGEMENT)
     found = Search(np.empty((0, 5)), {})

@@ -42,8 +42,9 @@ class Rig:
     def show(self, pictures, seconds, until=lambda: False):
         """Returns the seconds that went by, with the work on the last frame, and the CPU time spent."""
         began, cpu = self.now, time.process_time()
-        for picture in itertools.cycle(pictures):
-            started = time.perf_counter()
+        frames = itertools.cycle(pictures)
+        while True:
+            picture, started = next(frames), time.perf_counter()
             pace, wants_whole = self.table.notice(self.token, shrunk(picture))
             if wants_whole:
                 self.table.look(self.token, picture)
