@@ -26,7 +26,7 @@ def command(port: int | None, lan: bool, data: Path | None, no_open: bool) -> No
     """Run the app and open it in a browser."""
     from companion.cli import BadInput
     from companion.server.launch import launch
-    from companion.store import StoreError, default_folder
+    from companion.store.database import StoreError, default_folder
 
     try:
         launch(

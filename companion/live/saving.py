@@ -1,6 +1,6 @@
 """Keeps the followed game in the store."""
 
-from companion.store import StoreError
+from companion.store.database import StoreError
 from companion.store.patience_games import PatienceGames, SavedGame
 from pyramid_core.patience.follow.follower import Follower
 

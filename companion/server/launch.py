@@ -12,7 +12,7 @@ import segno
 
 from companion.server import addresses, listening
 from companion.server.certificate import fingerprint, kept_certificate
-from companion.store import Database
+from companion.store.database import Database
 from companion.store.phone_secrets import PhoneSecrets
 from companion.web import create_app
 from companion.web.access import Lan, Role

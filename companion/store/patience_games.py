@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from companion.store import patience_series
-from companion.store.database import Database
+from companion.store.database import Database, patience_series
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.rules import Rules
 

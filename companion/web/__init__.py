@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from companion.store import Database
+from companion.store.database import Database
 from companion.web import (
     api,
     card_markup,
@@ -20,8 +20,6 @@ from companion.web import (
 )
 from companion.web.access import Lan, guard
 from companion.web.patience import catching_up, games, pictures, results, reviews, series, start, wording
-
-__all__ = ["create_app"]
 
 BLUEPRINTS = (
     home.blueprint,

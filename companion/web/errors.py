@@ -3,7 +3,7 @@
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from companion.store import StoreError
+from companion.store.database import StoreError
 from companion.web.card_markup import sentence
 from pyramid_core import InputError
 

@@ -2,7 +2,7 @@
 
 from flask import Flask, current_app
 
-from companion.store import Database
+from companion.store.database import Database
 
 
 def install(app: Flask, database: Database) -> None:

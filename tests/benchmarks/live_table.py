@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 
 from companion.live import table as live
-from companion.store import Database
+from companion.store.database import Database
 from companion.store.patience_games import PatienceGames
 from pyramid_core import patience
 from tests.vision.filming import Film

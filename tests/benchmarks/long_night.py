@@ -13,7 +13,7 @@ from itertools import cycle
 from pathlib import Path
 
 from companion.night.state import Settings
-from companion.store import Database
+from companion.store.database import Database
 from companion.store.nights import Nights
 from pyramid_core import poker
 from pyramid_core.poker.actions import Paid, Winners

@@ -10,7 +10,7 @@ from jinja2 import FileSystemBytecodeCache
 from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
-from companion.store import Database
+from companion.store.database import Database
 from companion.web import create_app
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}

@@ -4,8 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from companion.store import Database, StoreError
-from companion.store.database import FILE_NAME
+from companion.store.database import FILE_NAME, Database, StoreError
 
 FORMAT_1 = {
     1: ["CREATE TABLE notes (text TEXT); -- a comment; with a semicolon\nCREATE INDEX i ON notes (text);"]

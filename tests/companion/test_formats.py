@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from companion.night import exchange
-from companion.store import Database, StoreError, migrations
-from companion.store.database import FILE_NAME
+from companion.store.database import FILE_NAME, Database, StoreError, migrations
 from companion.store.nights import Nights
 from companion.store.patience_games import PatienceGames
 from tests.companion.night.host import Host

@@ -11,7 +11,7 @@ from companion.night import taps
 from companion.night.ledger import played
 from companion.night.state import Settings
 from companion.server import listening
-from companion.store import Database
+from companion.store.database import Database
 from companion.store.nights import Nights
 from companion.web import create_app
 from pyramid_core import poker

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from companion.night import exchange
 from companion.night.spreadsheet import as_text_cell
-from companion.store import Database
+from companion.store.database import Database
 from companion.web import create_app
 from pyramid_core import InputError
 from tests.companion.night.host import AS_JSON, Host, pyramids

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from companion.store import Database
+from companion.store.database import Database
 from companion.web import create_app
 from pyramid_core import patience
 

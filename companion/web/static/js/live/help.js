@@ -26,8 +26,7 @@ export function updateHelp() {
 function inWords(text) {
   return text
     .replace(/\b(10|[2-9AJQK])([♣♦♥♠])\ufe0e?/g, (_, rank, suit) => cardName([rank.replace("10", "T"), SUITS[suit]]))
-    .replace(/ \(P\d\)/g, "")
-    .replace(" + ", " and ");
+    .replace(/ \(P\d\)/g, "");
 }
 
 function say(text) {

@@ -1,0 +1,67 @@
+"""The solver on numbered deals: win rates, the mean and the worst verdict, and the gain from a second core.
+
+The node counts are the same on every machine, so they show the effect of tuning where times cannot.
+"""
+
+import heapq
+import sys
+import time
+
+import click
+
+from pyramid_core import patience
+from pyramid_core.patience.solver.surveys import summarise, verdicts
+
+ONE_PACK = [name for name, rules in patience.PRESETS.items() if rules.packs == 1]
+MOST_SECONDS, MOST_BYTES = 1, 256_000_000
+
+
+def cpu_seconds(call):
+    began = time.process_time()
+    return call(), time.process_time() - began
+
+
+def measure(rules, deals):
+    """Whether every deal kept to the limits. The worst is sought among those with the most nodes."""
+    results, seconds = cpu_seconds(lambda: list(verdicts(rules, deals, 1, None, MOST_BYTES, 1)))
+    objective = "score" if rules.for_score else "win"
+    hardest = [
+        patience.numbered_deal(result.deal, rules)
+        for result in heapq.nlargest(10, results, key=lambda result: result.nodes)
+    ]
+    worst = max(cpu_seconds(lambda deal=deal: patience.solve(deal, objective))[1] for deal in hardest)
+    survey = summarise(rules, results)
+    print(survey)
+    nodes = sum(result.nodes for result in results)
+    print(
+        f"  {1000 * seconds / deals:.3f} ms a deal, {1000 * worst:.0f} ms at worst, {nodes:,} nodes",
+        flush=True,
+    )
+    return worst <= MOST_SECONDS and not survey.undecided
+
+
+def gain_from_two_cores(rules, deals):
+    positions = [patience.numbered_deal(number, rules) for number in range(1, deals + 1)]
+
+    def seconds(workers):
+        began = time.perf_counter()
+        for _ in patience.solve_many(positions, workers=workers):
+            pass
+        return time.perf_counter() - began
+
+    one, two = map(min, zip(*[(seconds(1), seconds(2)) for _ in range(3)], strict=True))
+    print(f"{rules}: solve_many on two cores is {one / two:.2f} times as fast as on one")
+    return one / two >= 1.7
+
+
+@click.command()
+@click.argument("rule_sets", nargs=-1)
+@click.option("--deals", default=100_000, show_default=True)
+@click.option("--cores", is_flag=True, help="Measure only the gain from a second core.")
+def main(rule_sets, deals, cores):
+    job = gain_from_two_cores if cores else measure
+    sys.exit(not all([job(patience.Rules.parse(rules), deals) for rules in rule_sets or ONE_PACK]))
+
+
+if __name__ == "__main__":
+    main()
