@@ -64,7 +64,8 @@ _LABELS = {
 }
 _ANY_LABEL = rf"\b({'|'.join(_LABELS.values())})(?: ?piles?)?\b *(\([^()]{{0,40}}\))?"
 _LABEL = re.compile(rf"{_ANY_LABEL}[\"'*]* *[:=]|^\W{{0,20}}{_ANY_LABEL}(?![^\W_])", re.IGNORECASE)
-_COMMENT = re.compile(r"(?:#|(?<![^\s])//).*|/\*.*?\*/")
+# A deal's number such as #3, or a spreadsheet's error in its place, goes without taking the line with it.
+_COMMENT = re.compile(r"#\d+\b|#N/A|#[A-Z/0]+[!?]|(?:#|(?<![^\s])//).*|/\*.*?\*/")
 _ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 _HEADING = re.compile(r"^\s*\(?\d+([.):])(?!.*\1)(?=\s+\S)|^([^:]{1,80}):")
 _DATE = re.compile(r"(?<![\w/.-])(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4})(?![\w/.-])")

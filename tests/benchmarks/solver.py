@@ -60,7 +60,8 @@ def gain_from_two_cores(rules, deals):
 @click.option("--cores", is_flag=True, help="Measure only the gain from a second core.")
 def main(rule_sets, deals, cores):
     job = gain_from_two_cores if cores else measure
-    sys.exit(not all([job(patience.Rules.parse(rules), deals) for rules in rule_sets or ONE_PACK]))
+    holds = [job(patience.Rules.parse(rules), deals) for rules in rule_sets or ONE_PACK]
+    sys.exit(not all(holds))
 
 
 if __name__ == "__main__":

@@ -69,8 +69,11 @@ def test_every_way_of_typing_a_deal_gives_the_same_deal(
         " ".join(card.pretty for card in CARDS).encode().decode("cp1252"),
         str(list(map(str, CARDS))),
         ",".join(f'"{card}"' for card in CARDS),
+        f"Deal #3: {CLEAN}",
+        f"#DIV/0!,{CLEAN}",
+        f"#{CLEAN}\n{CLEAN}",
     ],
-    ids=["a column", "names", "garbled by a spreadsheet", "a Python list", "quoted"],
+    ids=lambda text: text[:12],
 )
 def test_rarer_spellings(text):
     assert Position.parse(text) == DEAL
