@@ -9,3 +9,9 @@ def quoted(value: object) -> str:
     """What a user gave us, fit to be repeated in a message: short, on one line, and with no control codes."""
     text = repr(value)
     return text if len(text) <= 40 else f"{text[:38]}…{text[-1]}"
+
+
+def require(value: object, kind: type, what: str) -> None:
+    """Refuses an argument of the wrong type by name, before it can fail obscurely."""
+    if not isinstance(value, kind):
+        raise InputError(f"{what} must be of type {kind.__name__}, not {type(value).__name__}")

@@ -19,7 +19,7 @@ _MARKS = (
 _NOT_TEXT = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a spreadsheet or a document: save it as CSV or plain text",
     (b"{\\rtf", b"%PDF"): "a formatted document: save it as plain text",
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "a picture, not text",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "a picture, not text: `pyramid-cards read` lists its cards",
 }
 
 
@@ -29,9 +29,7 @@ class TextError(InputError):
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a byte order mark, or else Windows-1252. Lines end in \\n."""
-    for signatures, what in _NOT_TEXT.items():
-        if data.startswith(signatures):
-            raise TextError(f"this is {what}")
+    _refuse_other_kinds(data)
     encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _guess(data)
     text = data.decode(encoding, errors="replace")
     if "\0" in text:
@@ -51,12 +49,19 @@ def read_text(source: str | PathLike[str], *, limit: int = MAX_TEXT_BYTES) -> st
                 data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise TextError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
-    if len(data) > limit:
-        raise TextError(f"{name} is too large: the limit is {limit:,} bytes")
     try:
+        _refuse_other_kinds(data)
+        if len(data) > limit:
+            raise TextError(f"it is too large: the limit is {limit:,} bytes")
         return decode(data)
     except TextError as error:
         raise TextError(f"cannot read {name}: {error}") from None
+
+
+def _refuse_other_kinds(data: bytes) -> None:
+    for signatures, what in _NOT_TEXT.items():
+        if data.startswith(signatures):
+            raise TextError(f"this is {what}")
 
 
 def _guess(data: bytes) -> str:

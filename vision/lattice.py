@@ -32,6 +32,13 @@ class Lattice:
     members: dict[Cell, Body]
     homography: Floats  # from (columns rightward, rows downward) to the picture
 
+    @property
+    def has_interior(self) -> bool:
+        return any(
+            all((row + down, column + right) in self.members for down, right in _NEIGHBOURS)
+            for row, column in self.members
+        )
+
     def pairs(self) -> Iterator[tuple[Body, Body]]:
         """Each card with those below it that would only seed this lattice, or a coarser one, again."""
         for (row, column), upper in self.members.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -62,10 +63,15 @@ class Layout:
 
     def patch(self, place: int, top: float, bottom: float, side: float = 0.65, across: int = 4) -> Floats:
         """Points over a band of the card in a place, which runs from -1 at its top to 1 at its bottom."""
-        grid = np.dstack(
-            np.meshgrid(np.linspace(-side, side, across), np.linspace(top, bottom, across))
-        ).reshape(-1, 2)
+        grid = _grid(top, bottom, side, across)
         return np.asarray(self.frames[place, 0] + grid @ self.frames[place, 1:])
+
+
+@cache
+def _grid(top: float, bottom: float, side: float, across: int) -> Floats:
+    return np.dstack(np.meshgrid(np.linspace(-side, side, across), np.linspace(top, bottom, across))).reshape(
+        -1, 2
+    )
 
 
 def overlap_support(lattice: Lattice, cells: Iterable[Cell]) -> float:

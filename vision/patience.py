@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyramid_core.errors import require
 from pyramid_core.patience import Rules
+from pyramid_core.patience.rules import MAX_ROWS
 from vision.advice import advise, general_advice, row_name
 from vision.arrays import Floats
 from vision.bodies import Body, find_bodies, within
@@ -31,6 +33,8 @@ def read_patience(
     settles where the last few cards belong.
     """
     rules = Rules.parse(rules)
+    if like is not None:
+        require(like, PatienceTable, "like")
     return read_scan(scan(load_picture(picture)), rules, like)
 
 
@@ -80,8 +84,19 @@ def _locate(
     members, held = len(layout.members), implied_places(rules.rows, list(layout.members))
     strays = _piles_beside(layout, held, [body for body in solid if body not in layout.members.values()])
     if members < 0.6 * len(held) or len(strays) > 3 + members / 3:
-        raise _no_pyramid(seen, len(solid))
+        raise _too_large(rules) if _has_more_rows(bodies, rules, members) else _no_pyramid(seen, len(solid))
     return layout, doubtful, {}
+
+
+def _has_more_rows(bodies: list[Body], rules: Rules, fitted: int) -> bool:
+    larger = find_pyramid(bodies, MAX_ROWS) if rules.rows < MAX_ROWS else None
+    return larger is not None and len(larger[0].members) > max(fitted + 2, 0.8 * len(bodies))
+
+
+def _too_large(rules: Rules) -> LayoutError:
+    return LayoutError(
+        f"This pyramid has more than {rules.rows} rows. For Double Pyramid, choose the rules 'double'."
+    )
 
 
 def _no_pyramid(seen: Scan, cards: int) -> LayoutError:

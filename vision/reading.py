@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from pyramid_core.patience import Rules
+from pyramid_core.patience import PRESETS, Rules
 from vision import cards, patience, showdown
 from vision.corners import Scan
 from vision.layout import LayoutError
@@ -21,9 +21,12 @@ def read_as(kind: str | None, seen: Scan, rules: Rules) -> Reading:
     if kind == "showdown":
         return showdown.read_scan(seen)
     loose = cards.read_scan(seen)
-    for layout in ("patience", "showdown") if kind is None else ():
+    layouts = [("patience", rules), ("showdown", rules)]
+    if len(loose) > rules.places:
+        layouts.append(("patience", PRESETS["double"]))
+    for layout, under in layouts if kind is None else ():
         with suppress(LayoutError):
-            reading = read_as(layout, seen, rules)
+            reading = read_as(layout, seen, under)
             if len(sightings_in(reading)) >= max(0.6 * len(loose), 3):
                 return reading
     return loose
@@ -46,6 +49,7 @@ def to_json(reading: Reading) -> dict[str, Any]:
     if isinstance(reading, PatienceTable):
         return {
             "kind": "patience",
+            "rules": str(reading.rules),
             "pyramid": list(map(_plain, reading.pyramid)),
             "waste": _plain(reading.waste),
             "stock_top": _plain(reading.stock_top),

@@ -128,7 +128,11 @@ def _find_pyramids(seen: Scan, bodies: list[Body]) -> list[Layout]:
                 taken.update(layout.members.values())
         return [body for body in bodies if body not in taken]
 
-    left = take(islice(find_lattices(bodies), 150), least=4.5)
+    lattices = list(islice(find_lattices(bodies), 150))
+    # A card with others on every side belongs to some larger layout, such as a game of patience.
+    if crowd := {body for lattice in lattices if lattice.has_interior for body in lattice.members.values()}:
+        return _find_pyramids(seen, [body for body in bodies if body not in crowd])
+    left = take(lattices, least=4.5)
     solid = [body for body in left if body.presence > 0.9]
     take(
         [

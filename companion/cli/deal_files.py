@@ -8,10 +8,13 @@ from pyramid_core import InputError
 from pyramid_core.patience import Position, read_deals
 from pyramid_core.text import read_text
 
+FEWEST_TYPED_WORDS = 28  # an argument with a pyramid's worth of words is the deal itself, not a file's name
+
 
 class DealFile:
     def __init__(self, source: str, rules: str | None) -> None:
-        self._text, self._rules = read_text(source), rules
+        is_typed = len(source.split()) >= FEWEST_TYPED_WORDS
+        self._text, self._rules = source if is_typed else read_text(source), rules
         self._has_mistakes = False
 
     def sound_deals(self, check: Callable[[Position], object] = id) -> Iterator[tuple[int, Position]]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from companion.store.database import Database, patience_series
+from companion.store import patience_series
+from companion.store.database import Database
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.rules import Rules
 

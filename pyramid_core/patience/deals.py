@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from pyramid_core.cards import KING, MAX_CARDS_TEXT, Card
-from pyramid_core.errors import InputError, quoted
+from pyramid_core.errors import InputError, quoted, require
 from pyramid_core.patience import audit
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.layout import row_of, row_start
@@ -74,6 +74,7 @@ def read_deals(text: str, rules: RulesLike | None = None) -> Iterator[Position |
 
     A "Rules:" line holds until the next one, unless `rules` overrides them all.
     """
+    require(text, str, "the text of the deals")
     chosen = Rules.parse(rules) if rules else None
     drafts = _drafts(read_lines(text), chosen)
     draft, count = next(drafts, None), 1

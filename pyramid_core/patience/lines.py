@@ -74,7 +74,7 @@ _UNKNOWNS = re.compile(r"\b(\d{1,3}) ?(?:(?:unknown|hidden|face[- ]?down|cards?|
 _TOKEN = re.compile(rf"{WORD.pattern}|\.\.\.|(?<![^\s,;|/\"'\[])(?:--|__|\.\.|[-–—_.*])(?![^\s,;|/\"'\]])")
 _MARKS = {"--": Mark.GAP, "__": Mark.GAP, "..": Mark.GAP, "xx": Mark.GAP, "x": Mark.GAP, "...": Mark.MORE}
 _MARKS |= {"?": Mark.UNKNOWN, "??": Mark.UNKNOWN} | dict.fromkeys("-–—_.*", Mark.DASH)
-_PILE_WORDS = {"empty": "", "none": "", "unknown": "...", "face down": "..."}
+_PILE_WORDS = {"empty": "", "none": "", "none seen": "", "unknown": "...", "face down": "..."}
 
 
 def read_lines(text: str) -> list[Line]:
@@ -119,6 +119,8 @@ def _read_line(number: int, raw: str, suited: bool, rank_runs: bool) -> Iterator
             if has_colon or len(value.split()) == 1:
                 yield Line(number, name, text=value)
             continue
+        if name == "stock" and suited and re.fullmatch("[0-9]{1,3}", value):
+            value += " cards"  # among cards with suits, a bare number is a count
         if name in ("stock", "waste", "discards"):
             value = _PILE_WORDS.get(value.lower(), _UNKNOWNS.sub(lambda run: " ?? " * int(run[1]), value))
         slots = _slots(value, rank_runs, labelled=has_colon and name != "pyramid")

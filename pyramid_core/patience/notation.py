@@ -34,7 +34,7 @@ def _labelled_lines(position: Position) -> list[str]:
         return lines
     order = " (top first)" if len(position.waste) > 1 else ""
     lines.append(f"Waste{order}: {_pile(position.waste[::-1], position.waste_counted)}")
-    lines.append(f"Discards: {' '.join(map(str, position.discards)) or 'none'}")
+    lines.append(f"Discards: {' '.join(map(str, position.discards)) or 'none seen'}")
     if rules.passes != 1 or not position.pass_known:
         lines.append(f"Pass: {position.pass_number}{'' if position.pass_known else ' or later'}")
     if position.fresh:

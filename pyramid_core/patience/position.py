@@ -58,7 +58,9 @@ class Position:
         if all(places) and waste is None and stock_size in (None, rules.stock_size):
             stock_size, pass_number = rules.stock_size, pass_number or 1
         if stock_size not in (None, *range(len(top), rules.stock_size + 1)):
-            raise audit.DealError(f"the stock holds {len(top)} to {rules.stock_size} cards, not {stock_size}")
+            raise audit.DealError(
+                f"the stock holds {len(top)} to {rules.stock_size} cards, not {stock_size!r}"
+            )
         return Position(
             rules,
             places,

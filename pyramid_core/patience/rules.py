@@ -127,7 +127,9 @@ PRESETS = {
 
 @lru_cache(maxsize=64)
 def _parse(text: str) -> Rules:
-    words = re.findall(r"[^\s,+]+", "=".join(map(str.strip, text.lower().split("="))))
+    text = re.sub("tut['’]?s tomb", "tuts-tomb", text.lower()).replace("double pyramid", "double")
+    text = text.replace("relaxed pairing", "relaxed-pairing")
+    words = re.findall(r"[^\s,+]+", "=".join(map(str.strip, text.split("="))))
     preset = PRESETS.get(words[0].replace("_", "-")) if words else None
     changes: dict[str, Any] = {}
     for word in words[1:] if preset else words:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pyramid_core.cards import Card
-from pyramid_core.errors import InputError
+from pyramid_core.errors import InputError, require
 from pyramid_core.poker.odds import Equity, apparent_equity, equity
 from pyramid_core.poker.view import View
 
@@ -50,6 +50,7 @@ def advise_bet(view: View, odds: Equity | None = None) -> BetAdvice:
 
 def advise_flip(view: View, odds: Equity | None = None) -> FlipAdvice:
     """The card that misleads the table most: a hand that is ahead hides it, and one that is behind boasts."""
+    require(view, View, "view")
     hidden = [place for place in range(6) if place not in view.flipped]
     if not hidden:
         raise InputError("all six cards are already face up (K3)")

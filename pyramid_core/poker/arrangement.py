@@ -58,9 +58,9 @@ def arrange(cards: CardsLike, players: int = 4, *, runners_up: int = 3, effort: 
         raise InputError(f"a hand has six, seven or eight cards, not {len(hand)} (K1)")
     check_players(players, len(hand))
     if not isinstance(effort, int) or not 1 <= effort <= MAX_EFFORT:
-        raise InputError(f"the effort is a whole number from 1 to {MAX_EFFORT}, not {effort}")
+        raise InputError(f"the effort is a whole number from 1 to {MAX_EFFORT}, not {effort!r}")
     if not isinstance(runners_up, int) or runners_up < 0:
-        raise InputError(f"the number of runners-up cannot be {runners_up}")
+        raise InputError(f"the number of runners-up cannot be {runners_up!r}")
 
     tables = effort * min(_MOST_TABLES, _MOST_OPPONENTS[len(hand)] // (players - 1))
     field = Field(strategy_for(players, len(hand)), unseen_codes(hand), players - 1, tables, seed=0)

@@ -4,6 +4,7 @@ import random
 from typing import NamedTuple
 
 from pyramid_core.cards import Card
+from pyramid_core.errors import require
 from pyramid_core.poker.actions import Action, Arrange, Bet, Flip, IllegalAction
 from pyramid_core.poker.advice import ROUGHLY, advise_bet, advise_flip, percent
 from pyramid_core.poker.arrangement import arrange
@@ -26,6 +27,7 @@ def computer_choice(hand: Hand, *, seed: int = 0, bluffing: float = 0.3) -> Choi
 
     `bluffing` is how often it bets a weak hand that looks strong, against one opponent; against more, less.
     """
+    require(hand, Hand, "hand")
     name = hand.turn
     if name is None or not hand.knows_cards:
         raise IllegalAction("a computer can play only a turn in a hand that was dealt with cards")

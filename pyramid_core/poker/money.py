@@ -59,10 +59,14 @@ class Money:
 
     @classmethod
     def fitting(cls, amounts: Iterable[str], *, symbol: str = "$") -> "Money":
-        """The currency that the amounts name, or else `symbol`, and the largest usual chip that fits."""
+        """The currency that the amounts name, or else `symbol`, and the largest usual chip that fits.
+
+        A total under 2 cannot be antes of 1 each, so it gets chips that are small enough for thirds.
+        """
         read = [_read(amount, symbol) for amount in amounts]
-        symbol = next((named for named, _ in read if named), symbol)
-        return cls(symbol, next(chip for chip in _USUAL_CHIPS if all(cents % chip == 0 for _, cents in read)))
+        symbol, total = next((named for named, _ in read if named), symbol), sum(cents for _, cents in read)
+        fits = [chip for chip in _USUAL_CHIPS if all(cents % chip == 0 for _, cents in read)]
+        return cls(symbol, next((chip for chip in fits if not 0 < total < min(3 * chip, 200)), fits[-1]))
 
     def parse(self, text: str) -> int:
         """An amount in chips."""
@@ -111,7 +115,7 @@ def _read(text: str, own_symbol: str = "") -> tuple[str, int]:
         symbol = _usual_symbol(amount["before"] or amount["after"])
         whole = int(re.sub(r"\D", "", number["whole"]) or 0)
         if symbol != own_symbol and symbol.lower() in _CENT_SIGNS and not number["cents"]:
-            return "", whole
+            return "£" * (symbol.lower() == "p"), whole
         if symbol.upper() in ("", own_symbol.upper()) or _is_currency(symbol):
             return symbol, 100 * whole + int((number["cents"] or "").ljust(2, "0"))
     raise InputError(f"{plain or 'nothing'} is not an amount: write it like 12, $12 or 12.50")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import fsum
 
-from pyramid_core.errors import InputError
+from pyramid_core.errors import InputError, require
 from pyramid_core.poker._walk import Walk
 from pyramid_core.poker.pack import code_of, unseen_codes
 from pyramid_core.poker.pyramid import ROW_OF_PLACE, ROWS
@@ -37,6 +37,7 @@ class Equity:
 
 def equity(view: View, *, error: float = 0.005, seed: int = 0) -> Equity:
     """The share of the pot to expect, worked out until it is good to within `error`."""
+    require(view, View, "view")
     return _estimate(view, view.pyramid.cards, view.burnt, error, seed)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pyramid_core.errors import InputError
+from pyramid_core.errors import InputError, require
 from pyramid_core.poker._groups import zero_sum_groups
 from pyramid_core.poker.money import MAX_CHIPS, whole_chips
 
@@ -21,6 +21,7 @@ def fewest_payments(nets: Mapping[str, int]) -> list[Payment]:
 
     A group of k people whose nets cancel needs k - 1 payments, so the fewest come from the most groups.
     """
+    require(nets, Mapping, "nets")
     nets = {name: whole_chips(net, f"{name}'s net", least=-MAX_CHIPS) for name, net in nets.items()}
     if gap := sum(nets.values()):
         over, under = ("winnings", "losses") if gap > 0 else ("losses", "winnings")

@@ -15,9 +15,11 @@ MAX_BETS = 4  # one bet and three raises (K4)
 def check_players(players: int, deal: int = 6) -> None:
     """Refuses a table that one pack cannot serve (K1)."""
     if not isinstance(deal, int) or deal not in MAX_PLAYERS:
-        raise InputError(f"each player is dealt 6, 7 or 8 cards, not {deal} (K1)")
+        raise InputError(f"each player is dealt 6, 7 or 8 cards, not {deal!r} (K1)")
     if not isinstance(players, int) or not 2 <= players <= MAX_PLAYERS[deal]:
-        raise InputError(f"a deal of {deal} cards takes 2 to {MAX_PLAYERS[deal]} players, not {players} (K1)")
+        raise InputError(
+            f"a deal of {deal} cards takes 2 to {MAX_PLAYERS[deal]} players, not {players!r} (K1)"
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from pyramid_core.errors import InputError
+from pyramid_core.errors import InputError, require
 from pyramid_core.poker.money import Money, whole_chips
 from pyramid_core.poker.names import check_names, listed
 from pyramid_core.poker.pack import refuse_repeats
@@ -54,7 +54,11 @@ def settle(
     Give what every seat paid or, when nobody was all in, just the `pot`. In place of the cards, `winners`
     may name the winners of the three rows for each pot in turn. `money` words the amounts.
     """
+    require(seats, Iterable, "seats")
     seats, money = list(seats), money or Money()
+    require(money, Money, "money")
+    for seat in seats:
+        require(seat, Seat, "each seat")
     check_players(len(seats))
     check_names(seat.name for seat in seats)
     shown = {seat.name: seat.pyramid for seat in seats if isinstance(seat.pyramid, Pyramid)}

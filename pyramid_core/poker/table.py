@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pyramid_core.cards import DECK
-from pyramid_core.errors import InputError
+from pyramid_core.errors import InputError, require
 from pyramid_core.poker import narration, roster
 from pyramid_core.poker.actions import (
     Action,
@@ -48,6 +48,8 @@ class Table:
     ) -> "Table":
         """A table before its first hand. Unless told otherwise, the last player named deals."""
         rules = rules or Rules()
+        require(stacks, Mapping, "the players' stacks")
+        require(rules, Rules, "rules")
         check_players(len(stacks), rules.deal)
         bought = {name: whole_chips(chips, f"{name}'s stack", least=1) for name, chips in stacks.items()}
         players = roster.checked(tuple(Player(name, chips, chips) for name, chips in bought.items()), rules)

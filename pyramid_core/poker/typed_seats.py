@@ -16,6 +16,7 @@ _PADDING = ' \t,;|:/="()-–—*•'
 _COMMENT = re.compile(r"(^|\s)(#(?!\d)|//).*|^#.*|^sep=.$")
 _FOLDED = re.compile(r"\b(folded|folds|fold|mucked)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\b(paid|pays|all[- ]in)\b", re.IGNORECASE)
+_PAID_IN_CENTS = re.compile(r"(\b(?:paid|pays) +\d+)c\b", re.IGNORECASE)  # 10c is otherwise a club
 _SETTING = re.compile(r"\W*(?:the |smallest )?(pot|total|chip|dealer|button)\b(.*)", re.IGNORECASE)
 _SETTING_MEANT = {"total": "pot", "button": "dealer"}
 _AFTER_NAME = re.compile(r"[\t,;|:(]|\s(?=paid\b|pays\b|[$€£])", re.IGNORECASE)
@@ -108,6 +109,7 @@ def _as_typed(headings: list[str], cells: list[str], delimiter: str) -> str:
 
 def _entry(number: int, line: str) -> TypedSeat:
     """Cuts a line into what comes before the cards, the cards, and what follows them."""
+    line = _PAID_IN_CENTS.sub(r"\1¢", line)
     if is_amount(alone := _amount(line)) and not _suited(line):
         return TypedSeat(number, paid=alone)
     start = _start_of_cards(line)
@@ -184,8 +186,8 @@ def _without_titles(entries: list[TypedSeat]) -> list[TypedSeat]:
             seats.append(entry)
         elif seats or entry.paid or len(ranks) > 4:
             raise InputError(
-                f"line {entry.line}: {quoted(entry.name or entry.paid)} has no cards. Give six with their "
-                "suits, or write folded; a remark starts with #"
+                f"line {entry.line}: {quoted(entry.name or entry.paid)} has no cards with suits. Give six, "
+                "such as As / Kd Kc / 2c 3c 4c, or write folded; a remark starts with #"
             )
     if len(seats) > 1 and not any(seat.name for seat in seats[1:]):
         seats[0].name = ""  # with nobody else named, the line above the first cards was a title

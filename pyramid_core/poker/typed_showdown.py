@@ -1,4 +1,4 @@
-"""Rules on a showdown that is given as text. docs/poker.md has the forms that it takes."""
+"""Rules on a showdown that is given as text."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -65,7 +65,7 @@ def fitted_edge(forecasts):
     def slope(edge):
         return sum(each.weight * each.unseen * (each.won - shifted(each, edge)) for each in forecasts)
 
-    return min((step / 50 for step in range(-75, 76)), key=lambda edge: abs(slope(edge)))
+    return min((step / 50 for step in range(-200, 201)), key=lambda edge: abs(slope(edge)))
 
 
 def print_calibration(forecasts):

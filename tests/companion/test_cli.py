@@ -35,6 +35,10 @@ def test_a_winnable_deal_can_be_piped_to_solve():
     assert (game.is_won, str(game.rules)) == (True, "microsoft")
 
 
+def test_a_deal_can_be_typed_in_place_of_a_file():
+    assert lines(run("solve", DEAL.one_line(), "--json"))[0]["winnable"]
+
+
 def test_unwinnable_is_an_answer():
     result = run("solve", SEEDS / "deals" / "unwinnable.txt")
     assert (result.exit_code, result.stdout) == (0, "1. Unwinnable: all four fours lie over the 9♠.\n")

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from companion.night import exchange
-from companion.store.database import FILE_NAME, Database, StoreError, migrations
+from companion.store import migrations
+from companion.store.database import FILE_NAME, Database, StoreError
 from companion.store.nights import Nights
 from companion.store.patience_games import PatienceGames
 from tests.companion.night.host import Host

@@ -70,7 +70,7 @@ def test_by_default_it_listens_on_loopback_at_the_next_free_port_and_opens_a_bro
     launched, busy_port, monkeypatch, tmp_path
 ):
     monkeypatch.setattr("companion.cli.serve.DEFAULT_PORT", busy_port)
-    monkeypatch.setattr("companion.store.default_folder", lambda: tmp_path)
+    monkeypatch.setattr("companion.store.database.default_folder", lambda: tmp_path)
     result = CliRunner().invoke(cli, [])
     assert launched.at[0] == "127.0.0.1"
     assert f"Port {busy_port} is in use, so this is on {launched.at[1]}" in result.output

@@ -32,6 +32,8 @@ def test_every_legal_move_is_ranked_and_following_the_hints_ends_the_game(rules)
     deal = numbered_deal(winnable_deal(rules), rules)
     assert Counter(option.move for option in hint(deal, effort=QUICK).ranked) == Counter(deal.legal_moves())
     assert hint(followed(deal)).move is None
+    chances = [option.chance or 0 for option in hint(deal, effort=QUICK).ranked]
+    assert chances == sorted(chances, reverse=True)
 
 
 def test_hints_win_most_winnable_deals_with_three_passes():

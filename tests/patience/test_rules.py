@@ -168,6 +168,11 @@ def test_every_position_of_a_game_prints_parses_pickles_and_undoes(rules):
         game.undo()
 
 
+@pytest.mark.parametrize("name", ["Tut’s Tomb", "Double Pyramid", "Relaxed pairing"])
+def test_a_preset_can_be_named_as_the_app_shows_it(name):
+    assert str(Rules.parse(name)) in ("tuts-tomb", "double", "relaxed-pairing")
+
+
 def test_every_rule_set_is_read_back_from_its_name():
     assert [Rules.parse(str(rules)) for rules in EVERY_RULE_SET] == EVERY_RULE_SET
 

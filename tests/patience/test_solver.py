@@ -60,7 +60,7 @@ def test_the_best_score_comes_with_a_line_that_makes_it():
     solution = solve(game, "score")
     for move in solution.moves:
         game.play(move)
-    assert not solution.winnable
+    assert not solution
     assert 0 < solution.score == game.score < 28
 
 

@@ -186,3 +186,9 @@ def test_a_mangled_deal_is_refused_or_can_be_played(text, data):
 def test_any_bytes_are_refused_by_name(data):
     with pytest.raises(InputError):
         Position.parse(decode(data))
+
+
+@pytest.mark.parametrize("count", [0, 5, 10, 23])
+def test_a_bare_number_after_stock_is_its_size(count):
+    position = Position.parse(f"Pyramid: {' '.join(map(str, DEAL.pyramid))}; Stock: {count}; Waste: 3h ...")
+    assert position.stock == (None,) * count

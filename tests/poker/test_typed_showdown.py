@@ -150,3 +150,18 @@ def test_arrange_gives_the_chances_and_the_runners_up():
 def test_bad_input_exits_2_with_one_line(arguments):
     result = run(*arguments)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("paid", "pot", "in_all"),
+    [
+        ("", "50c", "Ann $0.30, Bo $0.20"),
+        ("", "50p", "Ann £0.30, Bo £0.20"),
+        ("", "1", "Ann $0.50, Bo $0.50"),
+        ("", "2", "Ann $1, Bo $1"),
+        ("paid 10c", None, "Ann $0.10, Bo $0.10"),
+    ],
+)
+def test_a_small_pot_is_still_cut_into_thirds(paid, pot, in_all):
+    text = f"Ann: As / Kd Kc / 2c 3c 5d {paid}\nBo: Qh / 9d 9s / 6h 7h 8h {paid}"
+    assert settle_text(text, pot=pot).ruling.lines[-1] == f"In all: {in_all}."

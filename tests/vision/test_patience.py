@@ -175,3 +175,11 @@ def test_a_grey_picture_still_gives_the_ranks():
     table = vision.read_patience(jpeg(grey))
     assert ranks(names(table.pyramid)) == ranks(DEAL)
     assert all(str(seen.card) == card for seen, card in zip(table.pyramid, DEAL, strict=True) if seen.sure)
+
+
+def test_double_pyramid_under_other_rules_is_named_and_is_no_showdown():
+    picture = photograph(pyramid(shuffled(1, 2)[:45]), size=(2400, 1800))
+    with pytest.raises(vision.LayoutError, match="more than 7 rows"):
+        vision.read_patience(picture)
+    with pytest.raises(vision.LayoutError, match="No six-card pyramid"):
+        vision.read_showdown(picture)

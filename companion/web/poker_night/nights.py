@@ -63,6 +63,8 @@ def start() -> Response:
     own = {f"stack-{seat}": f"{name}’s stack" for seat, name in names.items() if forms.typed(f"stack-{seat}")}
     fields = stakes | own
     money = forms.money_for(fields.items(), forms.typed("currency"))
+    if request.form.get("scoring") == "stacks" and not forms.typed("chip"):
+        money = poker.Money(money.symbol, chip=1)  # no pot is split here, and a count may end in small change
     chips = {field: forms.amount(field, what, money) for field, what in fields.items()}
     open_seats = bool(forms.typed("open-seats"))
     rules = poker.Rules(

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from numbers import Integral
 
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.hints import wording
-from pyramid_core.patience.hints.chance import calibrated
+from pyramid_core.patience.hints.chance import EDGES, calibrated
 from pyramid_core.patience.hints.losses import plain_loss, searched_loss
-from pyramid_core.patience.hints.ranking import Prospect, rank
+from pyramid_core.patience.hints.ranking import Ranking, rank
 from pyramid_core.patience.hints.worlds import is_estimate, worlds_for
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
@@ -93,7 +94,7 @@ def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
         if not (lost or ranking or estimate):
             lost = searched_loss(view)
     if ranking:
-        options = [_to_win(view, prospect, ranking.is_exact, estimate) for prospect in ranking.prospects]
+        options = _to_win(view, ranking, estimate)
     else:
         ranking = rank_for(for_score=True)
         assert ranking  # some score is always to be had
@@ -107,10 +108,14 @@ def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
     )
 
 
-def _to_win(view: Position, prospect: Prospect, is_exact: bool, is_estimate: bool) -> Option:
-    if is_exact:
-        return Option(prospect.move, prospect.points)
-    return Option(prospect.move, None if is_estimate else calibrated(view, prospect.points, prospect.guesses))
+def _to_win(view: Position, ranking: Ranking, is_estimate: bool) -> list[Option]:
+    moves, shares, guesses = zip(*ranking.prospects, strict=True)
+    if ranking.is_exact:
+        return list(map(Option, moves, shares))
+    if is_estimate or view.rules not in EDGES:
+        return list(map(Option, moves))
+    # A smaller sample is pulled further towards evens, which must not lift a move above a better one.
+    return list(map(Option, moves, accumulate(map(partial(calibrated, view), shares, guesses), min)))
 
 
 def _check_settings(seed: int, effort: float) -> None:

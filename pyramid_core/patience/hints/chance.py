@@ -18,10 +18,8 @@ EDGES = {
 """The logarithm of that factor with the whole stock unseen, for each of the rules where it was measured."""
 
 
-def calibrated(view: Position, share_won: float, guesses: int) -> float | None:
-    """None under rules for which the edge is not known."""
-    if view.rules not in EDGES:
-        return None
+def calibrated(view: Position, share_won: float, guesses: int) -> float:
+    """The rules must be among EDGES."""
     if not guesses:
         return share_won
     # Half a game either way: no run of luck in a sample makes a result certain.

@@ -114,7 +114,9 @@ def _why_turn(position: Position, when_stuck: str) -> str:
     pair = " and ".join(card.pretty for card in held.cards)
     for card, place in zip(held.cards, held.places, strict=True):
         if rival := _needier_partner(position, card, place):
-            return f"leave {pair} for now, and keep the {card.pretty} for {rival}"
+            return f"leave {pair} for now, as the {card.pretty} may be needed for {rival}"
+    if held.is_within_pyramid and len(held.cards) == 2:
+        return f"{pair} can still be taken later, and the stock may have a better use for one of them"
     return f"leave {pair} for now, since taking {'them' if len(held.cards) == 2 else 'it'} plays out worse"
 
 
@@ -125,13 +127,9 @@ def _needier_partner(position: Position, card: Card, place: Place) -> str | None
         in_line = isinstance(place, int) and lies_under(at, place)
         if other and other.rank + card.rank == KING and at not in exposed and not in_line:
             return f"the {other.pretty} in row {row_of(at) + 1}"
-    if isinstance(place, int):
-        for other in reversed(position.waste[:-1]):
-            if other and other.rank + card.rank == KING:
-                return f"the {other.pretty} buried in the waste"
-        coming = (*filter(None, position.stock), *position.unseen())
-        if any(other.rank + card.rank == KING for other in coming):
-            return f"{_a(KING - card.rank)} from the stock"
+    for other in reversed(position.waste[:-1]) if isinstance(place, int) else ():
+        if other and other.rank + card.rank == KING:
+            return f"the {other.pretty} buried in the waste"
     return None
 
 

@@ -37,6 +37,10 @@ class Solution:
         moves = list(map(str, self.moves))
         return {"winnable": self.winnable, "moves": moves, "score": self.score, "reason": self.reason}
 
+    def __bool__(self) -> bool:
+        """Whether it was proved winnable."""
+        return self.winnable is True
+
     def __str__(self) -> str:
         line = " ".join(map(str, self.moves))
         if self.winnable is None:

@@ -149,7 +149,7 @@ def test_a_table_that_enters_only_buy_ins_has_a_discrepancy_named_or_shared(host
     counted = numbered("stack", ("58", "0", "29"))
     assert "$3 is missing" in host.refused("count", **counted)
     host.do("count", **counted, share="on")
-    assert host.night.table.nets == {"Ann": 40, "Bo": -40, "Cy": 10, "Di": -10}
+    assert host.night.table.nets == {"Ann": 4000, "Bo": -4000, "Cy": 1000, "Di": -1000}  # in cents
     assert "Bo pays Ann $40 Di pays Cy $10" in host.see()
 
 
