@@ -10,10 +10,10 @@ from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import PRESETS
 
 EDGES = {
-    PRESETS["standard"]: 0.0,
-    PRESETS["relaxed-pairing"]: 0.0,
-    PRESETS["relaxed"]: 0.0,
-    PRESETS["microsoft"]: 0.0,
+    PRESETS["standard"]: 0.5,
+    PRESETS["relaxed-pairing"]: 0.5,
+    PRESETS["relaxed"]: 2.0,
+    PRESETS["microsoft"]: 1.3,
 }
 """The logarithm of that factor with the whole stock unseen, for each of the rules where it was measured."""
 
