@@ -15,7 +15,7 @@ def read_cards(picture: Picture) -> list[Sighting]:
 
 
 def read_scan(seen: Scan) -> list[Sighting]:
-    bodies = [body for body in find_bodies(seen.corners) if body.presence > 0.6]
+    bodies = [body for body in find_bodies(seen.corners) if body.presence > 0.8]
     bodies.sort(key=lambda body: body.middle[1])
     return identify([_evidence(body) for body in bodies])
 

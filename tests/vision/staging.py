@@ -112,7 +112,9 @@ class Stage:
             self._reach(picture, *hand)
         if glare is not None:
             x, y = (np.arange(n) - at for n, at in zip(picture.shape[1::-1], self.at(*glare), strict=True))
-            shine = 0.97 * np.exp(-(((x[None] ** 2 + y[:, None] ** 2) / (0.6 * self.scale) ** 2) ** 2))
+            shine = (1.1 * np.exp(-(((x[None] ** 2 + y[:, None] ** 2) / (0.6 * self.scale) ** 2) ** 2))).clip(
+                max=1
+            )
             picture = (picture + (255 - picture) * shine[..., None]).astype(np.uint8)
         picture = cv2.transform(picture, 0.93 * light * np.diag([1 - warmth, 1 - 0.35 * warmth, 1]))
         return cv2.add(cv2.GaussianBlur(picture, (0, 0), blur), self.grain, dtype=cv2.CV_8U)
