@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pyramid_core.patience.position import Position
 
 MOST_NAMED = 6
+_DECK_IDENTITIES = frozenset(map(id, DECK))
 
 
 class DealError(InputError):
@@ -80,6 +81,8 @@ def _placed(position: Position) -> Iterator[tuple[Card, str]]:
 
 
 def check(position: Position) -> None:
+    if _is_plain_deal(position):
+        return
     _check_types(position)
     rules, pyramid = position.rules, position.pyramid
     if len(pyramid) != rules.places:
@@ -101,6 +104,17 @@ def check(position: Position) -> None:
         raise DealError(f"{piles.count(None)} cards are unknown, but only {len(unseen)} are unaccounted for")
     if position.pass_number < 1 or (position.passes_left or 0) < 0:
         raise DealError(f"there is no pass {position.pass_number} under the rules {rules} (P7)")
+
+
+def _is_plain_deal(position: Position) -> bool:
+    """A new deal of DECK's own cards. It is the usual case, and the full check costs more than solving it."""
+    rules, pyramid, stock = position.rules, position.pyramid, position.stock
+    return (
+        (type(rules), type(pyramid), type(stock), type(position.pass_number)) == (Rules, tuple, tuple, int)
+        and (position.waste, position.discards, position.pass_number) == ((), (), 1)
+        and (len(pyramid), len(stock)) == (rules.places, len(DECK) - rules.places)
+        and _DECK_IDENTITIES.issubset(map(id, pyramid + stock))
+    )
 
 
 def _check_types(position: Position) -> None:

@@ -4,6 +4,7 @@ The node counts are the same on every machine, so they show the effect of tuning
 """
 
 import heapq
+import os
 import sys
 import time
 
@@ -13,6 +14,7 @@ from pyramid_core import patience
 from pyramid_core.patience.solver.surveys import summarise, verdicts
 
 ONE_PACK = [name for name, rules in patience.PRESETS.items() if rules.packs == 1]
+CORES = sorted(os.sched_getaffinity(0))
 MOST_SECONDS, MOST_BYTES = 1, 256_000_000
 
 
@@ -43,9 +45,10 @@ def measure(rules, deals):
 def gain_from_two_cores(rules, deals):
     positions = [patience.numbered_deal(number, rules) for number in range(1, deals + 1)]
 
-    def seconds(workers):
+    def seconds(count):
+        os.sched_setaffinity(0, CORES[:count])  # or the caller's thread would have a core to itself
         began = time.perf_counter()
-        for _ in patience.solve_many(positions, workers=workers):
+        for _ in patience.solve_many(positions):
             pass
         return time.perf_counter() - began
 

@@ -27,7 +27,7 @@ def test_rules_apply_to_every_form_of_deal():
 def test_an_endless_supply_streams():
     numbers = itertools.count(1)
     assert len(list(itertools.islice(solve_many(map(numbered_deal, numbers), workers=2), 50))) == 50
-    assert next(numbers) < 200
+    assert next(numbers) < 1000
 
 
 def test_the_solutions_before_a_bad_deal_still_come():

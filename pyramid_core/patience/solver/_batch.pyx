@@ -5,10 +5,11 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.time cimport monotonic
 from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
 from ._line cimport moves_of
 from ._problem cimport (
-    LOST, MAX_PILE, NO_MEMORY, SCORE, SHORTEST, STOPPED, WIN, WON, Answer, Limits, Objective, Problem,
+    LOST, MAX_PILE, MAX_STEPS, NO_MEMORY, SCORE, SHORTEST, STOPPED, WIN, WON, Answer, Limits, Objective, Problem, Step,
 )
 from ._search cimport read_problem, solve
 from ._shuffle cimport shuffle
@@ -87,11 +88,23 @@ def solve_positions(positions, job, cancelled=None):
     for index in range(batch.size):
         answer, position = batch.answers + index, positions[index]
         if answer.verdict == WON or answer.verdict == LOST and job.objective == "score":
-            moves, score = moves_of(position, batch.problems + index, answer), len(position.pyramid) - answer.left
+            line = answer.implied, (<char*>answer.steps)[: answer.length * sizeof(Step)]
+            score = len(position.pyramid) - answer.left
         else:
-            moves, score = (), position.pyramid.count(None)
-        results.append((batch.winnable(index), moves, score, answer.nodes))
+            line, score = None, position.pyramid.count(None)
+        results.append((batch.winnable(index), line, score, answer.nodes))
     return results
+
+
+def spell_out(position, line, bint won):
+    cdef Problem problem
+    cdef Answer answer
+    cdef bytes steps
+    answer.implied, steps = line
+    read_problem(position, &problem)
+    answer.verdict, answer.length = WON if won else LOST, min(len(steps) // sizeof(Step), <size_t>MAX_STEPS)
+    memcpy(answer.steps, <const char*>steps, answer.length * sizeof(Step))
+    return moves_of(position, &problem, &answer)
 
 
 def solve_numbered(example, numbers, job, cancelled=None):

@@ -15,8 +15,8 @@ Result = TypeVar("Result")
 Cancelled: TypeAlias = Callable[[], bool] | None
 
 MOST_WORKERS = 10_000
-LARGEST_BATCH = 128
-BATCHES_PER_WORKER = 4  # in flight, so that one hard deal leaves nobody idle
+LARGEST_BATCH = 256
+BATCHES_PER_WORKER = 16  # in flight, so that one hard deal leaves nobody idle
 
 
 def worker_count(workers: int | None) -> int:
@@ -63,7 +63,7 @@ def _batches(items: Iterable[Item], workers: int) -> Iterator[list[Item] | Excep
     try:
         for taken, item in enumerate(items):
             batch.append(item)
-            if len(batch) >= min(taken // (2 * BATCHES_PER_WORKER * workers), LARGEST_BATCH):
+            if len(batch) >= min(taken // (8 * workers), LARGEST_BATCH):
                 yield batch
                 batch = []
     except Exception as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.move import Move
@@ -11,19 +12,28 @@ from pyramid_core.patience.solver.job import Job, Objective, SolverError, checke
 from pyramid_core.patience.solver.reasons import why_lost
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Solution:
     """What the solver proved about a position."""
 
     position: Position = field(repr=False)
     winnable: bool | None
     """None only if a limit ran out."""
-    moves: tuple[Move, ...]
-    """A winning line. Failing that, the best line if the objective was the score, and otherwise none."""
+    _line: tuple[int, bytes] | None = field(repr=False)
     score: int
     """The score (P9) once `moves` have been played."""
     nodes: int = field(compare=False, repr=False)
     """How much was searched. Unlike the time, it is the same on every machine."""
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """A winning line. Failing that, the best line if the objective was the score, and otherwise none.
+
+        They are made when first asked for, since that needs the GIL and takes about as long as a search.
+        """
+        if self._line is None:
+            return ()
+        return _told_apart(self.position, _batch.spell_out(self.position, self._line, bool(self)))
 
     @property
     def reason(self) -> str | None:
@@ -83,10 +93,7 @@ def solve_batch(
     job: Job, positions: Sequence[Position], cancelled: Callable[[], bool] | None = None
 ) -> list[Solution]:
     results = _batch.solve_positions(positions, job, cancelled)
-    return [
-        Solution(position, winnable, moves and _told_apart(position, moves), score, nodes)
-        for position, (winnable, moves, score, nodes) in zip(positions, results, strict=True)
-    ]
+    return [Solution(position, *result) for position, result in zip(positions, results, strict=True)]
 
 
 def _told_apart(position: Position, moves: tuple[Move, ...]) -> tuple[Move, ...]:
