@@ -27,7 +27,7 @@ def read_as(kind: str | None, seen: Scan, rules: Rules) -> Reading:
     for layout, under in layouts if kind is None else ():
         with suppress(LayoutError):
             reading = read_as(layout, seen, under)
-            if len(sightings_in(reading)) >= max(0.6 * len(loose), 3):
+            if sum(seen.card is not None for seen in sightings_in(reading)) >= max(0.6 * len(loose), 3):
                 return reading
     return loose
 

@@ -154,7 +154,10 @@ def _cuts(seen: Scan, lattice: Lattice, least: float) -> Iterator[tuple[float, L
             continue
         layout = Layout.cut(lattice, apex, _ROWS)
         score = overlap_support(lattice, cells)
-        for place in {*range(_PLACES)} - layout.members.keys():
+        missing = {*range(_PLACES)} - layout.members.keys()
+        if held == 1 and not all(_is_face_down(seen, layout, place) for place in missing):
+            continue  # only five backs can vouch for a single card
+        for place in missing:
             shown = seen.shows(_band(layout, place)).mean() > 0.5
             score += float(_surface(seen, layout, place) @ (-1, 0, 0.6)) if shown else -0.5
         if score >= least:

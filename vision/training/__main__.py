@@ -11,7 +11,7 @@ from vision.training.course import Course
 
 @click.command()
 @click.option("--folder", type=Path, default="training-run", show_default=True, help="Where to keep the run.")
-@click.option("--rounds", type=click.IntRange(1), default=20_000, show_default=True)
+@click.option("--rounds", type=click.IntRange(1), default=11_000, show_default=True)
 @click.option("--threads", type=click.IntRange(1), default=1, show_default=True)
 def train(folder: Path, rounds: int, threads: int) -> None:
     """Fetches the art, renders scenes and trains the reader. Run it again to resume.

@@ -9,7 +9,7 @@ LARGEST_PILE: int
 def solve_positions(
     positions: Sequence[Position], job: Job, cancelled: Callable[[], bool] | None = None
 ) -> list[tuple[bool | None, tuple[int, bytes] | None, int, int]]:
-    """For each position: whether it can be won, any line in brief, the score after it, and the nodes searched."""
+    """For each position: whether it can be won, any line in brief, the score after it, and the nodes."""
 
 def spell_out(position: Position, line: tuple[int, bytes], won: bool) -> tuple[Move, ...]:
     """The moves of a line that `solve_positions` gave for this position."""
