@@ -74,7 +74,7 @@ class Hint:
 def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
     """The best move on what the player has seen. The same position, seed and effort give the same hint.
 
-    `effort` scales the search, which at 1 takes up to about a tenth of a second.
+    `effort` scales the search, which at 1 takes about a fiftieth of a second.
     """
     _check_settings(seed, effort)
     view = position_of(game).view()
