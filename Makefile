@@ -8,7 +8,7 @@ run: .venv/.app
 	$(BIN)/pyramid-cards serve
 
 test: .venv/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.train
 	$(BIN)/ruff check .

@@ -25,5 +25,6 @@ directives = {
 setup(
     ext_modules=cythonize(
         extensions, compiler_directives=directives, build_dir="build/checked" if CHECKED else "build/cython"
-    )
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
 )
