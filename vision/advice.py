@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from pyramid_core.phrases import listed
 from vision.arrays import Floats
 from vision.corners import Scan
 
@@ -40,18 +41,14 @@ def advise(scan: Scan, troubled: Mapping[str, list[Floats]], clear: list[Floats]
             glaring.append(name)
     advice = general_advice(scan)
     if cut_off:
-        advice.append(f"The picture cuts off {_listed(cut_off)}: move back, or aim again.")
+        advice.append(f"The picture cuts off {listed(cut_off)}: move back, or aim again.")
     if glaring:
         advice.append(
-            f"There is glare on {_listed(glaring)}: move the camera or the lamp a little to one side."
+            f"There is glare on {listed(glaring)}: move the camera or the lamp a little to one side."
         )
     return tuple(advice) or (
-        f"Check {_listed(list(troubled))}. A steady picture from above, with each index clear, reads best.",
+        f"Check {listed(list(troubled))}. A steady picture from above, with each index clear, reads best.",
     )
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _darkest(scan: Scan, frame: Floats) -> float:

@@ -21,10 +21,12 @@ def read_as(kind: str | None, seen: Scan, rules: Rules) -> Reading:
     if kind == "showdown":
         return showdown.read_scan(seen)
     loose = cards.read_scan(seen)
+    if kind == "cards":
+        return loose
     layouts = [("patience", rules), ("showdown", rules)]
     if len(loose) > rules.places:
         layouts.append(("patience", PRESETS["double"]))
-    for layout, under in layouts if kind is None else ():
+    for layout, under in layouts:
         with suppress(LayoutError):
             reading = read_as(layout, seen, under)
             if sum(seen.card is not None for seen in sightings_in(reading)) >= max(0.6 * len(loose), 3):

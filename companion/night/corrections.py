@@ -9,8 +9,8 @@ from companion.night.ledger import Entry, place_of_hand, played
 from companion.night.result import Result
 from companion.night.state import Change, Night
 from pyramid_core import InputError, poker
+from pyramid_core.phrases import listed
 from pyramid_core.poker.actions import Leave, Paid, Rebuy
-from pyramid_core.poker.names import listed
 
 
 class ConflictError(InputError):

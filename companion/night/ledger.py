@@ -6,8 +6,8 @@ from typing import Any
 
 from companion.night.result import Result
 from pyramid_core import InputError, poker
+from pyramid_core.phrases import listed
 from pyramid_core.poker.actions import End, Settled, Show, Void, Winners
-from pyramid_core.poker.names import listed
 
 
 @dataclass(frozen=True)

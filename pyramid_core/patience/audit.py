@@ -10,6 +10,7 @@ from pyramid_core.cards import DECK, Card, is_card
 from pyramid_core.errors import InputError
 from pyramid_core.patience.layout import lying_on, row_of
 from pyramid_core.patience.rules import Rules
+from pyramid_core.phrases import listed
 
 if TYPE_CHECKING:
     from pyramid_core.patience.position import Position
@@ -26,12 +27,12 @@ def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
     return tuple(sorted(cards, key=lambda card: (card.rank, card.suit or "")))
 
 
-def listed(words: Sequence[object]) -> str:
+def listed_briefly(words: Sequence[object]) -> str:
     """ "a, b and c", cut short where a long list would help nobody."""
     names = list(map(str, words))
     if len(names) > MOST_NAMED + 1:
         names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return listed(names)
 
 
 def missing(rules: Rules, cards: Iterable[Card | None]) -> tuple[Card, ...]:
@@ -63,12 +64,12 @@ def repeats(rules: Rules, placed: Sequence[tuple[Card, str]]) -> list[str]:
 def absences(rules: Rules, cards: Iterable[Card | None]) -> list[str]:
     """A clause naming what a whole deck lacks, if it lacks anything."""
     absent = missing(rules, cards)
-    return [f"{listed(absent)} {'is' if len(absent) == 1 else 'are'} missing"] if absent else []
+    return [f"{listed_briefly(absent)} {'is' if len(absent) == 1 else 'are'} missing"] if absent else []
 
 
 def _appears(card: Card, places: list[str]) -> str:
     times = "twice" if len(places) == 2 else f"{len(places)} times"
-    return f"{card} appears {times}, {listed(list(dict.fromkeys(places)))}"
+    return f"{card} appears {times}, {listed_briefly(list(dict.fromkeys(places)))}"
 
 
 def _placed(position: Position) -> Iterator[tuple[Card, str]]:
@@ -95,7 +96,7 @@ def check(position: Position) -> None:
     for place, card in enumerate(pyramid):
         if card is None and (covers := [pyramid[at] for at in lying_on(place, rules.rows) if pyramid[at]]):
             raise DealError(
-                f"row {row_of(place) + 1} has a gap that is still covered by {listed(covers)} (P3)"
+                f"row {row_of(place) + 1} has a gap that is still covered by {listed_briefly(covers)} (P3)"
             )
     piles = position.stock + position.waste
     if len(piles) > rules.stock_size:

@@ -235,6 +235,7 @@ def _with_discards(position: Position) -> Position:
     if odd := [card for card in gone if card.rank != KING and count[card.rank] > count[KING - card.rank]]:
         raise DealError(
             f"the cards that are gone do not pair up (P4): {'one of ' * (len(odd) > 1)}"
-            f"{audit.listed(odd)} must still be in play. Write ... in a pile for cards that you cannot see"
+            f"{audit.listed_briefly(odd)} must still be in play. "
+            "Write ... in a pile for cards that you cannot see"
         )
     return replace(position, discards=gone)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from pyramid_core.cards import Card
 from pyramid_core.errors import require
+from pyramid_core.phrases import listed
 from pyramid_core.poker.actions import Action, Arrange, Bet, Flip, IllegalAction
 from pyramid_core.poker.advice import ROUGHLY, advise_bet, advise_flip, percent
 from pyramid_core.poker.arrangement import arrange
 from pyramid_core.poker.hand import Hand
-from pyramid_core.poker.names import listed
 from pyramid_core.poker.odds import apparent_equity, equity
 from pyramid_core.poker.pyramid import ROWS
 from pyramid_core.poker.view import View

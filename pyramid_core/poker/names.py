@@ -1,4 +1,4 @@
-"""Players' names: which will do, and how several are written in a sentence."""
+"""Players' names, and which will do."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -22,9 +22,3 @@ def check_names(names: Iterable[object]) -> None:
         if plain in seen:
             raise InputError(f"two players are called {name}")
         seen.add(plain)
-
-
-def listed(words: Iterable[str], conjunction: str = "and") -> str:
-    """Words as a sentence lists them: "Ann, Bo and Cy"."""
-    *most, last = words
-    return f"{', '.join(most)} {conjunction} {last}" if most else last

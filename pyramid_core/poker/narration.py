@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from pyramid_core.phrases import listed
 from pyramid_core.poker import actions
 from pyramid_core.poker.hand import Hand
-from pyramid_core.poker.names import listed
 from pyramid_core.poker.pyramid import ROW_OF_PLACE
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pyramid_core.phrases import listed
 from pyramid_core.poker.money import Money
-from pyramid_core.poker.names import listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from pyramid_core.errors import InputError, require
+from pyramid_core.phrases import listed
 from pyramid_core.poker.money import Money, whole_chips
-from pyramid_core.poker.names import check_names, listed
+from pyramid_core.poker.names import check_names
 from pyramid_core.poker.pack import refuse_repeats
 from pyramid_core.poker.pots import cut_pots, refuse_overpaid_fold, split, third_of
 from pyramid_core.poker.pyramid import ROWS, Pyramid, PyramidLike

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pyramid_core.errors import InputError, quoted
+from pyramid_core.phrases import listed
 from pyramid_core.poker.money import Money
-from pyramid_core.poker.names import listed
 from pyramid_core.poker.ruling import Ruling
 from pyramid_core.poker.showdown import Seat, settle
 from pyramid_core.poker.typed_seats import TypedSeat, find_seats

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from pyramid_core.errors import InputError
-from pyramid_core.poker.names import listed
+from pyramid_core.phrases import listed
 from pyramid_core.poker.pyramid import ROWS, Pyramid
 from pyramid_core.poker.row_names import plural
 from pyramid_core.poker.ruling import Pot

@@ -51,7 +51,6 @@ class Artwork:
     deck_glyphs: list[dict[str, Image]] = field(default_factory=list)
     pips: list[list[Image]] = field(default_factory=list)  # deck, suit
     courts: list[list[Image]] = field(default_factory=list)  # deck, then jack to king within each suit
-    spade_aces: list[Image] = field(default_factory=list)
     jokers: list[Image] = field(default_factory=list)
     backs: list[Image] = field(default_factory=list)
     photographs: list[Image] = field(default_factory=list)
@@ -121,7 +120,6 @@ def take_apart(cards: list[Image], letters: str, art: Artwork) -> None:
     art.courts.append(
         [inner(cards[13 * suit + rank], 0.18, 0.09) for suit in range(4) for rank in (10, 11, 12)]
     )
-    art.spade_aces.append(inner(cards[39], 0.18, 0.22))
     art.jokers.append(inner(cards[52], 0.025, 0.02))
     art.backs.append(inner(cards[53], 0.07, 0.05))
     art.pips.append([_centre_pip(cards[13 * suit + 2]) for suit in range(4)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pyramid_core.cards import parse_card
-from pyramid_core.patience.audit import listed
+from pyramid_core.patience.audit import listed_briefly
 from pyramid_core.patience.follow.record import Step
 from pyramid_core.patience.follow.view import View
 from pyramid_core.patience.move import Move, Place
@@ -62,7 +62,11 @@ def lost(position: Position, view: View) -> Event:
     gone = {place: card.pretty for place, card in cards if card and not view.pyramid[place]}
     if len(gone) > 2 and not any(view.pyramid):
         return Event("lost", "I cannot see the pyramid. Check the camera, or deal again.")
-    what = f"{listed(list(gone.values()))} left the pyramid" if gone else "the cards came to lie like this"
+    what = (
+        f"{listed_briefly(list(gone.values()))} left the pyramid"
+        if gone
+        else "the cards came to lie like this"
+    )
     text = f"I cannot tell how {what}. Put things back, or carry on from here."
     return Event("lost", text, places=tuple(gone))
 

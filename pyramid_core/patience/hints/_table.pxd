@@ -6,7 +6,7 @@
 from libc.stdint cimport uint8_t, uint16_t
 
 from ..solver._bits cimport Bits, Tally, below, bit, highest, lowest, of_rank, one
-from ..solver._deal cimport Deal, after_card, after_pair, mates_of
+from ..solver._deal cimport Deal, after_card, after_pair, mates_of, tally_of
 from ..solver._problem cimport KING, NO_CARD, PILE
 from ..solver._shapes cimport SHAPES
 
@@ -45,14 +45,10 @@ cdef inline Bits stock_of(const Table* table) noexcept nogil:
 
 cdef inline Table first_table(const Deal* deal) noexcept nogil:
     cdef Table table = Table(
-        below(deal.problem.pile_size), 0, 0, 0, deal.partners, deal.start,
+        below(deal.problem.pile_size), tally_of(deal, deal.start), 0, 0, deal.partners, deal.start,
         deal.problem.waste_size, deal.problem.redeals, deal.problem.fresh,
     )
-    cdef Bits cards = SHAPES[deal.start].cards & ~deal.in_pyramid[KING]
     cdef int index
-    while cards:
-        table.pyramid += one(deal.problem.pyramid[lowest(cards)])
-        cards &= cards - 1
     for index in range(deal.problem.pile_size):
         if index < table.cursor:
             table.waste += one(deal.problem.pile[index])

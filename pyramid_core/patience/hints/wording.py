@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from pyramid_core.cards import KING, RANK_NAMES, Card
-from pyramid_core.patience.audit import listed
+from pyramid_core.patience.audit import listed_briefly
 from pyramid_core.patience.layout import lies_under, row_of
 from pyramid_core.patience.move import Move, Place
 from pyramid_core.patience.position import Position
+from pyramid_core.phrases import listed
 
 
 def reason(position: Position, move: Move) -> str:
@@ -72,7 +73,7 @@ def _gains(position: Position, move: Move) -> Iterator[str]:
     was_exposed = position.exposed()
     freed = [card for place in after.exposed() if place not in was_exposed and (card := after.pyramid[place])]
     if freed:
-        yield f"it frees {listed([f'the {card.pretty}' for card in freed])}"
+        yield f"it frees {listed_briefly([f'the {card.pretty}' for card in freed])}"
     was_legal = {frozenset(old.cards) for old in position.legal_moves()}
     for new in after.legal_moves():
         if len(new.cards) == 2 and frozenset(new.cards) not in was_legal:
@@ -93,7 +94,7 @@ def _gains(position: Position, move: Move) -> Iterator[str]:
             and row_of(place) == row_of(deep) + 1
         ]
         if half_freed:
-            yield f"it half uncovers {listed([f'the {name}' for name in half_freed])}"
+            yield f"it half uncovers {listed_briefly([f'the {name}' for name in half_freed])}"
         elif len(move.cards) == 2:
             yield "they make 13"
 
@@ -143,7 +144,7 @@ def _wanted(position: Position) -> str:
     wanted = [_a(rank) for rank in sorted({KING - card.rank for card in exposed} & coming)]
     if not 1 <= len(wanted) <= 4:
         return ""
-    return f" Look for {' or '.join(filter(None, [', '.join(wanted[:-1]), wanted[-1]]))}."
+    return f" Look for {listed(wanted, 'or')}."
 
 
 def _a(rank: int) -> str:

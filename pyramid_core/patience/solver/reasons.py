@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 from pyramid_core.cards import KING, RANK_NAMES, Card
 from pyramid_core.patience.layout import lies_under, lying_on, row_of
 from pyramid_core.patience.position import Position
+from pyramid_core.phrases import listed
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 LONGEST_DEADLOCK = 3
@@ -94,7 +95,7 @@ def _crowd(alike: Sequence[Piece], partners: Partners) -> tuple[Piece, ...]:
 
 
 def _tell_shortage(crowd: Sequence[Piece], partners: Partners, wanted: Sequence[Piece]) -> str:
-    rank, names = KING - crowd[0].card.rank, _joined([piece.name for piece in crowd])
+    rank, names = KING - crowd[0].card.rank, listed([piece.name for piece in crowd])
     within_reach = _partners_of(crowd, partners)
     barred = [piece for piece in wanted if piece not in within_reach]
     under = [all(piece.is_under(needy) for needy in crowd) for piece in barred]
@@ -145,13 +146,9 @@ def _deadlock(forced: Sequence[tuple[Piece, Piece]]) -> str | None:
                 first, *others = ring
                 needs = [f"{first[0].name} has to go with {first[1].name}"]
                 needs += [f"{piece.name} with {partner.name}" for piece, partner in others]
-                return f"{_joined(needs)}, but {_joined([waits[link] for link in links])}"
+                return f"{listed(needs)}, but {listed([waits[link] for link in links])}"
     return None
 
 
 def _ranks(rank: int, count: int) -> str:
     return RANK_NAMES[rank - 1] + ("" if count == 1 else "es" if rank == 6 else "s")
-
-
-def _joined(clauses: Sequence[str]) -> str:
-    return f"{', '.join(clauses[:-1])} and {clauses[-1]}" if len(clauses) > 1 else clauses[0]
