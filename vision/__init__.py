@@ -3,13 +3,13 @@
 from vision import opencv  # noqa: F401  (first, to explain an OpenCV that cannot load)
 
 # isort: split
-from vision.cards import read_cards
-from vision.layout import LayoutError
-from vision.patience import read_patience
+from vision.detect.loose import read_cards
+from vision.detect.sighting import Sighting
+from vision.layout.places import LayoutError
+from vision.patience.photo import read_patience
+from vision.patience.table import PatienceTable
 from vision.pictures import PictureError
-from vision.showdown import Showdown, read_showdown
-from vision.sighting import Sighting
-from vision.table import PatienceTable
+from vision.poker.showdown import Showdown, read_showdown
 
 __all__ = [
     "LayoutError",

@@ -7,10 +7,10 @@ import numpy as np
 
 from pyramid_core.cards import SUITS
 from vision.arrays import Floats, Image
-from vision.bodies import find_bodies
-from vision.corners import Scan
-from vision.sighting import Sighting, outline_of
-from vision.symbols import GLYPHS
+from vision.detect.cards import find_bodies
+from vision.detect.corners import Scan
+from vision.detect.sighting import Sighting, outline_of
+from vision.detect.symbols import GLYPHS
 
 _PANEL_SIDE = 1280
 _SURE, _DOUBTFUL, _UNREAD, _JOINED = (70, 190, 30), (0, 165, 255), (60, 60, 230), (230, 140, 20)

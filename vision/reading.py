@@ -4,12 +4,14 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from pyramid_core.patience import PRESETS, Rules
-from vision import cards, patience, showdown
-from vision.corners import Scan
-from vision.layout import LayoutError
-from vision.showdown import Showdown
-from vision.sighting import Sighting
-from vision.table import PatienceTable
+from vision.detect import loose
+from vision.detect.corners import Scan
+from vision.detect.sighting import Sighting
+from vision.layout.places import LayoutError
+from vision.patience import photo
+from vision.patience.table import PatienceTable
+from vision.poker import showdown
+from vision.poker.showdown import Showdown
 
 Reading: TypeAlias = PatienceTable | Showdown | list[Sighting]
 
@@ -17,21 +19,21 @@ Reading: TypeAlias = PatienceTable | Showdown | list[Sighting]
 def read_as(kind: str | None, seen: Scan, rules: Rules) -> Reading:
     """`kind` is "patience", "showdown" or "cards". None takes the layout that accounts for the cards."""
     if kind == "patience":
-        return patience.read_scan(seen, rules)
+        return photo.read_scan(seen, rules)
     if kind == "showdown":
         return showdown.read_scan(seen)
-    loose = cards.read_scan(seen)
+    cards = loose.read_scan(seen)
     if kind == "cards":
-        return loose
+        return cards
     layouts = [("patience", rules), ("showdown", rules)]
-    if len(loose) > rules.places:
+    if len(cards) > rules.places:
         layouts.append(("patience", PRESETS["double"]))
     for layout, under in layouts:
         with suppress(LayoutError):
             reading = read_as(layout, seen, under)
-            if sum(seen.card is not None for seen in sightings_in(reading)) >= max(0.6 * len(loose), 3):
+            if sum(seen.card is not None for seen in sightings_in(reading)) >= max(0.6 * len(cards), 3):
                 return reading
-    return loose
+    return cards
 
 
 def sightings_in(reading: Reading) -> list[Sighting]:

@@ -13,7 +13,7 @@ from pyramid_core.patience.layout import split_rows
 
 if TYPE_CHECKING:
     from vision import PatienceTable, Sighting
-    from vision.corners import Scan
+    from vision.detect.corners import Scan
     from vision.reading import Reading
 
 
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 def command(picture: Path, kind: str | None, rules: str, drawing: Path | None, as_json: bool) -> None:
     """List the cards in a picture."""
     # Only now, so that --help works where OpenCV cannot load.
-    from vision.corners import scan
+    from vision.detect.corners import scan
     from vision.pictures import load_picture
     from vision.reading import read_as, sightings_in, to_json
 

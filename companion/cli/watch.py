@@ -21,7 +21,7 @@ def command(source: str | None, rules: str | None, no_hints: bool, as_json: bool
     chosen = Rules.parse(rules or "standard")
 
     from companion.live import terminal
-    from vision.live.sources import list_cameras
+    from vision.video.sources import list_cameras
 
     if source is not None:
         terminal.watch(source, terminal.Commentary(chosen, hints=not no_hints, as_json=as_json))

@@ -18,11 +18,11 @@ from pyramid_core.patience import Rules
 from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.follower import Follower
 from pyramid_core.patience.move import Place
-from vision.live.outlines import Outline
-from vision.live.sources import Camera
-from vision.live.stillness import shrunk
-from vision.live.tracker import Tracker
+from vision.patience.live.tracker import Tracker
 from vision.pictures import Pixels
+from vision.video.outlines import Outline
+from vision.video.sources import Camera
+from vision.video.stillness import shrunk
 
 MOST_EVENTS_SHOWN = 40
 SILENCE_SECONDS = 4  # before a browser's camera is said to have stopped

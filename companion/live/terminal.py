@@ -18,8 +18,8 @@ from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.follower import Follower
 from pyramid_core.patience.move import Place, place_name
-from vision.live.sources import STREAM_SCHEMES, Camera, CameraName, film_frames
-from vision.live.tracker import Tracker
+from vision.patience.live.tracker import Tracker
+from vision.video.sources import STREAM_SCHEMES, Camera, CameraName, film_frames
 
 ANSWERS = "Enter carries on after a question. You can also type: empty, hand, 7.3 9d, or waste 9d."
 COLOURS = {"foul": "red", "lost": "yellow", "camera": "yellow", "advice": "yellow", "hint": "green"}

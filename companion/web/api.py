@@ -62,7 +62,8 @@ def solve() -> Answer:
 
 @blueprint.post("/read")
 def read() -> Answer:
-    from vision import PatienceTable, corners, pictures, reading  # only now: OpenCV may be unable to load
+    from vision import PatienceTable, pictures, reading  # only now: OpenCV may be unable to load
+    from vision.detect import corners
 
     kind, rules = request.args.get("kind"), patience.Rules.parse(request.args.get("rules", "standard"))
     if kind not in (None, "patience", "showdown", "cards"):

@@ -22,7 +22,7 @@ from companion.store.patience_games import PatienceGames
 from pyramid_core import patience
 from tests.vision.filming import Film
 from tests.vision.staging import jpeg
-from vision.live.stillness import shrunk
+from vision.video.stillness import shrunk
 
 FULL_HD = (1920, 1080)
 

@@ -6,7 +6,7 @@ from pyramid_core.patience import Game
 from pyramid_core.patience.follow.record import removal_at
 from tests.patience.real_table import DEAL
 from tests.vision.staging import BACK, Laid, Stage, heap, pyramid
-from vision.live.sources import Frame
+from vision.video.sources import Frame
 
 RATE = 10
 STOCK, WASTE, DISCARDS = (2.7, 0.1), (4.0, 0.1), (-3.4, 0.2)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tests.vision.staging import BACK, JOKER, LETTERS, Laid, heap, moved, photograph, pyramid, shuffled
-from vision.lattice import triangle
+from vision.layout.lattice import triangle
 
 
 class Patience(NamedTuple):

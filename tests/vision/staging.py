@@ -12,8 +12,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from pyramid_core.cards import DECK, RANKS, SUITS
-from vision.lattice import triangle
-from vision.plane import project
+from vision.detect.plane import project
+from vision.layout.lattice import triangle
 from vision.training.canvas import Canvas, camera_view, pose
 
 BACK, JOKER = "back", "joker"

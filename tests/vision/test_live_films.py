@@ -9,7 +9,7 @@ import pytest
 from pyramid_core.patience import Game
 from tests.patience.real_table import DEAL, shuffled, told
 from tests.vision.filming import Film
-from vision.live.tracker import Tracker
+from vision.patience.live.tracker import Tracker
 
 
 class Table:

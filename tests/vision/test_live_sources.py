@@ -7,8 +7,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from vision.live import sources
-from vision.live.sources import Camera, CameraName
+from vision.video import sources
+from vision.video.sources import Camera, CameraName
 
 
 class Device:

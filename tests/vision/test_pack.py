@@ -3,9 +3,9 @@
 import numpy as np
 
 from pyramid_core.cards import SUITS, parse_card
-from vision.corners import Corner
-from vision.pack import Evidence, identify
-from vision.symbols import GLYPHS
+from vision.detect.corners import Corner
+from vision.detect.pack import Evidence, identify
+from vision.detect.symbols import GLYPHS
 
 
 def reading(glyphs, suits, told=None):

@@ -12,8 +12,8 @@ import onnxruntime
 from PIL import ImageFont
 
 from tests.vision import staging
-from vision.crops import upright_crop
-from vision.networks import run_reader
+from vision.detect.crops import upright_crop
+from vision.detect.networks import run_reader
 from vision.training import artwork
 from vision.training.course import Course
 from vision.training.reader_lessons import Decoy, readable

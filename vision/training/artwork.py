@@ -13,7 +13,7 @@ from PIL import ImageDraw, ImageFont
 
 from pyramid_core.cards import SUITS
 from vision.arrays import Image
-from vision.symbols import GLYPHS, NUMERALS
+from vision.detect.symbols import GLYPHS, NUMERALS
 from vision.training import sources
 
 WIDTH, HEIGHT = 400, 580

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.plane import project
+from vision.detect.plane import project
 
 _MARGIN = 6  # pixels around a card, for its shadow
 

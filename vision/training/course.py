@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 import torch
 
-from vision import crops
 from vision.arrays import Floats
-from vision.networks import CELL, glyph_peaks
+from vision.detect import crops
+from vision.detect.networks import CELL, glyph_peaks
 from vision.training.artwork import load_artwork
 from vision.training.finder_lessons import WINDOW, finder_loss, finder_targets
 from vision.training.learner import Learner, quick_arithmetic

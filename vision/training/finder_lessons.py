@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.arrays import Floats
-from vision.networks import CELL, USUAL_HEIGHT
+from vision.detect.networks import CELL, USUAL_HEIGHT
 from vision.training.scenes import SIZE, Scene
 
 WINDOW = 192

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pyramid_core.cards import SUITS
-from vision.symbols import GLYPHS
+from vision.detect.symbols import GLYPHS
 
 
 class Block(nn.Module):

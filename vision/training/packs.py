@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.symbols import GLYPHS
+from vision.detect.symbols import GLYPHS
 from vision.training.artwork import Artwork, trimmed
 from vision.training.faces import Face, Index, filled, resized, stamp
 from vision.training.lettering import Lettering, distorted

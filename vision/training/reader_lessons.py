@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.arrays import Floats, Image
-from vision.crops import upright_crop
-from vision.networks import USUAL_REACH, corrected_aim
-from vision.plane import right_of
-from vision.symbols import GLYPHS
+from vision.detect.crops import upright_crop
+from vision.detect.networks import USUAL_REACH, corrected_aim
+from vision.detect.plane import right_of
+from vision.detect.symbols import GLYPHS
 from vision.training.scenes import SIZE, Scene
 
 NO_INDEX = len(GLYPHS)

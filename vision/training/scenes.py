@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.plane import project
-from vision.symbols import GLYPHS
+from vision.detect.plane import project
+from vision.detect.symbols import GLYPHS
 from vision.training import textures
 from vision.training.artwork import Artwork
 from vision.training.canvas import Canvas, camera_view, pose

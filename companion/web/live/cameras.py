@@ -22,14 +22,14 @@ LONGEST_SIDE_SHOWN = 1440
 
 @blueprint.post("/cameras")  # not a GET: on some systems, listing the cameras switches each on for a moment
 def list_own() -> list[dict[str, object]]:
-    from vision.live.sources import list_cameras
+    from vision.video.sources import list_cameras
 
     return [camera._asdict() for camera in list_cameras()]
 
 
 @blueprint.post("/camera/computer")
 def use_own() -> dict[str, str]:
-    from vision.live.sources import Camera, list_cameras
+    from vision.video.sources import Camera, list_cameras
 
     number = whole_number("number", "A camera’s number")
     if number is None or number not in [camera.number for camera in list_cameras()]:
@@ -94,8 +94,8 @@ def picture() -> Response:
 
 
 def _frame() -> Pixels:
-    from vision.live.sources import MOST_FRAME_PIXELS
     from vision.pictures import load_picture
+    from vision.video.sources import MOST_FRAME_PIXELS
 
     request.max_content_length = MAX_FRAME_BYTES
     with READERS:

@@ -85,7 +85,7 @@ def _named_game() -> SavedGame | None:
 
 def _parts(state: State) -> dict[str, str]:
     """The HTML of each part of the page that changes, by its id."""
-    from vision.live.aiming import guide
+    from vision.patience.live.aiming import guide
 
     outlook = state.outlook
     move = outlook.hint.move if outlook and outlook.hint else None

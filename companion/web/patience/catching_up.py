@@ -25,7 +25,7 @@ UNEXPLAINED = (
 
 @blueprint.post("/patience/games/<int:game_id>/picture")
 def catch_up(game_id: int) -> Response:
-    from vision.live.views import view_of
+    from vision.patience.live.views import view_of
 
     saved = played_game(game_id)
     if saved.source == "screen":

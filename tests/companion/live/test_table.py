@@ -11,7 +11,7 @@ from companion.store.patience_games import PatienceGames
 from companion.web import create_app
 from tests.vision.filming import Film
 from tests.vision.staging import jpeg
-from vision.live import sources
+from vision.video import sources
 
 LIVE = "/patience/live"
 

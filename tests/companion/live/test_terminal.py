@@ -10,7 +10,7 @@ from companion.live.terminal import answer
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
 from tests.vision.filming import Film
-from vision.live.tracker import Tracker
+from vision.patience.live.tracker import Tracker
 
 
 @pytest.fixture(scope="module")

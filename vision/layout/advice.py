@@ -6,7 +6,7 @@ import numpy as np
 
 from pyramid_core.phrases import listed
 from vision.arrays import Floats
-from vision.corners import Scan
+from vision.detect.corners import Scan
 
 _SMALL_GLYPH = 9.5  # pixels
 _DIM = 85

@@ -9,9 +9,9 @@ import numpy as np
 import onnxruntime
 
 from vision.arrays import Floats, Image
-from vision.plane import right_of
+from vision.detect.plane import right_of
 
-WEIGHTS = Path(__file__).with_name("weights")
+WEIGHTS = Path(__file__).parents[1] / "weights"
 CELL = 4  # the finder answers for each square of this many pixels
 USUAL_HEIGHT = 13  # and gives a glyph's height relative to this
 USUAL_REACH = (3, 4.5)  # the reader gives the way from a glyph to its card's middle relative to this

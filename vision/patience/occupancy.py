@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.bodies import Body, within
-from vision.corners import Scan
-from vision.layout import Layout
-from vision.pyramid import implied_places, open_places
+from vision.detect.cards import Body, within
+from vision.detect.corners import Scan
+from vision.layout.places import Layout
+from vision.patience.pyramid import implied_places, open_places
 
 _LOWER_END = 0.45, 0.8  # the only part of a place that the cards beneath it do not reach
 

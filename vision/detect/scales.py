@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.crops import GLYPH_HEIGHT, upright_crop
+from vision.detect.crops import GLYPH_HEIGHT, upright_crop
 
 _SMALLEST_SIDE = 100
 

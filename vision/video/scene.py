@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.live.likeness import TOP_BAND
-from vision.live.outlines import Outline, mask_of, part_of
-from vision.live.stillness import Mask, differences, edges, grown, lit_like, noticeable
+from vision.detect.plane import project
 from vision.pictures import Pixels
-from vision.plane import project
+from vision.video.likeness import TOP_BAND
+from vision.video.outlines import Outline, mask_of, part_of
+from vision.video.stillness import Mask, differences, edges, grown, lit_like, noticeable
 
 _SQUARE = np.ones((3, 3), np.uint8)
 _CHANGE_WITHOUT_A_NUDGE = 0.005

@@ -9,16 +9,16 @@ from pyramid_core import Card
 from pyramid_core.patience.follow.view import HIDDEN, Glimpse
 from pyramid_core.patience.move import Pile as PileName
 from vision.arrays import Floats
-from vision.bodies import Body
-from vision.corners import Scan
-from vision.live.likeness import Face
-from vision.live.outlines import Outline, frame_of
-from vision.live.places import looked_for, read_alone, shows_paper
-from vision.live.scene import Scene
-from vision.live.views import glimpse_of
-from vision.pack import Evidence
-from vision.piles import Pile, choose_waste, find_backs, find_piles
-from vision.sighting import Sighting, outline_of
+from vision.detect.cards import Body
+from vision.detect.corners import Scan
+from vision.detect.pack import Evidence
+from vision.detect.sighting import Sighting, outline_of
+from vision.patience.live.places import looked_for, read_alone, shows_paper
+from vision.patience.live.views import glimpse_of
+from vision.patience.piles import Pile, choose_waste, find_backs, find_piles
+from vision.video.likeness import Face
+from vision.video.outlines import Outline, frame_of
+from vision.video.scene import Scene
 
 _SAME_HEAP = 0.8  # card widths between middles
 

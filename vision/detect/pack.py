@@ -9,9 +9,9 @@ import numpy as np
 from pyramid_core import Card
 from pyramid_core.cards import DECK
 from vision.arrays import Floats
-from vision.corners import Corner
-from vision.sighting import Outline, Sighting
-from vision.symbols import GLYPHS, LANGUAGES
+from vision.detect.corners import Corner
+from vision.detect.sighting import Outline, Sighting
+from vision.detect.symbols import GLYPHS, LANGUAGES
 
 _RANK_GLYPHS = np.array([[GLYPHS.index(glyph) for glyph in glyphs] for glyphs in LANGUAGES.values()])
 _LANGUAGE_ODDS = np.array([{"English": 25, "German": 3}.get(name, 1) for name in LANGUAGES])

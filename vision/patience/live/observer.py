@@ -9,21 +9,21 @@ import numpy as np
 from pyramid_core.patience import Rules
 from pyramid_core.patience.follow.view import View
 from pyramid_core.patience.move import Pile, Place
-from vision.advice import general_advice
-from vision.bodies import Body, find_bodies, within
-from vision.corners import Scan, scan
-from vision.layout import LayoutError
-from vision.live.aiming import room_advice
-from vision.live.heaps import Heaps
-from vision.live.outlines import Outline, frame_of, widened
-from vision.live.places import SOLID, PyramidPlace
-from vision.live.scene import Scene
-from vision.live.stillness import Mask, grown
-from vision.pack import Evidence, identify
-from vision.patience import read_scan
+from vision.detect.cards import Body, find_bodies, within
+from vision.detect.corners import Scan, scan
+from vision.detect.pack import Evidence, identify
+from vision.detect.sighting import Sighting
+from vision.layout.advice import general_advice
+from vision.layout.places import LayoutError
+from vision.patience.live.aiming import room_advice
+from vision.patience.live.piles import Heaps
+from vision.patience.live.places import SOLID, PyramidPlace
+from vision.patience.photo import read_scan
+from vision.patience.table import PatienceTable
 from vision.pictures import Pixels
-from vision.sighting import Sighting
-from vision.table import PatienceTable
+from vision.video.outlines import Outline, frame_of, widened
+from vision.video.scene import Scene
+from vision.video.stillness import Mask, grown
 
 PILES: tuple[Pile, ...] = ("waste", "stock")
 _MOST_SURPRISES = 4  # more places than two moves change, and it may be the camera or the deal that changed

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.live.stillness import Mask
 from vision.pictures import Pixels
+from vision.video.stillness import Mask
 
 Outline: TypeAlias = Floats
 

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.bodies import Body
-from vision.lattice import Cell, Lattice, find_lattices, triangle
-from vision.layout import Layout, overlap_support
+from vision.detect.cards import Body
+from vision.layout.lattice import Cell, Lattice, find_lattices, triangle
+from vision.layout.places import Layout, overlap_support
 
 _UNREAD_COST = 0.7  # of each card that must be there and was not found
 _CLEAR_LEAD = 0.35

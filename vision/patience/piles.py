@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.bodies import Body, within
-from vision.corners import Scan
+from vision.detect.cards import Body, within
+from vision.detect.corners import Scan
 
 _BESIDE = 2.6  # card widths between middles: a waste lies this close to its stock
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.arrays import Floats
-from vision.corners import Corner
+from vision.detect.corners import Corner
 
 # From an index to its card's edges, sideways and up, in glyph heights.
 _MARGIN = np.array([0.62, 0.95])

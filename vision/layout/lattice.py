@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from vision.arrays import Floats
-from vision.bodies import Body, within
-from vision.plane import project
+from vision.detect.cards import Body, within
+from vision.detect.plane import project
 
 # A row, and a place in it. The cards lying on (r, c) are (r + 1, c) and (r + 1, c + 1).
 Cell: TypeAlias = tuple[int, int]

@@ -1,8 +1,8 @@
 """Puts what the reader saw into the follower's terms."""
 
 from pyramid_core.patience.follow.view import Glimpse, View
-from vision.sighting import Sighting
-from vision.table import PatienceTable
+from vision.detect.sighting import Sighting
+from vision.patience.table import PatienceTable
 
 
 def view_of(table: PatienceTable) -> View:

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyramid_core.patience.follow.view import HIDDEN, Glimpse
-from vision.bodies import Body
-from vision.corners import Scan
-from vision.layout import Layout
-from vision.live.likeness import Band
-from vision.live.outlines import Outline, frame_of, part_of, widened
-from vision.live.scene import Scene
-from vision.live.views import glimpse_of
-from vision.pack import Evidence, identify
-from vision.sighting import Sighting, outline_of
+from vision.detect.cards import Body
+from vision.detect.corners import Scan
+from vision.detect.pack import Evidence, identify
+from vision.detect.sighting import Sighting, outline_of
+from vision.layout.places import Layout
+from vision.patience.live.views import glimpse_of
+from vision.video.likeness import Band
+from vision.video.outlines import Outline, frame_of, part_of, widened
+from vision.video.scene import Scene
 
 _FOOT = (0.15, 0.72, 0.85, 0.92)  # the only part of a card that those beneath it do not reach
 _STIRRED, _REPLACED = 0.05, 0.5  # shares of the foot that have changed

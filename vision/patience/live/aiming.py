@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vision.lattice import triangle
-from vision.live.outlines import Outline, part_of
-from vision.table import PatienceTable
+from vision.layout.lattice import triangle
+from vision.patience.table import PatienceTable
+from vision.video.outlines import Outline, part_of
 
 # In card widths.
 _ACROSS, _DOWN, _CARD_HEIGHT = 1.08, 0.66, 1.4

@@ -10,12 +10,12 @@ from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.follower import Follower
 from pyramid_core.patience.follow.view import View
 from pyramid_core.patience.move import Place
-from vision.live.guesses import Guesses
-from vision.live.observer import Observer
-from vision.live.outlines import mask_of
-from vision.live.sources import Frame
-from vision.live.stillness import Mask, Stillness, shrunk
+from vision.patience.live.debouncer import Guesses
+from vision.patience.live.observer import Observer
 from vision.pictures import Pixels
+from vision.video.outlines import mask_of
+from vision.video.sources import Frame
+from vision.video.stillness import Mask, Stillness, shrunk
 
 # All in seconds.
 SETTLED = 0.05  # the whole picture has been still: two frames are alike

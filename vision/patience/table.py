@@ -9,9 +9,9 @@ from pyramid_core.cards import parse_card
 from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.move import place_name
 from vision.arrays import Floats
-from vision.layout import Layout
-from vision.pack import Evidence, identify
-from vision.sighting import Outline, Sighting, outline_of
+from vision.detect.pack import Evidence, identify
+from vision.detect.sighting import Outline, Sighting, outline_of
+from vision.layout.places import Layout
 
 Spot: TypeAlias = int | Literal["waste", "stock"]
 

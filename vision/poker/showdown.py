@@ -9,15 +9,15 @@ import numpy as np
 
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
-from vision.advice import advise, general_advice
 from vision.arrays import Floats
-from vision.bodies import Body, find_bodies
-from vision.corners import Scan, scan
-from vision.lattice import Lattice, find_lattices, lone_lattices, triangle
-from vision.layout import Layout, LayoutError, overlap_support
-from vision.pack import Evidence, identify
+from vision.detect.cards import Body, find_bodies
+from vision.detect.corners import Scan, scan
+from vision.detect.pack import Evidence, identify
+from vision.detect.sighting import Sighting, outline_of
+from vision.layout.advice import advise, general_advice
+from vision.layout.lattice import Lattice, find_lattices, lone_lattices, triangle
+from vision.layout.places import Layout, LayoutError, overlap_support
 from vision.pictures import Picture, load_picture
-from vision.sighting import Sighting, outline_of
 
 _ROWS, _PLACES, _MOST_PLAYERS = 3, 6, 8
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from pyramid_core import InputError
 from vision.arrays import Floats
-from vision.bodies import Body, within
-from vision.corners import Corner, Scan, read_corners
-from vision.lattice import Cell, Lattice, triangle
+from vision.detect.cards import Body, within
+from vision.detect.corners import Corner, Scan, read_corners
+from vision.layout.lattice import Cell, Lattice, triangle
 
 
 class LayoutError(InputError):

@@ -9,19 +9,19 @@ import numpy as np
 from pyramid_core.errors import require
 from pyramid_core.patience import Rules
 from pyramid_core.patience.rules import MAX_ROWS
-from vision.advice import advise, general_advice, row_name
 from vision.arrays import Floats
-from vision.bodies import Body, find_bodies, within
-from vision.corners import Scan, scan
-from vision.lattice import lone_lattices, triangle
-from vision.layout import Layout, LayoutError
-from vision.occupancy import complete
-from vision.pack import Evidence, identify
+from vision.detect.cards import Body, find_bodies, within
+from vision.detect.corners import Scan, scan
+from vision.detect.pack import Evidence, identify
+from vision.detect.sighting import outline_of
+from vision.layout.advice import advise, general_advice, row_name
+from vision.layout.lattice import lone_lattices, triangle
+from vision.layout.places import Layout, LayoutError
+from vision.patience.occupancy import complete
+from vision.patience.piles import Pile, choose_stock_and_waste, choose_waste, find_backs, find_piles
+from vision.patience.pyramid import find_pyramid, follow_pyramid, implied_places
+from vision.patience.table import PatienceTable, Spot
 from vision.pictures import Picture, load_picture
-from vision.piles import Pile, choose_stock_and_waste, choose_waste, find_backs, find_piles
-from vision.pyramid import find_pyramid, follow_pyramid, implied_places
-from vision.sighting import outline_of
-from vision.table import PatienceTable, Spot
 
 
 def read_patience(

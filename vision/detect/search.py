@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Floats
-from vision.networks import CELL, USUAL_HEIGHT, glyph_peaks, run_finder, softmax
-from vision.scales import Scales
+from vision.detect.networks import CELL, USUAL_HEIGHT, glyph_peaks, run_finder, softmax
+from vision.detect.scales import Scales
 
 MOST_CANDIDATES = 500  # two whole packs with four indices a card, and some to spare
 FIRM = 0.35  # the finder's score for a candidate that is more likely an index than not

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.live.outlines import Outline, cut_out, part_of
 from vision.pictures import Pixels
+from vision.video.outlines import Outline, cut_out, part_of
 
 Ink: TypeAlias = NDArray[np.float32]
 

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from vision.arrays import Bools, Floats, Image
-from vision.networks import USUAL_REACH, corrected_aim, run_reader
-from vision.plane import right_of
-from vision.scales import Scales
-from vision.search import FIRM, MOST_CANDIDATES, search
+from vision.detect.networks import USUAL_REACH, corrected_aim, run_reader
+from vision.detect.plane import right_of
+from vision.detect.scales import Scales
+from vision.detect.search import FIRM, MOST_CANDIDATES, search
 
 _FAINTEST = 0.2  # the least presence that is worth passing on
 _OVER_THE_CARD = np.array([(x, y) for x in (0.1, 0.9, 1.7) for y in (0.1, 0.6, 1.1, 1.6)])  # in reaches

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from vision.bodies import Body, find_bodies
-from vision.corners import Scan, scan
-from vision.pack import Evidence, identify
+from vision.detect.cards import Body, find_bodies
+from vision.detect.corners import Scan, scan
+from vision.detect.pack import Evidence, identify
+from vision.detect.sighting import Sighting, outline_of
 from vision.pictures import Picture, load_picture
-from vision.sighting import Sighting, outline_of
 
 
 def read_cards(picture: Picture) -> list[Sighting]:

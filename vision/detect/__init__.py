@@ -1,0 +1,1 @@
+"""From pixels to named cards, with no game in it."""

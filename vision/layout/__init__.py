@@ -1,0 +1,1 @@
+"""Cards in staggered rows under perspective, and what to say when they cannot be made out."""

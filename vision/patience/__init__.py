@@ -1,0 +1,1 @@
+"""A table of Pyramid Patience, read from a photo or followed `live`."""

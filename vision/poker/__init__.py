@@ -1,0 +1,1 @@
+"""The pyramids of a poker showdown."""

@@ -1,0 +1,1 @@
+"""Cameras, stillness and hands, with no game in it."""
