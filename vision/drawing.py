@@ -7,7 +7,7 @@ import numpy as np
 
 from pyramid_core.cards import SUITS
 from vision.arrays import Floats, Image
-from vision.detect.cards import find_bodies
+from vision.detect.cards import find_cards
 from vision.detect.corners import Scan
 from vision.detect.sighting import Sighting, outline_of
 from vision.detect.symbols import GLYPHS
@@ -43,7 +43,7 @@ class _Panel:
 
 def draw_stages(seen: Scan, sightings: Iterable[Sighting]) -> bytes:
     """A PNG of four panels: surfaces, corner indices, whole cards, and the answer."""
-    top, bottom = [_surfaces(seen), _corners(seen)], [_bodies(seen), _answer(seen, sightings)]
+    top, bottom = [_surfaces(seen), _corners(seen)], [_cards(seen), _answer(seen, sightings)]
     sheet = np.vstack([np.hstack([panel.titled() for panel in row]) for row in (top, bottom)])
     return cv2.imencode(".png", sheet)[1].tobytes()
 
@@ -69,13 +69,13 @@ def _corners(seen: Scan) -> _Panel:
     return panel
 
 
-def _bodies(seen: Scan) -> _Panel:
+def _cards(seen: Scan) -> _Panel:
     panel = _Panel(seen.scales.image, "3. Cards, each joined to its indices")
-    for body in find_bodies(seen.corners):
-        colour = _JOINED if body.presence > 0.9 else _DOUBTFUL
-        panel.line(outline_of(body.frame), colour, closed=True)
-        for corner in body.corners:
-            panel.line(np.array([corner.at, body.middle]), colour)
+    for card in find_cards(seen.corners):
+        colour = _JOINED if card.presence > 0.9 else _DOUBTFUL
+        panel.line(outline_of(card.frame), colour, closed=True)
+        for corner in card.corners:
+            panel.line(np.array([corner.at, card.middle]), colour)
     return panel
 
 

@@ -73,7 +73,7 @@ class LiveTable:
 
     def answer(self, answer: Callable[[Follower], list[Event]]) -> None:
         with self._changing():
-            self._tell(self._tracker.guesses.release() + answer(self._tracker.follower))
+            self._tell(self._tracker.debouncer.release() + answer(self._tracker.follower))
 
     def keep_watching(self) -> None:
         """Every open page calls this every few seconds."""

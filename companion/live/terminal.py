@@ -46,7 +46,7 @@ class Commentary:
             if advice not in self._advised:
                 self._advised.add(advice)
                 self.say("advice", advice)
-        if events and self._hints and not self.tracker.guesses.are_held:
+        if events and self._hints and not self.tracker.debouncer.are_held:
             self._hint(Outlook.of(follower))
 
     def say(self, kind: str, text: str, **details: object) -> None:
@@ -112,7 +112,7 @@ def watch_camera(camera: Camera, commentary: Commentary) -> None:
             commentary.tell(tracker.feed(frame) if frame else [])
             while not typed.empty():
                 try:
-                    commentary.tell(tracker.guesses.release() + answer(tracker.follower, typed.get()))
+                    commentary.tell(tracker.debouncer.release() + answer(tracker.follower, typed.get()))
                 except InputError as error:
                     click.echo(str(error), err=True)
             time.sleep(max(0, due - time.monotonic()))
@@ -148,7 +148,7 @@ def _watch_film(path: Path, commentary: Commentary) -> None:
     for frame in film_frames(path):
         commentary.time = frame.time
         commentary.tell(tracker.feed(frame))
-    commentary.tell(tracker.guesses.release())
+    commentary.tell(tracker.debouncer.release())
     if tracker.follower.position is None:
         raise InputError(f"No pyramid could be made out in {path.name}.")
 

@@ -6,7 +6,7 @@ from pyramid_core.patience import Game
 from pyramid_core.patience.follow.record import removal_at
 from tests.patience.real_table import DEAL
 from tests.vision.staging import BACK, Laid, Stage, heap, pyramid
-from vision.video.sources import Frame
+from vision.video.sources import VideoFrame
 
 RATE = 10
 STOCK, WASTE, DISCARDS = (2.7, 0.1), (4.0, 0.1), (-3.4, 0.2)
@@ -40,7 +40,7 @@ class Film:
     def wait(self, seconds=0.2, hand=None):
         picture = self.picture(hand)
         for _ in range(round(seconds * RATE)):
-            self.frames.append(Frame(picture, self.count / RATE))
+            self.frames.append(VideoFrame(picture, self.count / RATE))
             self.count += 1
         return self
 

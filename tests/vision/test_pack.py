@@ -4,7 +4,7 @@ import numpy as np
 
 from pyramid_core.cards import SUITS, parse_card
 from vision.detect.corners import Corner
-from vision.detect.pack import Evidence, identify
+from vision.detect.pack import CardEvidence, identify
 from vision.detect.symbols import GLYPHS
 
 
@@ -17,7 +17,7 @@ def reading(glyphs, suits, told=None):
 
     anywhere = np.ones(2)
     corner = Corner(*[anywhere] * 4, 1.0, chances(glyphs, GLYPHS), chances(suits, SUITS), 0, 0)
-    return Evidence((), (corner,), told=told and parse_card(told))
+    return CardEvidence((), (corner,), told=told and parse_card(told))
 
 
 def said(*evidence, packs=1):

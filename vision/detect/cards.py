@@ -14,7 +14,7 @@ _MARGIN = np.array([0.62, 0.95])
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class DetectedCard:
     """One physical card. Which of its ends is the top is arbitrary until a layout says."""
 
     corners: tuple[Corner, ...]
@@ -54,7 +54,7 @@ class Body:
         """The frame, turned if need be so that it runs the same way as `down`."""
         return self.frame if self.frame[2] @ down > 0 else self.frame * [[1], [-1], [-1]]
 
-    def joined(self, other: "Body") -> "Body":
+    def joined(self, other: "DetectedCard") -> "DetectedCard":
         return replace(self, corners=self.corners + other.corners)
 
     def index_places(self, frame: Floats) -> tuple[Floats, Floats]:
@@ -70,7 +70,7 @@ def within(frame: Floats, points: Floats) -> Floats:
     return np.asarray((points - frame[0]) @ [(d, -b), (-c, a)] / (a * d - b * c or 1e-9))
 
 
-def find_bodies(corners: Sequence[Corner]) -> list[Body]:
+def find_cards(corners: Sequence[Corner]) -> list[DetectedCard]:
     if not corners:
         return []
     agreement = _agreement(corners)
@@ -86,7 +86,7 @@ def find_bodies(corners: Sequence[Corner]) -> list[Body]:
             first += groups.pop(group_of[j])
             for member in second:
                 group_of[member] = group_of[i]
-    return [Body(tuple(corners[i] for i in sorted(group)), reach) for group in groups.values()]
+    return [DetectedCard(tuple(corners[i] for i in sorted(group)), reach) for group in groups.values()]
 
 
 def _middle(corner: Corner, reach: Floats) -> Floats:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vision.detect.cards import Body, find_bodies
+from vision.detect.cards import DetectedCard, find_cards
 from vision.detect.corners import Scan, scan
-from vision.detect.pack import Evidence, identify
+from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting, outline_of
 from vision.pictures import Picture, load_picture
 
@@ -15,12 +15,12 @@ def read_cards(picture: Picture) -> list[Sighting]:
 
 
 def read_scan(seen: Scan) -> list[Sighting]:
-    bodies = [body for body in find_bodies(seen.corners) if body.presence > 0.8]
-    bodies.sort(key=lambda body: body.middle[1])
-    return identify([_evidence(body) for body in bodies])
+    cards = [card for card in find_cards(seen.corners) if card.presence > 0.8]
+    cards.sort(key=lambda card: card.middle[1])
+    return identify([_evidence(card) for card in cards])
 
 
-def _evidence(body: Body) -> Evidence:
+def _evidence(card: DetectedCard) -> CardEvidence:
     # With no layout to count the cards by, an unclear corner by itself may belong to a card already listed.
-    doubtful = body.presence < 0.98 or (len(body.corners) == 1 and body.corners[0].glyphs.max() < 0.9)
-    return Evidence(outline_of(body.facing(np.array([0, 1]))), body.corners, doubtful)
+    doubtful = card.presence < 0.98 or (len(card.corners) == 1 and card.corners[0].glyphs.max() < 0.9)
+    return CardEvidence(outline_of(card.facing(np.array([0, 1]))), card.corners, doubtful)

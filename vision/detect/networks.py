@@ -17,7 +17,7 @@ USUAL_HEIGHT = 13  # and gives a glyph's height relative to this
 USUAL_REACH = (3, 4.5)  # the reader gives the way from a glyph to its card's middle relative to this
 
 
-class Readings(NamedTuple):
+class ReaderOutput(NamedTuple):
     """The index reader's answers, a row for each crop. `vision.training.nets.Reader` has the details."""
 
     glyphs: Floats
@@ -45,13 +45,13 @@ def run_finder(image: Image) -> tuple[Floats, Floats]:
     return glyphs[0], surfaces[0]
 
 
-def run_reader(crops: list[Image]) -> Readings:
+def run_reader(crops: list[Image]) -> ReaderOutput:
     batches = (
         np.stack(crops[start : start + 16]) for start in range(0, len(crops), 16)
     )  # these fit the cache
     outputs = zip(*(_session("reader").run(None, {"pictures": batch}) for batch in batches), strict=True)
     glyphs, suits, pose, flags = (np.concatenate(parts).astype(float) for parts in outputs)
-    return Readings(softmax(glyphs), softmax(suits), pose, 1 / (1 + np.exp(-flags)))
+    return ReaderOutput(softmax(glyphs), softmax(suits), pose, 1 / (1 + np.exp(-flags)))
 
 
 def corrected_aim(places: Floats, downs: Floats, poses: Floats) -> tuple[Floats, Floats, Floats]:

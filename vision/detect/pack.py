@@ -21,7 +21,7 @@ _OUTSIDE_THE_PACK = 2e-4  # the weight of a reading that the pack has no room fo
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CardEvidence:
     """What is known of the card in one place."""
 
     outline: Outline
@@ -30,7 +30,7 @@ class Evidence:
     told: Card | None = None  # a person's word, which outranks the picture
 
 
-def identify(evidence: Sequence[Evidence], packs: int = 1) -> list[Sighting]:
+def identify(evidence: Sequence[CardEvidence], packs: int = 1) -> list[Sighting]:
     if not evidence:
         return []
     likelihoods = _likelihoods(evidence)
@@ -55,7 +55,7 @@ def _pooled(readings: list[Floats], corners: Sequence[Corner]) -> Floats:
     return np.asarray(odds / odds.sum())
 
 
-def _likelihoods(evidence: Sequence[Evidence]) -> Floats:
+def _likelihoods(evidence: Sequence[CardEvidence]) -> Floats:
     """For each place, how well each card of DECK fits what was seen there."""
     glyphs, suits = np.full((len(evidence), len(GLYPHS)), 1 / len(GLYPHS)), np.full((len(evidence), 4), 0.25)
     for i, place in enumerate(evidence):
@@ -94,7 +94,7 @@ def _share_out(likelihoods: Floats, packs: int) -> Floats:
     return np.asarray(chances / chances.sum(1, keepdims=True))
 
 
-def _sighting(place: Evidence, likelihoods: Floats, chances: Floats, spare: Floats) -> Sighting:
+def _sighting(place: CardEvidence, likelihoods: Floats, chances: Floats, spare: Floats) -> Sighting:
     if place.told is not None:
         return Sighting(
             card=place.told, sure=place.told.suit is not None, rank_sure=True, outline=place.outline

@@ -18,7 +18,7 @@ _LEAST_DETAIL = 0.6  # of the finest scale: a few cards may be much further off 
 _BEST_FOR_SURFACES = 10  # a glyph's height: the finder then sees much of a card at once
 
 
-class Search(NamedTuple):
+class FinderOutput(NamedTuple):
     candidates: Floats
     """A row for each: its place (2), its downward vector (2) and the finder's score."""
     surfaces: dict[float, Floats]
@@ -32,11 +32,11 @@ class Search(NamedTuple):
         )
 
 
-def search(scales: Scales, glyph_height: float | None = None) -> Search:
+def search(scales: Scales, glyph_height: float | None = None) -> FinderOutput:
     """The finest scale takes most of the time, so it goes last, and only as fine as the others suggest."""
     height, width = scales.image.shape[:2]
     finest = scale = min((_MOST_PIXELS / (width * height)) ** 0.5, _MOST_ENLARGEMENT)
-    found = Search(np.empty((0, 5)), {})
+    found = FinderOutput(np.empty((0, 5)), {})
     if glyph_height:
         return _with_scale(found, scales, min(finest, (USUAL_HEIGHT - 1) / glyph_height))
     while max(width, height) * (scale := scale / _SCALE_STEP) >= _SMALLEST_SIDE:
@@ -47,9 +47,9 @@ def search(scales: Scales, glyph_height: float | None = None) -> Search:
     return _with_scale(found, scales, finest)
 
 
-def _with_scale(found: Search, scales: Scales, scale: float) -> Search:
+def _with_scale(found: FinderOutput, scales: Scales, scale: float) -> FinderOutput:
     maps, surfaces = run_finder(scales.for_search(scale))
     places, downs, scores = glyph_peaks(maps, least=0.12, most=MOST_CANDIDATES)
     stretch = np.array(scales.image.shape[1::-1]) / maps.shape[:0:-1] / CELL
     candidates = np.column_stack([(places + 0.5) * stretch - 0.5, downs * stretch, scores])
-    return Search(np.vstack([found.candidates, candidates]), found.surfaces | {scale: surfaces})
+    return FinderOutput(np.vstack([found.candidates, candidates]), found.surfaces | {scale: surfaces})

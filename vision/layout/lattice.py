@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from vision.arrays import Floats
-from vision.detect.cards import Body, within
+from vision.detect.cards import DetectedCard, within
 from vision.detect.plane import project
 
 # A row, and a place in it. The cards lying on (r, c) are (r + 1, c) and (r + 1, c + 1).
@@ -29,7 +29,7 @@ def _points(cells: Sequence[Cell]) -> Floats:
 
 @dataclass(frozen=True)
 class Lattice:
-    members: dict[Cell, Body]
+    members: dict[Cell, DetectedCard]
     homography: Floats  # from (columns rightward, rows downward) to the picture
 
     @property
@@ -39,7 +39,7 @@ class Lattice:
             for row, column in self.members
         )
 
-    def pairs(self) -> Iterator[tuple[Body, Body]]:
+    def pairs(self) -> Iterator[tuple[DetectedCard, DetectedCard]]:
         """Each card with those below it that would only seed this lattice, or a coarser one, again."""
         for (row, column), upper in self.members.items():
             for down, right in ((1, 0), (1, 1), (3, 1), (3, 2)):
@@ -52,7 +52,7 @@ class Lattice:
         return np.concatenate([points[:, :1], 100 * (points[:, 1:] - points[:, :1])], 1)
 
     def frames(self, cells: Sequence[Cell]) -> Floats:
-        """Where a card in each cell lies, or would lie, as `Body.frame` gives it."""
+        """Where a card in each cell lies, or would lie, as `DetectedCard.frame` gives it."""
         held = list(self.members)
         steps = self.steps(held)
         seen = np.array([self.members[cell].facing(step[2]) for cell, step in zip(held, steps, strict=True)])
@@ -66,60 +66,60 @@ class Lattice:
         return np.asarray(frames)
 
 
-def find_lattices(bodies: Sequence[Body]) -> Iterator[Lattice]:
+def find_lattices(cards: Sequence[DetectedCard]) -> Iterator[Lattice]:
     """Every lattice that grows from one card lying a row below another and half a column aside."""
-    explained: set[tuple[Body, Body]] = set()
-    for _, upper, lower, steps, cell in sorted(_seeds(bodies), key=lambda seed: seed[0]):
+    explained: set[tuple[DetectedCard, DetectedCard]] = set()
+    for _, upper, lower, steps, cell in sorted(_seeds(cards), key=lambda seed: seed[0]):
         if (upper, lower) not in explained:
-            lattice = grow({(0, 0): upper, cell: lower}, steps, bodies)
+            lattice = grow({(0, 0): upper, cell: lower}, steps, cards)
             if len(lattice.members) > 3:
                 explained.update(lattice.pairs())
             yield lattice
 
 
-def lone_lattices(body: Body, bodies: Sequence[Body]) -> Iterator[Lattice]:
+def lone_lattices(card: DetectedCard, cards: Sequence[DetectedCard]) -> Iterator[Lattice]:
     """Lattices through one card, either way up, at the spacings that people use."""
-    for down in (body.frame[2], -body.frame[2]):
+    for down in (card.frame[2], -card.frame[2]):
         for spacing in ((2.25, 1.1), (2.25, 1.6), (2.25, 2.2), (2.7, 1.1), (2.7, 2.3)):
-            yield grow({(0, 0): body}, body.facing(down) * np.array([1, *spacing])[:, None], bodies)
+            yield grow({(0, 0): card}, card.facing(down) * np.array([1, *spacing])[:, None], cards)
 
 
-def _seeds(bodies: Sequence[Body]) -> Iterator[tuple[float, Body, Body, Floats, Cell]]:
-    middles = np.array([body.middle for body in bodies])
-    for upper in bodies:
+def _seeds(cards: Sequence[DetectedCard]) -> Iterator[tuple[float, DetectedCard, DetectedCard, Floats, Cell]]:
+    middles = np.array([card.middle for card in cards])
+    for upper in cards:
         offsets = within(upper.frame, middles)
         near = ((np.abs(offsets) > (0.65, 0.42)) & (np.abs(offsets) < (2, 2.8))).all(1)
         for i in np.flatnonzero(near).tolist():
             across, down = offsets[i] * np.sign(offsets[i, 1])
-            frame = upper.facing(bodies[i].middle - upper.middle)
-            if _lies_like(bodies[i], frame[2], upper.width):
+            frame = upper.facing(cards[i].middle - upper.middle)
+            if _lies_like(cards[i], frame[2], upper.width):
                 steps = frame * [[1], [2 * abs(across)], [down]]
                 yield (
                     float(np.hypot(across, 1.4 * down)),
                     upper,
-                    bodies[i],
+                    cards[i],
                     steps,
                     (1, int(offsets[i].prod() > 0)),
                 )
 
 
-def _lies_like(body: Body, down: Floats, width: float) -> bool:
-    alignment = abs(body.frame[2] @ down) / (np.hypot(*body.frame[2]) * np.hypot(*down))
-    return bool(alignment > 0.88 and 0.65 < body.width / width < 1.55)
+def _lies_like(card: DetectedCard, down: Floats, width: float) -> bool:
+    alignment = abs(card.frame[2] @ down) / (np.hypot(*card.frame[2]) * np.hypot(*down))
+    return bool(alignment > 0.88 and 0.65 < card.width / width < 1.55)
 
 
-def grow(members: dict[Cell, Body], steps: Floats, bodies: Sequence[Body]) -> Lattice:
+def grow(members: dict[Cell, DetectedCard], steps: Floats, cards: Sequence[DetectedCard]) -> Lattice:
     """Adds cards next to those already placed, refitting the perspective each time, until none fits."""
-    middles = np.array([body.middle for body in bodies])
+    middles = np.array([card.middle for card in cards])
     while True:
         lattice = Lattice(members, _fit(members, steps))
         cells, placed = list(members), set(members.values())
         to_lattice = np.linalg.pinv(lattice.homography)
         # Rows dealt by hand wander, so each card is expected to stray as its neighbours did.
-        strays = project(to_lattice, np.array([body.middle for body in members.values()])) - _points(cells)
+        strays = project(to_lattice, np.array([card.middle for card in members.values()])) - _points(cells)
         points = project(to_lattice, middles)
-        width = float(np.median([body.width for body in placed]))
-        frontier, added = set(cells), dict[Cell, Body]()
+        width = float(np.median([card.width for card in placed]))
+        frontier, added = set(cells), dict[Cell, DetectedCard]()
         for _ in range(2):  # the second time, past a card that was not read
             frontier = {(r + down, c + right) for r, c in frontier for down, right in _NEIGHBOURS}
             free = sorted(frontier - members.keys())
@@ -128,15 +128,15 @@ def grow(members: dict[Cell, Body], steps: Floats, bodies: Sequence[Body]) -> La
             downs = lattice.steps(free)[:, 2]
             for at, i in sorted(
                 np.argwhere(misfit < 1).tolist(),
-                key=lambda pair: misfit[*pair] - 2 * bodies[pair[1]].presence,
+                key=lambda pair: misfit[*pair] - 2 * cards[pair[1]].presence,
             ):
                 if (
                     free[at] not in added
-                    and bodies[i] not in placed
-                    and _lies_like(bodies[i], downs[at], width)
+                    and cards[i] not in placed
+                    and _lies_like(cards[i], downs[at], width)
                 ):
-                    added[free[at]] = bodies[i]
-                    placed.add(bodies[i])
+                    added[free[at]] = cards[i]
+                    placed.add(cards[i])
             if added:
                 break
         else:
@@ -150,12 +150,12 @@ def _blend(points: Floats, known: Floats, values: Floats) -> Floats:
     return np.asarray(weights @ values / (weights.sum(1, keepdims=True) + 0.25))
 
 
-def _fit(members: dict[Cell, Body], steps: Floats) -> Floats:
+def _fit(members: dict[Cell, DetectedCard], steps: Floats) -> Floats:
     """Least squares, leaning on the seed's steps and on no perspective until the cards say otherwise."""
     origin, unit = steps[0], np.hypot(*steps[1])
     sources = np.vstack([_points(list(members)), _SEED_POINTS])
     targets = (
-        np.vstack([[body.middle for body in members.values()], origin + _SEED_POINTS @ steps[1:]]) - origin
+        np.vstack([[card.middle for card in members.values()], origin + _SEED_POINTS @ steps[1:]]) - origin
     ) / unit
     weights = np.repeat([1, 0.15], [len(members), len(_SEED_POINTS)])[:, None]
     affine = np.column_stack([sources, np.ones(len(sources))])

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyramid_core import InputError
 from vision.arrays import Floats
-from vision.detect.cards import Body, within
+from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Corner, Scan, read_corners
 from vision.layout.lattice import Cell, Lattice, triangle
 
@@ -19,8 +19,8 @@ class LayoutError(InputError):
 
 @dataclass(frozen=True)
 class Layout:
-    frames: Floats  # of every place, apex first, as `Body.frame` gives them
-    members: dict[int, Body]  # by place
+    frames: Floats  # of every place, apex first, as `DetectedCard.frame` gives them
+    members: dict[int, DetectedCard]  # by place
 
     @classmethod
     def cut(cls, lattice: Lattice, apex: Cell, rows: int) -> "Layout":
@@ -30,20 +30,20 @@ class Layout:
         }
         return cls(lattice.frames(cells), members)
 
-    def lies_in(self, place: int, body: Body) -> bool:
+    def lies_in(self, place: int, card: DetectedCard) -> bool:
         """Whether a card is where the one in this place would be."""
         frame = self.frames[place]
-        if (np.abs(within(frame, body.middle)) > (0.6, 0.38)).any():
+        if (np.abs(within(frame, card.middle)) > (0.6, 0.38)).any():
             return False
-        turn = np.abs(within(frame, frame[0] + body.frame[2]))
+        turn = np.abs(within(frame, frame[0] + card.frame[2]))
         return bool(turn[0] < 0.75 and 0.6 < turn[1] < 1.5)
 
-    def corners(self, place: int, others: Iterable[Body]) -> tuple[Corner, ...]:
+    def corners(self, place: int, others: Iterable[DetectedCard]) -> tuple[Corner, ...]:
         """The corners read in a place, with those that read too differently to have been joined to them."""
         own = self.members[place].corners
-        return own + tuple(corner for body in others if self.lies_in(place, body) for corner in body.corners)
+        return own + tuple(corner for card in others if self.lies_in(place, card) for corner in card.corners)
 
-    def look_again(self, scan: Scan, places: Sequence[int], pack: Body) -> dict[int, Body]:
+    def look_again(self, scan: Scan, places: Sequence[int], pack: DetectedCard) -> dict[int, DetectedCard]:
         """Reads the spots where these places' indices would be, in case the finder missed them."""
         found = {}
         for place in places:
@@ -52,13 +52,13 @@ class Layout:
             spots = np.vstack([spots[0] + nudges, spots[1:]])
             downs = np.vstack([np.tile(downs[0], (len(nudges), 1)), downs[1:]])
             seen = scan.shows(spots)
-            bodies = [
-                Body((c,), pack.reach)
+            cards = [
+                DetectedCard((c,), pack.reach)
                 for c in read_corners(scan.scales, spots[seen], downs[seen])
                 if c.presence > 0.6
             ]
-            if bodies := [body for body in bodies if self.lies_in(place, body)]:
-                found[place] = max(bodies, key=lambda body: body.corners[0].clarity)
+            if cards := [card for card in cards if self.lies_in(place, card)]:
+                found[place] = max(cards, key=lambda card: card.corners[0].clarity)
         return found
 
     def patch(self, place: int, top: float, bottom: float, side: float = 0.65, across: int = 4) -> Floats:
@@ -83,12 +83,12 @@ def overlap_support(lattice: Lattice, cells: Iterable[Cell]) -> float:
     held = [cell for cell in cells if cell in lattice.members]
     support = 0.0
     for (row, column), step in zip(held, lattice.steps(held), strict=True):
-        body = lattice.members[row, column]
-        overlapping = np.hypot(*step[2]) < 1.6 * np.hypot(*body.frame[2])
-        lower = [corner for corner in body.corners if corner.down @ step[2] < 0]
+        card = lattice.members[row, column]
+        overlapping = np.hypot(*step[2]) < 1.6 * np.hypot(*card.frame[2])
+        lower = [corner for corner in card.corners if corner.down @ step[2] < 0]
         # Upside down, a card's left index is at the lower right.
         hidden = any((row + 1, column + 1 - round(corner.on_right)) in held for corner in lower)
-        support += body.presence * (
-            1 - 0.4 * (len(lower) == len(body.corners)) - 0.5 * (overlapping and hidden)
+        support += card.presence * (
+            1 - 0.4 * (len(lower) == len(card.corners)) - 0.5 * (overlapping and hidden)
         )
     return support

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.detect.cards import Body, within
+from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Scan
 from vision.layout.places import Layout
 from vision.patience.pyramid import implied_places, open_places
@@ -13,7 +13,7 @@ from vision.patience.pyramid import implied_places, open_places
 _LOWER_END = 0.45, 0.8  # the only part of a place that the cards beneath it do not reach
 
 
-def complete(seen: Scan, layout: Layout, bodies: Sequence[Body], rows: int) -> tuple[Layout, set[int]]:
+def complete(seen: Scan, layout: Layout, cards: Sequence[DetectedCard], rows: int) -> tuple[Layout, set[int]]:
     """Looks again wherever a card must or may be. Gives the places that hold one."""
     members = dict(layout.members)
     for place in sorted(members, reverse=True):
@@ -21,31 +21,31 @@ def complete(seen: Scan, layout: Layout, bodies: Sequence[Body], rows: int) -> t
         if uncovered and members[place].presence < 0.9 and not _shows_a_face(seen, layout, place, 0.5):
             del members[place]  # a faint mark on the bare table is no card
     held = implied_places(rows, list(members))
-    if not bodies:
+    if not cards:
         return replace(layout, members=members), held
-    members |= layout.look_again(seen, sorted(held - members.keys()), bodies[0])
+    members |= layout.look_again(seen, sorted(held - members.keys()), cards[0])
     tried: set[int] = set()
     while places := [place for place in open_places(rows, held) if place not in tried]:
         tried.update(places)
-        others = [body for body in bodies if body not in members.values() and body.presence > 0.8]
+        others = [card for card in cards if card not in members.values() and card.presence > 0.8]
         for place in places:
             if _is_taken_by_another(layout, place, others):
                 continue
             if not seen.shows(layout.patch(place, *_LOWER_END)).all() or _shows_a_face(
                 seen, layout, place, 0.3
             ):
-                members |= layout.look_again(seen, [place], bodies[0])
+                members |= layout.look_again(seen, [place], cards[0])
             out_of_view = not seen.shows(layout.patch(place, -0.8, -0.5)).any()
             if place in members or out_of_view or _shows_a_face(seen, layout, place, 0.8):
                 held.add(place)
     return replace(layout, members=members), held
 
 
-def _is_taken_by_another(layout: Layout, place: int, others: Sequence[Body]) -> bool:
+def _is_taken_by_another(layout: Layout, place: int, others: Sequence[DetectedCard]) -> bool:
     """Whether what shows there is some card from outside the pyramid, such as the waste's."""
     end = layout.patch(place, *_LOWER_END).mean(0)
     return any(
-        (np.abs(within(body.frame, end)) < 1).all() and not layout.lies_in(place, body) for body in others
+        (np.abs(within(card.frame, end)) < 1).all() and not layout.lies_in(place, card) for card in others
     )
 
 

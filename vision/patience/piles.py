@@ -9,22 +9,22 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.detect.cards import Body, within
+from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Scan
 
 _BESIDE = 2.6  # card widths between middles: a waste lies this close to its stock
 
 
 @dataclass(frozen=True)
-class Pile:
-    bodies: tuple[Body, ...]
+class DetectedPile:
+    cards: tuple[DetectedCard, ...]
 
     @cached_property
-    def _ranking(self) -> list[tuple[float, Body]]:
-        return sorted(((self._uppermost(body), body) for body in self.bodies), key=lambda pair: -pair[0])
+    def _ranking(self) -> list[tuple[float, DetectedCard]]:
+        return sorted(((self._uppermost(card), card) for card in self.cards), key=lambda pair: -pair[0])
 
     @property
-    def top(self) -> Body:
+    def top(self) -> DetectedCard:
         return self._ranking[0][1]
 
     @property
@@ -44,22 +44,22 @@ class Pile:
         """In card widths."""
         return float(np.hypot(*self.top.middle - point) / self.top.width)
 
-    def _uppermost(self, body: Body) -> float:
-        others = [corner for other in self.bodies if other is not body for corner in other.corners]
-        showing_through = sum(c.presence for c in others if (np.abs(within(body.frame, c.at)) < 0.88).all())
-        covered = np.mean([corner.covered for corner in body.corners])
-        shown = sum(corner.presence for corner in body.corners)
-        return float(body.shows_both_ends + 0.4 * shown - 1.5 * covered - showing_through)
+    def _uppermost(self, card: DetectedCard) -> float:
+        others = [corner for other in self.cards if other is not card for corner in other.corners]
+        showing_through = sum(c.presence for c in others if (np.abs(within(card.frame, c.at)) < 0.88).all())
+        covered = np.mean([corner.covered for corner in card.corners])
+        shown = sum(corner.presence for corner in card.corners)
+        return float(card.shows_both_ends + 0.4 * shown - 1.5 * covered - showing_through)
 
 
-def find_piles(bodies: Sequence[Body]) -> list[Pile]:
-    piles: list[list[Body]] = []
-    for body in bodies:
+def find_piles(cards: Sequence[DetectedCard]) -> list[DetectedPile]:
+    piles: list[list[DetectedCard]] = []
+    for card in cards:
         touching = [
-            pile for pile in piles if any(np.hypot(*body.middle - b.middle) < 0.85 * b.width for b in pile)
+            pile for pile in piles if any(np.hypot(*card.middle - b.middle) < 0.85 * b.width for b in pile)
         ]
-        piles = [pile for pile in piles if pile not in touching] + [[body, *chain(*touching)]]
-    return [Pile(tuple(pile)) for pile in piles]
+        piles = [pile for pile in piles if pile not in touching] + [[card, *chain(*touching)]]
+    return [DetectedPile(tuple(pile)) for pile in piles]
 
 
 def find_backs(scan: Scan, card_width: float) -> list[Floats]:
@@ -70,21 +70,23 @@ def find_backs(scan: Scan, card_width: float) -> list[Floats]:
     return list((middles[1:][(areas > 0.25) & (areas < 6)] + 0.5) * cell)
 
 
-def choose_waste(piles: Sequence[Pile], backs: Sequence[Floats]) -> tuple[Pile | None, bool]:
+def choose_waste(piles: Sequence[DetectedPile], backs: Sequence[Floats]) -> tuple[DetectedPile | None, bool]:
     """The waste, if there is one, and whether it could be a heap of discards instead."""
     if not piles:
         return None, False
     if not backs:  # the stock is used up, or in the player's hand
-        return min(piles, key=lambda pile: len(pile.bodies)), len(piles) > 1
+        return min(piles, key=lambda pile: len(pile.cards)), len(piles) > 1
     distances = [min(map(pile.distance, backs)) for pile in piles]
     nearest, *others = np.argsort(distances)
     if distances[nearest] < _BESIDE:
         return piles[nearest], bool(others) and distances[others[0]] < 1.25 * distances[nearest]
-    tidy = [piles[i] for i in (nearest, *others) if len(piles[i].bodies) <= 2]
+    tidy = [piles[i] for i in (nearest, *others) if len(piles[i].cards) <= 2]
     return (tidy[0], True) if tidy else (None, False)
 
 
-def choose_stock_and_waste(piles: Sequence[Pile], rightward: Floats) -> tuple[Pile | None, Pile | None]:
+def choose_stock_and_waste(
+    piles: Sequence[DetectedPile], rightward: Floats
+) -> tuple[DetectedPile | None, DetectedPile | None]:
     """With the stock face up, the two look alike: the stock is taken to be the left of two neighbours."""
     pairs = [(a, b) for a in piles for b in piles if (b.top.middle - a.top.middle) @ rightward > 0]
     if not pairs:
@@ -92,4 +94,4 @@ def choose_stock_and_waste(piles: Sequence[Pile], rightward: Floats) -> tuple[Pi
     stock, waste = min(pairs, key=lambda pair: pair[0].distance(pair[1].top.middle))
     if stock.distance(waste.top.middle) < _BESIDE:
         return stock, waste
-    return min(piles, key=lambda pile: len(pile.bodies)), None
+    return min(piles, key=lambda pile: len(pile.cards)), None

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.detect.cards import Body
+from vision.detect.cards import DetectedCard
 from vision.layout.lattice import Cell, Lattice, find_lattices, triangle
 from vision.layout.places import Layout, overlap_support
 
@@ -33,9 +33,9 @@ def open_places(rows: int, held: set[int]) -> list[int]:
     return [place for place in range(len(_beneath(rows))) if implied_places(rows, [place]) - held == {place}]
 
 
-def find_pyramid(bodies: Sequence[Body], rows: int) -> tuple[Layout, bool] | None:
+def find_pyramid(cards: Sequence[DetectedCard], rows: int) -> tuple[Layout, bool] | None:
     """The likeliest pyramid of two cards or more, and whether it could as well be the other way up."""
-    choices = [choice for lattice in islice(find_lattices(bodies), 60) for choice in _cuts(lattice, rows)]
+    choices = [choice for lattice in islice(find_lattices(cards), 60) for choice in _cuts(lattice, rows)]
     if not choices:
         return None
     (score, lattice, apex), *others = sorted(choices, key=lambda choice: -choice[0])
@@ -75,11 +75,11 @@ def _without_strays(rows: int, places: list[int]) -> list[int]:
 
 
 def follow_pyramid(
-    earlier: Layout, bodies: Sequence[Body], recognised: Mapping[int, Body]
+    earlier: Layout, cards: Sequence[DetectedCard], recognised: Mapping[int, DetectedCard]
 ) -> tuple[Layout, Floats]:
     """An earlier picture's places, moved as the cards recognised in them have moved; and that motion."""
     before = earlier.frames[list(recognised), 0]
-    after = np.array([body.middle for body in recognised.values()]).reshape(-1, 2)
+    after = np.array([card.middle for card in recognised.values()]).reshape(-1, 2)
     width = 2 * float(np.median(np.linalg.norm(earlier.frames[:, 1], axis=1)))
     motion: Floats = np.eye(2, 3)
     if len(recognised) >= 3:
@@ -90,9 +90,9 @@ def follow_pyramid(
     frames = earlier.frames @ motion[:, :2].T
     frames[:, 0] += motion[:, 2]
     layout = Layout(frames, {})
-    for body in sorted(bodies, key=lambda body: -body.presence):
-        place = int(np.linalg.norm(frames[:, 0] - body.middle, axis=1).argmin())
-        if place not in layout.members and layout.lies_in(place, body):
-            layout.members[place] = body
-            frames[place, 0] = body.middle
+    for card in sorted(cards, key=lambda card: -card.presence):
+        place = int(np.linalg.norm(frames[:, 0] - card.middle, axis=1).argmin())
+        if place not in layout.members and layout.lies_in(place, card):
+            layout.members[place] = card
+            frames[place, 0] = card.middle
     return layout, motion

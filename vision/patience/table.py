@@ -9,7 +9,7 @@ from pyramid_core.cards import parse_card
 from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.move import place_name
 from vision.arrays import Floats
-from vision.detect.pack import Evidence, identify
+from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Outline, Sighting, outline_of
 from vision.layout.places import Layout
 
@@ -29,7 +29,7 @@ class PatienceTable:
     """The picture's width and height."""
     advice: tuple[str, ...] = ()
     """What would make a better picture, when anything is in doubt."""
-    _evidence: dict[Spot, Evidence] = field(repr=False)
+    _evidence: dict[Spot, CardEvidence] = field(repr=False)
     _layout: Layout = field(repr=False)
     _piles: dict[Spot, Floats] = field(repr=False)  # the middles of the stock and waste, where last seen
 
@@ -82,6 +82,6 @@ class PatienceTable:
         if card is None:
             evidence.pop(place, None)
         else:
-            unseen = Evidence(self.outlines[place] if isinstance(place, int) else ())
+            unseen = CardEvidence(self.outlines[place] if isinstance(place, int) else ())
             evidence[place] = replace(evidence.get(place, unseen), told=parse_card(card))
         return replace(self, _evidence=evidence)

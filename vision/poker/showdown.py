@@ -10,9 +10,9 @@ import numpy as np
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
 from vision.arrays import Floats
-from vision.detect.cards import Body, find_bodies
+from vision.detect.cards import DetectedCard, find_cards
 from vision.detect.corners import Scan, scan
-from vision.detect.pack import Evidence, identify
+from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting, outline_of
 from vision.layout.advice import advise, general_advice
 from vision.layout.lattice import Lattice, find_lattices, lone_lattices, triangle
@@ -28,7 +28,7 @@ class Showdown(list[list[Sighting | None]]):
     advice: tuple[str, ...] = ()
     """What would make a better picture, when anything is in doubt."""
 
-    def __init__(self, _evidence: dict[tuple[int, int], Evidence], _pyramids: int) -> None:
+    def __init__(self, _evidence: dict[tuple[int, int], CardEvidence], _pyramids: int) -> None:
         self._evidence = _evidence
         seen = dict(zip(_evidence, identify(list(_evidence.values())), strict=True))
         super().__init__(
@@ -40,7 +40,7 @@ class Showdown(list[list[Sighting | None]]):
         if pyramid not in range(len(self)) or place not in range(_PLACES):
             raise InputError(f"There are {len(self)} pyramids of {_PLACES} places, each counted from 0.")
         evidence = dict(self._evidence)
-        before = evidence.pop((pyramid, place), Evidence(()))
+        before = evidence.pop((pyramid, place), CardEvidence(()))
         if card is not None:
             evidence[pyramid, place] = replace(before, told=parse_card(card))
         corrected = Showdown(evidence, len(self))
@@ -54,22 +54,24 @@ def read_showdown(picture: Picture) -> Showdown:
 
 
 def read_scan(seen: Scan) -> Showdown:
-    bodies = find_bodies(seen.corners)
-    layouts = _clockwise(_find_pyramids(seen, bodies))
+    cards = find_cards(seen.corners)
+    layouts = _clockwise(_find_pyramids(seen, cards))
     if not layouts:
         usual = (
             "Lay each player's cards in rows of one, two and three, and take them from above in good light."
         )
         raise LayoutError(" ".join(["No six-card pyramid was found.", *(general_advice(seen) or [usual])]))
-    others = [body for body in bodies if not any(body in layout.members.values() for layout in layouts)]
+    others = [card for card in cards if not any(card in layout.members.values() for layout in layouts)]
     evidence = {}
     for number, layout in enumerate(layouts):
         missing = [place for place in range(_PLACES) if place not in layout.members]
         face_down = [place for place in missing if _is_face_down(seen, layout, place)]
-        layout.members.update(layout.look_again(seen, sorted({*missing} - {*face_down}), bodies[0]))
+        layout.members.update(layout.look_again(seen, sorted({*missing} - {*face_down}), cards[0]))
         for place in sorted({*range(_PLACES)} - {*face_down}):
             corners = layout.corners(place, others) if place in layout.members else ()
-            evidence[number, place] = Evidence(outline_of(layout.frames[place]), corners, len(missing) > 3)
+            evidence[number, place] = CardEvidence(
+                outline_of(layout.frames[place]), corners, len(missing) > 3
+            )
     showdown = Showdown(evidence, len(layouts))
 
     troubled: dict[str, list[Floats]] = defaultdict(list)
@@ -80,7 +82,7 @@ def read_scan(seen: Scan) -> Showdown:
             layouts[number].frames[place]
         )
     showdown.advice = advise(seen, troubled, clear)
-    if any(body.shows_both_ends and body.presence > 0.99 for body in others):
+    if any(card.shows_both_ends and card.presence > 0.99 for card in others):
         showdown.advice += ("Some face-up cards are in no pyramid: check that every player was found.",)
     return showdown
 
@@ -115,29 +117,29 @@ def _surface(seen: Scan, layout: Layout, place: int) -> Floats:
     return np.array([table, face, back])
 
 
-def _find_pyramids(seen: Scan, bodies: list[Body]) -> list[Layout]:
+def _find_pyramids(seen: Scan, cards: list[DetectedCard]) -> list[Layout]:
     """Takes the best-fitting pyramid again and again; those with few cards face up are left to the last."""
     layouts: list[Layout] = []
 
-    def take(lattices: Iterable[Lattice], least: float) -> list[Body]:
-        taken = {body for layout in layouts for body in layout.members.values()}
+    def take(lattices: Iterable[Lattice], least: float) -> list[DetectedCard]:
+        taken = {card for layout in layouts for card in layout.members.values()}
         choices = [choice for lattice in lattices for choice in _cuts(seen, lattice, least)]
         for _, layout in sorted(choices, key=lambda choice: -choice[0]):
             if len(layouts) < _MOST_PLAYERS and not any(_collide(layout, other) for other in layouts):
                 layouts.append(layout)
                 taken.update(layout.members.values())
-        return [body for body in bodies if body not in taken]
+        return [card for card in cards if card not in taken]
 
-    lattices = list(islice(find_lattices(bodies), 150))
+    lattices = list(islice(find_lattices(cards), 150))
     # A card with others on every side belongs to some larger layout, such as a game of patience.
-    if crowd := {body for lattice in lattices if lattice.has_interior for body in lattice.members.values()}:
-        return _find_pyramids(seen, [body for body in bodies if body not in crowd])
+    if crowd := {card for lattice in lattices if lattice.has_interior for card in lattice.members.values()}:
+        return _find_pyramids(seen, [card for card in cards if card not in crowd])
     left = take(lattices, least=4.5)
-    solid = [body for body in left if body.presence > 0.9]
+    solid = [card for card in left if card.presence > 0.9]
     take(
         [
             *islice(find_lattices(left), 60),
-            *(each for body in solid[:24] for each in lone_lattices(body, left)),
+            *(each for card in solid[:24] for each in lone_lattices(card, left)),
         ],
         least=2.2,
     )

@@ -27,7 +27,7 @@ class SourceError(InputError):
     """A film that cannot be played."""
 
 
-class Frame(NamedTuple):
+class VideoFrame(NamedTuple):
     image: Pixels
     time: float
     """Seconds, from any fixed moment."""
@@ -44,7 +44,7 @@ def _hush() -> None:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 
-def film_frames(path: Path) -> Iterator[Frame]:
+def film_frames(path: Path) -> Iterator[VideoFrame]:
     """A video file's frames, as fast as they are wanted, each with its time in the film."""
     if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises for an overlong name)
         raise SourceError(f"There is no video file {path}. A camera is given by its number, such as 0.")
@@ -58,7 +58,7 @@ def film_frames(path: Path) -> Iterator[Frame]:
         every, count = math.ceil(rate / MOST_FRAMES_A_SECOND - 0.1) or 1, 0
         while capture.grab():
             if count % every == 0 and (image := capture.retrieve()[1]) is not None:
-                yield Frame(np.asarray(image, np.uint8), count / rate)
+                yield VideoFrame(np.asarray(image, np.uint8), count / rate)
             count += 1
         if count == 0:
             raise SourceError(f"{path.name} is not a video that can be played, or it is empty or cut off.")
@@ -131,12 +131,12 @@ class Camera:
         self.trouble: str | None = None
         """Why there is no picture, in words for the player."""
         self._connect = connect
-        self._frame: Frame | None = None
+        self._frame: VideoFrame | None = None
         self._wanted, self._ready, self._closed = threading.Event(), threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._thread.start()
 
-    def next_frame(self, timeout: float = 0.5) -> Frame | None:
+    def next_frame(self, timeout: float = 0.5) -> VideoFrame | None:
         """The next frame to be taken, or None if none comes in time."""
         self._ready.clear()
         self._wanted.set()
@@ -163,7 +163,7 @@ class Camera:
             if not capture.grab():
                 return False
             if self._wanted.is_set() and (image := capture.retrieve()[1]) is not None:
-                self._frame = Frame(image, time.monotonic())
+                self._frame = VideoFrame(image, time.monotonic())
                 self._wanted.clear()
                 self._ready.set()
         except cv2.error:

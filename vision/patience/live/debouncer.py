@@ -8,7 +8,7 @@ from pyramid_core.patience.follow.events import Event
 STOOD = 1.5  # seconds
 
 
-class Guesses:
+class EventDebouncer:
     def __init__(self) -> None:
         self._held: list[Event] = []
         self._since = 0.0
@@ -17,7 +17,7 @@ class Guesses:
     def are_held(self) -> bool:
         return bool(self._held)
 
-    def sift(self, events: list[Event], time: float) -> list[Event]:
+    def filter(self, events: list[Event], time: float) -> list[Event]:
         """Takes what is new, and returns what can be told."""
         if not events:
             return self.release() if time - self._since >= STOOD else []

@@ -9,21 +9,21 @@ from pyramid_core import Card
 from pyramid_core.patience.follow.view import HIDDEN, Glimpse
 from pyramid_core.patience.move import Pile as PileName
 from vision.arrays import Floats
-from vision.detect.cards import Body
+from vision.detect.cards import DetectedCard
 from vision.detect.corners import Scan
-from vision.detect.pack import Evidence
+from vision.detect.pack import CardEvidence
 from vision.detect.sighting import Sighting, outline_of
 from vision.patience.live.places import looked_for, read_alone, shows_paper
 from vision.patience.live.views import glimpse_of
-from vision.patience.piles import Pile, choose_waste, find_backs, find_piles
+from vision.patience.piles import DetectedPile, choose_waste, find_backs, find_piles
 from vision.video.likeness import Face
 from vision.video.outlines import Outline, frame_of
 from vision.video.scene import Scene
 
-_SAME_HEAP = 0.8  # card widths between middles
+_SAME_PILE = 0.8  # card widths between middles
 
 
-class Heaps:
+class PileTracker:
     def __init__(self, *, face_up_stock: bool, outlines: dict[PileName, Outline]) -> None:
         self.outlines = outlines
         """Where the top of each pile was last seen."""
@@ -43,16 +43,16 @@ class Heaps:
 
     def find(
         self,
-        bodies: Sequence[Body],
+        cards: Sequence[DetectedCard],
         scan: Scan,
         scene: Scene,
-        pack: Body,
+        pack: DetectedCard,
         apex: Outline,
         dealt: Collection[Card],
-    ) -> dict[PileName, Evidence]:
+    ) -> dict[PileName, CardEvidence]:
         """The indices on top of each pile. `dealt` are the pyramid's cards, which mark a heap of discards."""
-        piles = [pile for pile in find_piles(bodies) if pile.top.presence > 0.9]
-        named: dict[PileName, Pile] = {}
+        piles = [pile for pile in find_piles(cards) if pile.top.presence > 0.9]
+        named: dict[PileName, DetectedPile] = {}
         for name in self.face_up:
             if name in self.outlines and (pile := _nearest(piles, self.outlines[name])):
                 named[name] = pile
@@ -64,10 +64,10 @@ class Heaps:
             if pile := named.get(name):
                 outline = outline_of(pile.top.facing(down))
                 self.outlines[name] = np.array(outline)
-                evidence[name] = Evidence(outline, pile.top.corners, not pile.top_is_clear)
+                evidence[name] = CardEvidence(outline, pile.top.corners, not pile.top_is_clear)
             elif name in self.outlines and shows_paper(self.outlines[name], scan, scene):
-                for body in looked_for(self.outlines[name], scan, pack):
-                    evidence[name] = Evidence((), body.corners, doubtful=True)
+                for card in looked_for(self.outlines[name], scan, pack):
+                    evidence[name] = CardEvidence((), card.corners, doubtful=True)
         if "stock" not in self.face_up:
             self._find_face_down_stock(scan, apex)
         return evidence
@@ -101,7 +101,9 @@ class Heaps:
         reads_differently = glimpse.sure and old.sure and glimpse.cards[0] != old.cards[0]
         return replace(glimpse, changed=reads_differently or not is_same)
 
-    def _without_discards(self, piles: list[Pile], dealt: Collection[Card], down: Floats) -> list[Pile]:
+    def _without_discards(
+        self, piles: list[DetectedPile], dealt: Collection[Card], down: Floats
+    ) -> list[DetectedPile]:
         for pile in piles:
             top = read_alone(pile.top)
             is_known = any(_nearest([pile], outline) for outline in self._discards)
@@ -109,7 +111,9 @@ class Heaps:
                 self._discards.append(np.array(outline_of(pile.top.facing(down))))
         return [pile for pile in piles if not any(_nearest([pile], outline) for outline in self._discards)]
 
-    def _name_new_pile(self, piles: list[Pile], named: dict[PileName, Pile], scan: Scan) -> None:
+    def _name_new_pile(
+        self, piles: list[DetectedPile], named: dict[PileName, DetectedPile], scan: Scan
+    ) -> None:
         if not piles:
             return
         if "stock" not in self.face_up:
@@ -132,11 +136,9 @@ class Heaps:
             self.outlines["stock"] = near + middle - near.mean(axis=0)
 
 
-def _nearest(piles: Sequence[Pile], outline: Outline) -> Pile | None:
+def _nearest(piles: Sequence[DetectedPile], outline: Outline) -> DetectedPile | None:
     middle = outline.mean(axis=0)
     near = [
-        pile
-        for pile in piles
-        if any(np.hypot(*b.middle - middle) < _SAME_HEAP * b.width for b in pile.bodies)
+        pile for pile in piles if any(np.hypot(*b.middle - middle) < _SAME_PILE * b.width for b in pile.cards)
     ]
     return min(near, key=lambda pile: pile.distance(middle), default=None)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyramid_core.patience.follow.view import HIDDEN, Glimpse
-from vision.detect.cards import Body
+from vision.detect.cards import DetectedCard
 from vision.detect.corners import Scan
-from vision.detect.pack import Evidence, identify
+from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting, outline_of
 from vision.layout.places import Layout
 from vision.patience.live.views import glimpse_of
@@ -21,13 +21,13 @@ _STIRRED, _REPLACED = 0.05, 0.5  # shares of the foot that have changed
 _NO_PAPER, _PAPER = 0.3, 0.8  # chances that a face-up card lies there
 _FURTHEST_NUDGE = 0.9  # card widths
 SOLID = 0.6
-"""A body that is less likely than this to be a card is ignored."""
+"""A card that is less likely than this to be a card is ignored."""
 
 
 @dataclass(eq=False)
 class PyramidPlace:
     outline: Outline
-    evidence: Evidence | None = None
+    evidence: CardEvidence | None = None
     """What was last read here. It is kept when the card goes, since a move may be taken back."""
     is_held: bool = False
     _reading: Glimpse | None = None
@@ -41,21 +41,25 @@ class PyramidPlace:
         )
         return self.is_held != self._looks_the_same or self._foot_changed(scene) > _STIRRED
 
-    def find(self, bodies: Sequence[Body], scan: Scan, scene: Scene, pack: Body) -> Evidence | None:
+    def find(
+        self, cards: Sequence[DetectedCard], scan: Scan, scene: Scene, pack: DetectedCard
+    ) -> CardEvidence | None:
         """The indices of the card that is here now."""
-        found = [body for body in bodies if lies_in(self.outline, body)]
+        found = [card for card in cards if lies_in(self.outline, card)]
         if self.is_held and not found and not self._looks_the_same:
-            found = self._nudged(bodies) or (
+            found = self._nudged(cards) or (
                 [] if self._is_bare(scan, scene) else looked_for(self.outline, scan, pack)
             )
         # A stray mark, or the waste laid where the pyramid was, must not pass for this place's card.
         is_other_possible = (self.is_held or not self._reading) and self._paper(scan, scene) > _NO_PAPER
-        if not (found := [body for body in found if is_other_possible or self._is_own(body)]):
+        if not (found := [card for card in found if is_other_possible or self._is_own(card)]):
             return None
         if not self._looks_the_same:
-            best = max(found, key=lambda body: body.presence)
+            best = max(found, key=lambda card: card.presence)
             self.outline = self.outline + best.middle - self.outline.mean(axis=0)
-        return Evidence(outline_of(frame_of(self.outline)), tuple(c for body in found for c in body.corners))
+        return CardEvidence(
+            outline_of(frame_of(self.outline)), tuple(c for card in found for c in card.corners)
+        )
 
     def glimpse(self, seen: Sighting | None, scan: Scan, scene: Scene) -> Glimpse | None:
         """The last step of every look. `seen` is what was read here this time."""
@@ -82,21 +86,25 @@ class PyramidPlace:
             glimpse = self._reading = glimpse_of(seen, changed=glimpse.changed)
         return glimpse
 
-    def is_surprised_by(self, bodies: Iterable[Body]) -> bool:
+    def is_surprised_by(self, cards: Iterable[DetectedCard]) -> bool:
         """Whether the place has lost its card, or gained another."""
-        here = [body for body in bodies if lies_in(self.outline, body)]
+        here = [card for card in cards if lies_in(self.outline, card)]
         if self._looks_the_same or any(map(self._is_own, here)):
             return False
         return self.is_held or bool(here)
 
-    def _is_own(self, body: Body) -> bool:
-        seen = read_alone(body)
+    def _is_own(self, card: DetectedCard) -> bool:
+        seen = read_alone(card)
         return bool(self._reading and seen.card and seen.card.rank in self._reading.ranks)
 
-    def _nudged(self, bodies: Iterable[Body]) -> list[Body]:
+    def _nudged(self, cards: Iterable[DetectedCard]) -> list[DetectedCard]:
         middle, card = self.outline.mean(axis=0), self._reading and self._reading.cards[:1]
-        near = [body for body in bodies if np.hypot(*body.middle - middle) < _FURTHEST_NUDGE * body.width]
-        return [body for body in near if card == (read_alone(body).card,)]
+        near = [
+            detected
+            for detected in cards
+            if np.hypot(*detected.middle - middle) < _FURTHEST_NUDGE * detected.width
+        ]
+        return [detected for detected in near if card == (read_alone(detected).card,)]
 
     def _foot_changed(self, scene: Scene) -> float:
         return scene.share_changed(part_of(self.outline, *_FOOT))
@@ -108,16 +116,16 @@ class PyramidPlace:
         return self._paper(scan, scene) < _NO_PAPER and self._foot_changed(scene) > _REPLACED
 
 
-def read_alone(body: Body) -> Sighting:
+def read_alone(card: DetectedCard) -> Sighting:
     """What a card is by its own indices, whatever else is on the table."""
-    return identify([Evidence((), body.corners)])[0]
+    return identify([CardEvidence((), card.corners)])[0]
 
 
-def lies_in(outline: Outline, body: Body) -> bool:
-    return _layout(outline).lies_in(0, body)
+def lies_in(outline: Outline, card: DetectedCard) -> bool:
+    return _layout(outline).lies_in(0, card)
 
 
-def looked_for(outline: Outline, scan: Scan, pack: Body) -> list[Body]:
+def looked_for(outline: Outline, scan: Scan, pack: DetectedCard) -> list[DetectedCard]:
     """The card in this outline, if there is one that the finder missed."""
     return list(_layout(outline).look_again(scan, [0], pack).values())
 

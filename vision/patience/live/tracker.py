@@ -10,11 +10,11 @@ from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.follower import Follower
 from pyramid_core.patience.follow.view import View
 from pyramid_core.patience.move import Place
-from vision.patience.live.debouncer import Guesses
+from vision.patience.live.debouncer import EventDebouncer
 from vision.patience.live.observer import Observer
 from vision.pictures import Pixels
 from vision.video.outlines import mask_of
-from vision.video.sources import Frame
+from vision.video.sources import VideoFrame
 from vision.video.stillness import Mask, Stillness, shrunk
 
 # All in seconds.
@@ -34,7 +34,7 @@ class Tracker:
     def __init__(self, rules: Rules, resume: Game | None = None) -> None:
         self.follower = Follower(rules, resume)
         self.observer = Observer(rules)
-        self.guesses = Guesses()
+        self.debouncer = EventDebouncer()
         self.view: View | None = None
         """The last look; None if it found no pyramid."""
         self.size: tuple[int, int] | None = None
@@ -55,7 +55,7 @@ class Tracker:
     def is_moving(self) -> bool:
         return self._stillness is not None and self._stillness.still_for < SETTLED
 
-    def feed(self, frame: Frame) -> list[Event]:
+    def feed(self, frame: VideoFrame) -> list[Event]:
         """Takes the next frame from a camera or film, and returns whatever is new."""
         return self.notice(shrunk(frame.image), frame.time) + self.look(frame.image)
 
@@ -79,7 +79,7 @@ class Tracker:
             if self.view and self.follower.is_waiting and self._hands_are_done(self.view, stillness):
                 self.view = replace(self.view, steady=True)
                 events = self.follower.see(self.view)
-        return self.guesses.sift(events, time)
+        return self.debouncer.filter(events, time)
 
     def look(self, frame: Pixels) -> list[Event]:
         """Reads the frame that was last noticed, if that is worth while."""
@@ -102,7 +102,7 @@ class Tracker:
             return []
         is_steady = (view.is_clear and not self.observer.sees_hands) or self._hands_are_done(view, stillness)
         self.view = replace(view, steady=is_steady)
-        return self.guesses.sift(follower.see(self.view), stillness.time)
+        return self.debouncer.filter(follower.see(self.view), stillness.time)
 
     def photo(self, picture: Pixels) -> list[Event]:
         """Takes a picture that stands alone, perhaps many moves on and from another angle."""
@@ -110,7 +110,7 @@ class Tracker:
         small = shrunk(picture)
         view = self.observer.look(picture, small, np.zeros(small.shape[:2], bool), afresh=True)
         self.size, self.view = (picture.shape[1], picture.shape[0]), view and replace(view, continuous=False)
-        return self.guesses.release() + (self.follower.see(self.view) if self.view else [])
+        return self.debouncer.release() + (self.follower.see(self.view) if self.view else [])
 
     def start_afresh(self) -> None:
         """Keeps the game, and forgets the picture: the next frame cannot be compared with the last."""
