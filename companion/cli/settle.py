@@ -8,7 +8,7 @@ import click
 from pyramid_core.text import read_text
 
 if TYPE_CHECKING:
-    from pyramid_core.poker.typed_showdown import TypedShowdown
+    from pyramid_core.poker.text.typed_showdown import TypedShowdown
 
 
 @click.command()
@@ -29,7 +29,7 @@ def command(
       settle 'Ann: As / Kd Kc / 2c 3c 4c' 'Bo: Ah / 9d 9c / Js Jh 5d' --pot 12
       settle 'Ann: As / Kd Kc / 2c 3c 4c, 5' 'Bo: folded, 3'
     """
-    from pyramid_core.poker.typed_showdown import MAX_SHOWDOWN_TEXT, settle_text
+    from pyramid_core.poker.text.typed_showdown import MAX_SHOWDOWN_TEXT, settle_text
 
     is_file = len(seats) == 1 and "\n" not in seats[0] and ": " not in seats[0]
     text = read_text(seats[0], limit=MAX_SHOWDOWN_TEXT) if is_file else "\n".join(seats)

@@ -10,10 +10,10 @@ from typing import Any, ClassVar
 from pyramid_core.cards import Card, CardsLike
 from pyramid_core.errors import InputError
 from pyramid_core.poker.money import whole_chips
-from pyramid_core.poker.names import check_names
-from pyramid_core.poker.pack import poker_cards
-from pyramid_core.poker.pyramid import Pyramid, PyramidLike
-from pyramid_core.poker.verdicts import RowWinners
+from pyramid_core.poker.ranking.pack import poker_cards
+from pyramid_core.poker.ranking.pyramid import Pyramid, PyramidLike
+from pyramid_core.poker.showdown.names import check_names
+from pyramid_core.poker.showdown.verdicts import RowWinners
 
 __all__ = [
     "Arrange",

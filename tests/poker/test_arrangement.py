@@ -7,10 +7,11 @@ import pytest
 
 from pyramid_core import InputError
 from pyramid_core.cards import DECK
-from pyramid_core.poker import Pyramid, arrange, fictitious_play, rank
-from pyramid_core.poker._field import Field
-from pyramid_core.poker.pack import code_of
-from pyramid_core.poker.strategies import STORE, TABLES, strategy_for
+from pyramid_core.poker import Pyramid, arrange, rank
+from pyramid_core.poker.ranking.pack import code_of
+from pyramid_core.poker.strategy import layout_training
+from pyramid_core.poker.strategy._layout_values import Field
+from pyramid_core.poker.strategy.layout_policies import STORE, TABLES, strategy_for
 
 
 def stored_chances(players, deal):
@@ -74,9 +75,9 @@ def test_the_error_covers_a_much_longer_run():
 
 
 def test_the_stored_strategies_are_what_fictitious_play_gives():
-    chances, moved = fictitious_play.settle_down(3, 6)
+    chances, moved = layout_training.settle_down(3, 6)
     assert moved < 0.01
-    assert fictitious_play.as_stored(chances).tolist() == stored_chances(3, 6).tolist()
+    assert layout_training.as_stored(chances).tolist() == stored_chances(3, 6).tolist()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pyramid_core import InputError
 from pyramid_core.poker import Action, Game, IllegalAction, Rules, Table, actions
-from pyramid_core.poker.rules import MAX_PLAYERS
+from pyramid_core.poker.ranking.pack import MAX_PLAYERS
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 BETTING = (actions.Check, actions.Bet, actions.Call, actions.Raise, actions.Fold)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from companion.cli import cli
 from pyramid_core import InputError
-from pyramid_core.poker.typed_showdown import settle_text
+from pyramid_core.poker.text.typed_showdown import settle_text
 
 ANN, BO = "As / Kd Kc / Tc 3c 4c", "Ah / 9d 9c / Js Jh 5d"
 CLEAN = f"Ann: {ANN}, 12.50\nJack: {BO}, 12.50\nCy: folded, 3\n"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from companion.night.result import Result
 from pyramid_core import Card, poker
 from pyramid_core.poker.actions import Bet, Call, Check, Flip, Fold, Forfeit, Raise
-from pyramid_core.poker.rules import ROUNDS
+from pyramid_core.poker.play.rules import ROUNDS
 
 _SAID = {Check: "checks", Bet: "bets", Call: "calls", Raise: "raises", Fold: "folds", Forfeit: "folds"}
 

@@ -9,9 +9,8 @@ from companion.web.patience.forms import whole_number
 from companion.web.poker_night import forms
 from companion.web.uploads import READERS, uploaded_picture
 from pyramid_core import Card, InputError, poker
-from pyramid_core.poker.advice import percent
-from pyramid_core.poker.pack import poker_cards
-from pyramid_core.poker.rules import MAX_PLAYERS
+from pyramid_core.poker.ranking.pack import MAX_PLAYERS, poker_cards
+from pyramid_core.poker.strategy.advice import percent
 
 blueprint = Blueprint("my_hand", __name__, url_prefix="/poker/my-hand")
 blueprint.add_app_template_filter(percent, "share")

@@ -12,8 +12,8 @@ from companion.web.learn.replay import render_replay
 from companion.web.patience.forms import whole_number
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip
-from pyramid_core.poker.advice import ROUGHLY
-from pyramid_core.poker.rules import MAX_PLAYERS
+from pyramid_core.poker.ranking.pack import MAX_PLAYERS
+from pyramid_core.poker.strategy.advice import ROUGHLY
 
 blueprint = Blueprint("practice", __name__, url_prefix="/poker/practice")
 

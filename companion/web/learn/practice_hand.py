@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Bet, Call, Check, Flip, Fold, PlayerAction, Raise
-from pyramid_core.poker.rules import check_players
+from pyramid_core.poker.ranking.pack import check_players
 
 HERO = "Hero"
 COMPUTERS = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus")

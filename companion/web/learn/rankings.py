@@ -10,8 +10,8 @@ from companion.web.access import open_to_guests
 from companion.web.patience.forms import whole_number
 from pyramid_core import poker
 from pyramid_core.cards import DECK
-from pyramid_core.poker.arrangement import usual_winners
-from pyramid_core.poker.rules import MAX_PLAYERS, check_players
+from pyramid_core.poker.ranking.pack import MAX_PLAYERS, check_players
+from pyramid_core.poker.strategy.arrangement import usual_winners
 
 blueprint = Blueprint("rankings", __name__)
 

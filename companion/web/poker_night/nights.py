@@ -11,8 +11,8 @@ from companion.web.poker_night import forms
 from companion.web.poker_night.saved import saved_nights, to_table
 from companion.web.poker_night.wording import bare
 from pyramid_core import InputError, poker
-from pyramid_core.poker.names import check_names
-from pyramid_core.poker.rules import MAX_PLAYERS
+from pyramid_core.poker.ranking.pack import MAX_PLAYERS
+from pyramid_core.poker.showdown.names import check_names
 
 MOST_SEATS = poker.Rules().max_players
 USUAL_RULES = poker.Rules(joining=True, leaving=True)

@@ -4,7 +4,7 @@ from flask import Blueprint
 
 from pyramid_core import poker
 from pyramid_core.phrases import listed
-from pyramid_core.poker.names import MAX_NAME
+from pyramid_core.poker.showdown.names import MAX_NAME
 
 blueprint = Blueprint("poker_wording", __name__)
 blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(longest_name=MAX_NAME))

@@ -1,0 +1,1 @@
+"""The pack, pyramids, and how rows rank (K2, K6)."""

@@ -1,0 +1,1 @@
+"""Arranging, equity, advice and computer players."""

@@ -1,0 +1,1 @@
+"""Showdowns as people type them."""
