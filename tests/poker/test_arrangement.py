@@ -10,8 +10,8 @@ from pyramid_core.cards import DECK
 from pyramid_core.poker import Pyramid, arrange, rank
 from pyramid_core.poker.ranking.pack import code_of
 from pyramid_core.poker.strategy import layout_training
-from pyramid_core.poker.strategy._layout_values import Field
-from pyramid_core.poker.strategy.layout_policies import STORE, TABLES, strategy_for
+from pyramid_core.poker.strategy._layout_values import LayoutValues
+from pyramid_core.poker.strategy.layout_policies import STORE, TABLES, layout_policy
 
 
 def stored_chances(players, deal):
@@ -58,8 +58,8 @@ def test_imagined_opponents_find_the_layout_that_trying_them_all_does(players, d
 
     for _ in range(40):
         cards = rng.sample(DECK[: rng.choice([16, 52])], deal)
-        field = Field(strategy_for(players, deal), bytes(map(code_of, cards)), 1, 1, 0)
-        assert (field.leaders(0)[0], field.leaders(2)[0]) == max(map(worth, every_layout(cards)))[1:]
+        values = LayoutValues(layout_policy(players, deal), bytes(map(code_of, cards)), 1, 1, 0)
+        assert (values.leaders(0)[0], values.leaders(2)[0]) == max(map(worth, every_layout(cards)))[1:]
 
 
 def test_good_players_expect_an_even_share_on_average():
@@ -74,8 +74,8 @@ def test_the_error_covers_a_much_longer_run():
     assert quick.share == pytest.approx(long.share, abs=quick.error)
 
 
-def test_the_stored_strategies_are_what_fictitious_play_gives():
-    chances, moved = layout_training.settle_down(3, 6)
+def test_the_stored_policies_are_what_fictitious_play_gives():
+    chances, moved = layout_training.converge(3, 6)
     assert moved < 0.01
     assert layout_training.as_stored(chances).tolist() == stored_chances(3, 6).tolist()
 

@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 
-from pyramid_core.poker.strategy._layouts import Strategy
+from pyramid_core.poker.strategy._layouts import LayoutPolicy
 
-class Walk:
+class EquitySampler:
     def __init__(
-        self, strategy: Strategy, hands: Sequence[Sequence[tuple[int, int]]], unseen: bytes, seed: int
+        self, policy: LayoutPolicy, hands: Sequence[Sequence[tuple[int, int]]], unseen: bytes, seed: int
     ) -> None: ...
     def run(self, steps: int) -> tuple[float, ...]: ...

@@ -10,7 +10,7 @@ from libc.math cimport sqrt
 from libc.stdint cimport INT64_MAX, int32_t, uint8_t, uint64_t
 
 from pyramid_core.poker.strategy._layouts cimport (
-    CERTAINTY, KEY_BITS, Layout, Plan, Strategy, Subsets,
+    CERTAINTY, KEY_BITS, Layout, Plan, LayoutPolicy, Subsets,
     best_layout, make_plan, random_below, row_key, shuffle_front, weigh,
 )
 
@@ -35,10 +35,10 @@ ctypedef struct Holding:
 
 
 @cython.final
-cdef class Walk:
+cdef class EquitySampler:
     """`hands` lists each player's known cards as (code, row). The first player's shares are measured."""
 
-    cdef Strategy strategy
+    cdef LayoutPolicy policy
     cdef Plan plans[MOST_HANDS]
     cdef Holding hands[MOST_HANDS + 1]  # the stub comes after the players
     cdef int players
@@ -47,9 +47,9 @@ cdef class Walk:
     cdef int next_holder
     cdef uint64_t random
 
-    def __init__(self, Strategy strategy not None, hands, bytes unseen, uint64_t seed):
-        _check(hands, unseen, strategy.deal)
-        self.strategy, self.random, self.players, self.unseen = strategy, seed, len(hands), 0
+    def __init__(self, LayoutPolicy policy not None, hands, bytes unseen, uint64_t seed):
+        _check(hands, unseen, policy.deal)
+        self.policy, self.random, self.players, self.unseen = policy, seed, len(hands), 0
         cdef bytearray pack = bytearray(unseen)
         shuffle_front(&self.random, pack, len(pack), len(pack))
 
@@ -62,8 +62,8 @@ cdef class Walk:
             for position, (code, row) in enumerate(known):
                 hand.cards[position], rows[position] = code, row
             # A pyramid that is all known has one layout, whatever was burnt, so it takes no unseen cards.
-            self.deal_to(hand, pack, strategy.deal - hand.known if hand.known < 6 else 0)
-            make_plan(hand.plan, strategy, hand.cards, rows, hand.known, hand.known + hand.hidden)
+            self.deal_to(hand, pack, policy.deal - hand.known if hand.known < 6 else 0)
+            make_plan(hand.plan, policy, hand.cards, rows, hand.known, hand.known + hand.hidden)
             hand.reading = self.read(hand, 0)
         self.hidden, hand = self.unseen, &self.hands[self.players]
         self.deal_to(hand, pack, len(pack) - self.hidden)
@@ -124,11 +124,11 @@ cdef class Walk:
             return Reading(0, 1)
         cdef Subsets subsets
         weigh(&subsets, hand.cards, hand.known + hand.hidden)
-        cdef Layout laid = best_layout(self.strategy, hand.plan, &subsets, INT64_MAX)
+        cdef Layout laid = best_layout(self.policy, hand.plan, &subsets, INT64_MAX)
         if not (hand.known and hand.hidden):
             return Reading(laid, 1)
         cdef Layout damning = laid + (<Layout>(TOLERANCE * sqrt(1 / max(bar, 1e-9) - 1) + 1) << KEY_BITS)
-        cdef Layout best = best_layout(self.strategy, &self.strategy.unconstrained, &subsets, damning)
+        cdef Layout best = best_layout(self.policy, &self.policy.unconstrained, &subsets, damning)
         cdef double regret = (best - laid >> KEY_BITS) / TOLERANCE
         return Reading(laid, 1 / (1 + regret * regret))
 

@@ -6,7 +6,7 @@ from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from pyramid_core.poker.strategy._layouts cimport (
-    KEY_BITS, MIDDLE_SHIFT, TOP_SHIFT, Layout, Strategy, Subsets,
+    KEY_BITS, MIDDLE_SHIFT, TOP_SHIFT, Layout, LayoutPolicy, Subsets,
     best_layout, bottom_layout, row_key, shuffle_front, upper_layout, weigh, weight_of,
 )
 from pyramid_core.poker.ranking.rows cimport MIDDLE_STRENGTHS
@@ -21,22 +21,22 @@ ctypedef struct Trial:
     uint8_t bottom  # a subset of them
     Layout layout
     int32_t halves_won[3]  # by row: two for each table beaten and one for each tie
-    int64_t merit  # the halves won, with the strategy's own opinion to break ties
+    int64_t merit  # the halves won, with the policy's own opinion to break ties
 
 
 @cython.final
-cdef class Field:
+cdef class LayoutValues:
     """The row to beat at each of many tables, dealt from the `unseen` cards."""
 
-    cdef Strategy strategy
+    cdef LayoutPolicy policy
     cdef int tables
     cdef int32_t[::1] to_beat  # the best key at each table for the top, then the middle, then the bottom
 
-    def __init__(self, Strategy strategy not None, bytes unseen, int opponents, int tables, uint64_t seed):
-        cdef int count = len(unseen), dealt = opponents * strategy.deal
+    def __init__(self, LayoutPolicy policy not None, bytes unseen, int opponents, int tables, uint64_t seed):
+        cdef int count = len(unseen), dealt = opponents * policy.deal
         if not (0 < opponents <= 8 and dealt <= count <= 52 and max(unseen) < 52 and 0 < tables < 1 << 24):
             raise ValueError("these opponents cannot be dealt from these cards")
-        self.strategy, self.tables = strategy, tables
+        self.policy, self.tables = policy, tables
         self.to_beat = array("i", bytes(12 * tables))
 
         cdef uint8_t pack[52]
@@ -49,13 +49,13 @@ cdef class Field:
             for table in range(tables):
                 shuffle_front(&seed, pack, count, dealt)
                 for opponent in range(opponents):
-                    weigh(&subsets, pack + opponent * strategy.deal, strategy.deal)
-                    layout = best_layout(strategy, &strategy.unconstrained, &subsets, INT64_MAX)
+                    weigh(&subsets, pack + opponent * policy.deal, policy.deal)
+                    layout = best_layout(policy, &policy.unconstrained, &subsets, INT64_MAX)
                     for row in range(3):
                         to_beat[row * tables + table] = max(to_beat[row * tables + table], row_key(layout, row))
 
     def leaders(self, int row):
-        """The strength that leads a row at each table. A top is counted with its middle, as in a Strategy."""
+        """The strength that leads a row at each table. A top is counted with its middle, as in a LayoutPolicy."""
         if not 0 <= row < 3:
             raise ValueError("a row is 0, 1 or 2")
         cdef int32_t[::1] leaders = self.to_beat[row * self.tables : (row + 1) * self.tables].copy()
@@ -71,8 +71,8 @@ cdef class Field:
 
         The spread is the standard deviation, from table to table, of the share of the pot.
         """
-        if len(hand) != self.strategy.deal or max(hand) >= 52:
-            raise ValueError("this hand does not suit the strategy")
+        if len(hand) != self.policy.deal or max(hand) >= 52:
+            raise ValueError("this hand does not suit the policy")
         cdef const uint8_t *cards = hand
         cdef Trial trials[MOST_LAYOUTS]
         cdef int index, best, count
@@ -98,11 +98,11 @@ cdef class Field:
         cdef Subsets subsets
         cdef Layout below
         cdef Trial trial
-        cdef int index, top, left, right, count = 0, deal = self.strategy.deal
+        cdef int index, top, left, right, count = 0, deal = self.policy.deal
         weigh(&subsets, cards, deal)
-        for index in range(self.strategy.unconstrained.count):
-            trial.bottom = self.strategy.unconstrained.bottoms[index]
-            below = bottom_layout(self.strategy, weight_of(&subsets, trial.bottom))
+        for index in range(self.policy.unconstrained.count):
+            trial.bottom = self.policy.unconstrained.bottoms[index]
+            below = bottom_layout(self.policy, weight_of(&subsets, trial.bottom))
             trial.halves_won[2] = self.halves_won(below, 2)
             for top in range(deal):
                 for right in range(deal):
@@ -110,7 +110,7 @@ cdef class Field:
                         if top == left or top == right or trial.bottom & (1 << top | 1 << left | 1 << right):
                             continue
                         trial.top, trial.left, trial.right = top, left, right
-                        trial.layout = below + upper_layout(self.strategy, cards[top], cards[left], cards[right])
+                        trial.layout = below + upper_layout(self.policy, cards[top], cards[left], cards[right])
                         trials[count] = self.scored(trial)
                         count += 1
         return count
@@ -141,7 +141,7 @@ cdef class Field:
                 won += (key > rival) + (key >= rival)
             total += won
             squares += won * won
-        bottom = [position for position in range(self.strategy.deal) if trial.bottom >> position & 1]
+        bottom = [position for position in range(self.policy.deal) if trial.bottom >> position & 1]
         chances = [trial.halves_won[row] / (2.0 * self.tables) for row in range(3)]
         spread = sqrt(<double>(squares * self.tables - total * total)) / self.tables / 6
         return [trial.top, trial.left, trial.right, *bottom], chances, spread

@@ -49,7 +49,7 @@ ctypedef struct Weights:
 cdef Weights WEIGHTS
 
 
-cdef class Strategy:
+cdef class LayoutPolicy:
     cdef readonly int deal
     cdef uint16_t upper_worth[TOP_STRENGTHS][MIDDLE_STRENGTHS]
     cdef Layout bottom[2][BAGS]  # the first index is 1 for three cards of one suit
@@ -58,10 +58,10 @@ cdef class Strategy:
 
 # `rows` gives the row (0 to 2) of each of the first `known` cards, in a hand of `size`.
 cdef void make_plan(
-    Plan *plan, Strategy strategy, const uint8_t *cards, const int *rows, int known, int size
+    Plan *plan, LayoutPolicy policy, const uint8_t *cards, const int *rows, int known, int size
 ) noexcept nogil
 
-cdef Layout upper_layout(Strategy strategy, int top, int left, int right) noexcept nogil
+cdef Layout upper_layout(LayoutPolicy policy, int top, int left, int right) noexcept nogil
 
 
 cdef inline void weigh(Subsets *subsets, const uint8_t *cards, int size) noexcept nogil:
@@ -85,13 +85,13 @@ cdef inline size_t bag_of(uint32_t weight) noexcept nogil:
     return WEIGHTS.bag_number[weight & BAG_MASK]
 
 
-cdef inline Layout bottom_layout(Strategy strategy, uint32_t weight) noexcept nogil:
+cdef inline Layout bottom_layout(LayoutPolicy policy, uint32_t weight) noexcept nogil:
     # One more of each suit makes four of a suit that has three.
-    return strategy.bottom[(weight + ONE_OF_EACH_SUIT) & (ONE_OF_EACH_SUIT << 2) != 0][bag_of(weight)]
+    return policy.bottom[(weight + ONE_OF_EACH_SUIT) & (ONE_OF_EACH_SUIT << 2) != 0][bag_of(weight)]
 
 
 cdef inline Layout best_layout(
-    Strategy strategy, const Plan *plan, const Subsets *subsets, Layout enough
+    LayoutPolicy policy, const Plan *plan, const Subsets *subsets, Layout enough
 ) noexcept nogil:
     """The best layout that a plan allows, or the first that is found above `enough`."""
     cdef uint32_t bottom, usable = weight_of(subsets, plan.usable)
@@ -99,7 +99,7 @@ cdef inline Layout best_layout(
     cdef int index
     for index in range(plan.count):
         bottom = weight_of(subsets, plan.bottoms[index])
-        layout = bottom_layout(strategy, bottom) + plan.upper[bag_of(usable - bottom)]
+        layout = bottom_layout(policy, bottom) + plan.upper[bag_of(usable - bottom)]
         if layout > enough:
             return layout
         best = max(best, layout)

@@ -1,6 +1,6 @@
 from array import array
 
-class Strategy:
+class LayoutPolicy:
     def __init__(self, deal: int, chances: array[int]) -> None: ...
     @property
     def deal(self) -> int: ...

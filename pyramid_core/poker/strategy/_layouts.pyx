@@ -1,4 +1,4 @@
-"""Finds the best layout of a hand under a stored strategy. The contract is in the .pxd."""
+"""Finds the best layout of a hand under a stored policy. The contract is in the .pxd."""
 
 from libc.string cimport memset
 
@@ -25,7 +25,7 @@ cdef void _fill_weights():
 _fill_weights()
 
 
-cdef class Strategy:
+cdef class LayoutPolicy:
     """What each row is worth at one kind of table.
 
     `chances` are out of 2**15: one for each top with each middle (the two rows' chances added, since the
@@ -34,7 +34,7 @@ cdef class Strategy:
 
     def __init__(self, int deal, const unsigned short[::1] chances):
         if not 6 <= deal <= MOST_CARDS or len(chances) != UPPER_CHANCES + BOTTOM_STRENGTHS:
-            raise ValueError("this is not a strategy for six, seven or eight cards")
+            raise ValueError("this is not a policy for six, seven or eight cards")
         self.deal = deal
         cdef int index, a, b, c, suited, strength
         for index in range(UPPER_CHANCES):
@@ -48,13 +48,13 @@ cdef class Strategy:
         make_plan(&self.unconstrained, self, NULL, NULL, 0, deal)
 
 
-cdef Layout upper_layout(Strategy strategy, int top, int left, int right) noexcept nogil:
+cdef Layout upper_layout(LayoutPolicy policy, int top, int left, int right) noexcept nogil:
     cdef int above = top_strength(top), middle = middle_strength(left, right)
-    return <Layout>strategy.upper_worth[above][middle] << KEY_BITS | above << TOP_SHIFT | middle << MIDDLE_SHIFT
+    return <Layout>policy.upper_worth[above][middle] << KEY_BITS | above << TOP_SHIFT | middle << MIDDLE_SHIFT
 
 
 cdef void make_plan(
-    Plan *plan, Strategy strategy, const uint8_t *cards, const int *rows, int known, int size
+    Plan *plan, LayoutPolicy policy, const uint8_t *cards, const int *rows, int known, int size
 ) noexcept nogil:
     cdef int upper[3]  # the top and the middle's two
     cdef int position, subset, on_bottom = 0
@@ -71,10 +71,10 @@ cdef void make_plan(
         if subset & ~free == on_bottom and _size(subset) == 3:
             plan.bottoms[plan.count] = subset
             plan.count += 1
-    _fill_upper(plan.upper, strategy, upper, size - 6)
+    _fill_upper(plan.upper, policy, upper, size - 6)
 
 
-cdef void _fill_upper(Layout *best, Strategy strategy, const int *upper, int burns) noexcept nogil:
+cdef void _fill_upper(Layout *best, LayoutPolicy policy, const int *upper, int burns) noexcept nogil:
     """Tries every rank in each free place."""
     cdef int cards[3]
     cdef int filling, digits, place, fillings = 1
@@ -89,7 +89,7 @@ cdef void _fill_upper(Layout *best, Strategy strategy, const int *upper, int bur
             if upper[place] == FREE:
                 cards[place], digits = 4 * (digits % 13), digits // 13
                 weight += WEIGHTS.of_card[cards[place]]
-        _offer(best, upper_layout(strategy, cards[0], cards[1], cards[2]), weight, burns, 0)
+        _offer(best, upper_layout(policy, cards[0], cards[1], cards[2]), weight, burns, 0)
 
 
 cdef void _offer(Layout *best, Layout layout, uint32_t weight, int burns, int lowest) noexcept nogil:

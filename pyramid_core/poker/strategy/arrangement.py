@@ -8,8 +8,8 @@ from pyramid_core.errors import InputError
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS, check_players, code_of, poker_cards, unseen_codes
 from pyramid_core.poker.ranking.pyramid import ROWS, Pyramid
 from pyramid_core.poker.ranking.rows import Rank, rank_of_strength
-from pyramid_core.poker.strategy._layout_values import Field
-from pyramid_core.poker.strategy.layout_policies import MIDDLES, strategy_for
+from pyramid_core.poker.strategy._layout_values import LayoutValues
+from pyramid_core.poker.strategy.layout_policies import MIDDLES, layout_policy
 
 _NINETY_FIVE = 1.96  # standard errors
 MAX_EFFORT = 100
@@ -62,9 +62,9 @@ def arrange(cards: CardsLike, players: int = 4, *, runners_up: int = 3, effort: 
         raise InputError(f"the number of runners-up cannot be {runners_up!r}")
 
     tables = effort * min(_MOST_TABLES, _MOST_OPPONENTS[len(hand)] // (players - 1))
-    field = Field(strategy_for(players, len(hand)), unseen_codes(hand), players - 1, tables, seed=0)
+    values = LayoutValues(layout_policy(players, len(hand)), unseen_codes(hand), players - 1, tables, seed=0)
     found = []
-    for positions, chances, spread in field.best_layouts(bytes(map(code_of, hand)), 1 + runners_up):
+    for positions, chances, spread in values.best_layouts(bytes(map(code_of, hand)), 1 + runners_up):
         pyramid = Pyramid(tuple(hand[position] for position in positions))
         burnt = tuple(card for card in hand if card not in pyramid.cards)
         found.append(Arrangement(pyramid, burnt, tuple(chances), _NINETY_FIVE * spread / tables**0.5))
@@ -74,8 +74,8 @@ def arrange(cards: CardsLike, players: int = 4, *, runners_up: int = 3, effort: 
 def usual_winners(players: int, deal: int) -> tuple[Rank, ...]:
     """The median winning top, middle and bottom, when everyone arranges well and nobody folds."""
     check_players(players, deal)
-    field = Field(strategy_for(players, deal), unseen_codes(()), players, _MOST_TABLES, seed=0)
-    top, middle, bottom = (sorted(field.leaders(row))[_MOST_TABLES // 2] for row in range(3))
+    values = LayoutValues(layout_policy(players, deal), unseen_codes(()), players, _MOST_TABLES, seed=0)
+    top, middle, bottom = (sorted(values.leaders(row))[_MOST_TABLES // 2] for row in range(3))
     return rank_of_strength(1, top // MIDDLES), rank_of_strength(2, middle), rank_of_strength(3, bottom)
 
 

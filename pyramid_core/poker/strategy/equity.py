@@ -8,8 +8,8 @@ from pyramid_core.errors import InputError, require
 from pyramid_core.poker.play.view import FaceUp, View
 from pyramid_core.poker.ranking.pack import code_of, unseen_codes
 from pyramid_core.poker.ranking.pyramid import ROW_OF_PLACE, ROWS
-from pyramid_core.poker.strategy._equity_mcmc import Walk
-from pyramid_core.poker.strategy.layout_policies import strategy_for
+from pyramid_core.poker.strategy._equity_mcmc import EquitySampler
+from pyramid_core.poker.strategy.layout_policies import layout_policy
 
 _FINEST_ERROR = 0.0005
 
@@ -56,13 +56,13 @@ def _estimate(view: View, mine: FaceUp, burnt: FaceUp, error: float, seed: int) 
         [(code_of(card), ROWS.index(row)) for card, row in zip(places, ROW_OF_PLACE, strict=True) if card]
         for places in pyramids
     ]
-    walk = Walk(strategy_for(view.players, view.deal), hands, unseen, seed % 2**64)
+    sampler = EquitySampler(layout_policy(view.players, view.deal), hands, unseen, seed % 2**64)
     steps = max(_SHORTEST_BATCH, round(2 / error))
-    walk.run(_WARM_UP)  # away from the arbitrary start
+    sampler.run(_WARM_UP)  # away from the arbitrary start
 
-    batches = [walk.run(steps) for _ in range(_BATCHES)]
+    batches = [sampler.run(steps) for _ in range(_BATCHES)]
     while (margin := _margin([sum(batch) / 3 for batch in batches])) > error and steps < _LONGEST_BATCH:
-        batches += [walk.run(steps), walk.run(steps)]
+        batches += [sampler.run(steps), sampler.run(steps)]
         if len(batches) == 2 * _BATCHES:
             batches, steps = list(map(_merged, batches[::2], batches[1::2])), 2 * steps
     rows = list(zip(*batches, strict=True))

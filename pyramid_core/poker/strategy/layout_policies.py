@@ -1,4 +1,4 @@
-"""The stored strategies by which imagined opponents arrange. `layout_training` rebuilds them."""
+"""The stored policies by which imagined opponents arrange. `layout_training` rebuilds them."""
 
 import sys
 from array import array
@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
-from pyramid_core.poker.strategy._layouts import Strategy
+from pyramid_core.poker.strategy._layouts import LayoutPolicy
 
 TOPS, MIDDLES, BOTTOMS = 13, 91, 741  # how many strengths each row has
 
@@ -16,11 +16,11 @@ TABLES = [(players, deal) for deal, most in MAX_PLAYERS.items() for players in r
 
 
 @cache
-def strategy_for(players: int, deal: int) -> Strategy:
+def layout_policy(players: int, deal: int) -> LayoutPolicy:
     stored = STORE.read_bytes()
     size = len(stored) // len(TABLES)
     start = TABLES.index((players, deal)) * size
     chances = array("H", stored[start : start + size])
     if sys.byteorder == "big":
         chances.byteswap()
-    return Strategy(deal, chances)
+    return LayoutPolicy(deal, chances)
