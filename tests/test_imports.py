@@ -9,11 +9,15 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+POKER_LAYERS = ("ranking", "showdown", "actions", "play", "strategy", "text")
 # For each package, what nothing in it may import.
 FORBIDDEN = {
     "pyramid_core": {"vision", "companion", "cv2", "PIL", "flask", "sqlite3", "torch"},
     "pyramid_core/patience": {"pyramid_core.poker"},
     "pyramid_core/poker": {"pyramid_core.patience"},
+    "pyramid_core/poker/ranking": {f"pyramid_core.poker.{name}" for name in POKER_LAYERS[1:]},
+    "pyramid_core/poker/showdown": {f"pyramid_core.poker.{name}" for name in POKER_LAYERS[2:]},
+    "pyramid_core/poker/play": {f"pyramid_core.poker.{name}" for name in POKER_LAYERS[4:]},
     "vision": {"companion", "flask", "sqlite3"},
     "companion": {"vision.training", "torch"},
     "companion/store": {"companion.web", "companion.server", "companion.cli", "flask"},

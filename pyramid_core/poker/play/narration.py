@@ -1,32 +1,21 @@
 """Says what each action did, as an onlooker would."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from pyramid_core.phrases import listed
 from pyramid_core.poker import actions
 from pyramid_core.poker.play.hand import Hand
+from pyramid_core.poker.play.rules import Rules
 from pyramid_core.poker.ranking.pyramid import ROW_OF_PLACE
-
-if TYPE_CHECKING:
-    from pyramid_core.poker.play.table import Table
+from pyramid_core.poker.showdown.ruling import Ruling
 
 
-def narrate(before: "Table", action: actions.Action, after: "Table") -> str:
-    hand = after.hand or after.last_hand
-    if before.hand and hand and isinstance(action, actions.PlayerAction):
-        sentences = [_turn(before.hand, action, hand)]
-    else:
-        sentences = [_table_action(before, action)]
-    if after.hands_played > before.hands_played and hand and hand.ruling:
-        amount = after.rules.money.format
-        takings = [f"{name} takes {amount(chips)}" for name, chips in hand.ruling.payouts.items() if chips]
-        sentences.append(f"{listed(takings)}.")
-    if after.winner and after.is_over and not before.is_over:
-        sentences.append(f"{after.winner} wins the game.")
-    return " ".join(sentences)
+def takings(ruling: Ruling) -> str:
+    amount = ruling.money.format
+    return listed(f"{name} takes {amount(chips)}" for name, chips in ruling.payouts.items() if chips) + "."
 
 
-def _turn(before: Hand, action: actions.PlayerAction, after: Hand) -> str:
+def turn(before: Hand, action: actions.PlayerAction, after: Hand) -> str:
     name, seat = action.player, after.seat(action.player)
     amount = before.rules.money.format
     chips = before.cost(action)
@@ -49,12 +38,13 @@ def _turn(before: Hand, action: actions.PlayerAction, after: Hand) -> str:
     return f"{name} {action.do}s."
 
 
-def _table_action(table: "Table", action: actions.Action) -> str:
-    amount = table.rules.money.format
+def table_action(
+    action: actions.Action, rules: Rules, stacks: Mapping[str, int], *, dealer: str, hand_number: int
+) -> str:
+    amount = rules.money.format
     match action:
         case actions.Deal():
-            number = table.hands_played + 1
-            return f"{table.dealer} deals hand {number}. Everyone antes {amount(table.rules.ante)}."
+            return f"{dealer} deals hand {hand_number}. Everyone antes {amount(rules.ante)}."
         case actions.Void():
             return "A misdeal: all chips go back, and the button stays (K12)."
         case actions.Paid(paid=paid, folded=folded):
@@ -64,10 +54,10 @@ def _table_action(table: "Table", action: actions.Action) -> str:
             return "The showdown."
         case actions.Settled(payouts=payouts):
             parts = (f"{name} {amount(chips)}" for name, chips in payouts.items() if chips)
-            return f"Hand {table.hands_played + 1} pays {', '.join(parts) or 'nothing'}."
-        case actions.Count(stacks=stacks):
+            return f"Hand {hand_number} pays {', '.join(parts) or 'nothing'}."
+        case actions.Count(stacks=counted):
             return (
-                f"Stacks counted: {', '.join(f'{name} {amount(chips)}' for name, chips in stacks.items())}."
+                f"Stacks counted: {', '.join(f'{name} {amount(chips)}' for name, chips in counted.items())}."
             )
         case actions.Rebuy(player=name, chips=chips):
             return f"{name} rebuys for {amount(chips)}."
@@ -78,7 +68,7 @@ def _table_action(table: "Table", action: actions.Action) -> str:
         case actions.SitIn(player=name):
             return f"{name} is back in."
         case actions.Leave(player=name):
-            return f"{name} leaves with {amount(table.stacks[name])}."
+            return f"{name} leaves with {amount(stacks[name])}."
         case actions.Rename(player=name, name=new_name):
             return f"{name} is now called {new_name}."
     return "The game ends at the present stacks (K11)."

@@ -16,6 +16,7 @@ from pyramid_core.poker.actions import (
     Join,
     Leave,
     Paid,
+    PlayerAction,
     Rebuy,
     Rename,
     Settled,
@@ -116,7 +117,22 @@ class Table:
 
     def narrate(self, action: Action) -> str:
         """What an action would do here, in words that give away no hidden card."""
-        return narration.narrate(self, action, self.apply(action))
+        after = self.apply(action)
+        hand = after.hand or after.last_hand
+        if self.hand and hand and isinstance(action, PlayerAction):
+            sentences = [narration.turn(self.hand, action, hand)]
+        else:
+            number = self.hands_played + 1
+            sentences = [
+                narration.table_action(
+                    action, self.rules, self.stacks, dealer=self.dealer, hand_number=number
+                )
+            ]
+        if after.hands_played > self.hands_played and hand and hand.ruling:
+            sentences.append(narration.takings(hand.ruling))
+        if after.winner and after.is_over and not self.is_over:
+            sentences.append(f"{after.winner} wins the game.")
+        return " ".join(sentences)
 
     def to_json(self) -> dict[str, Any]:
         """A snapshot between hands. A hand in progress is its opening snapshot and its actions."""
