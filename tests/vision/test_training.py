@@ -15,9 +15,9 @@ from tests.vision import staging
 from vision.detect.crops import upright_crop
 from vision.detect.networks import run_reader
 from vision.training import artwork
-from vision.training.course import Course
-from vision.training.reader_lessons import Decoy, readable
+from vision.training.reader_targets import Negative, readable
 from vision.training.scenes import render_scene
+from vision.training.training_loop import TrainingLoop
 
 
 @pytest.fixture(scope="module")
@@ -47,17 +47,17 @@ def test_each_label_is_where_its_glyph_was_printed(examples):
     assert (run_reader(crops).glyphs.argmax(1) == labels["glyph"]).mean() > 0.85
 
 
-def test_a_true_index_is_never_offered_as_a_decoy(examples):
+def test_a_true_index_is_never_offered_as_a_negative(examples):
     for scene, number in examples:
-        assert not Decoy(scene, scene.indices[number]["at"], 1.2 * scene.indices[number]["down"]).is_fair
+        assert not Negative(scene, scene.indices[number]["at"], 1.2 * scene.indices[number]["down"]).is_fair
 
 
-def test_a_course_resumes_where_it_stopped_and_leaves_usable_weights(art, tmp_path):
+def test_a_run_resumes_where_it_stopped_and_leaves_usable_weights(art, tmp_path):
     (tmp_path / "art").mkdir()
     (tmp_path / "art" / "artwork.pickle").write_bytes(pickle.dumps(art))
-    first = Course(tmp_path)
+    first = TrainingLoop(tmp_path)
     first.run(1, print)
-    second = Course(tmp_path)
+    second = TrainingLoop(tmp_path)
     assert second.round == 1
     assert second.reader.net.head.weight.equal(first.reader.net.head.weight)
     finder = onnxruntime.InferenceSession(tmp_path / "finder.onnx")

@@ -6,7 +6,7 @@ import click
 import cv2
 import torch
 
-from vision.training.course import Course
+from vision.training.training_loop import TrainingLoop
 
 
 @click.command()
@@ -20,7 +20,7 @@ def train(folder: Path, rounds: int, threads: int) -> None:
     """
     torch.set_num_threads(threads)
     cv2.setNumThreads(threads)
-    Course(folder).run(rounds, click.echo)
+    TrainingLoop(folder).run(rounds, click.echo)
 
 
 train()

@@ -11,9 +11,9 @@ from vision.detect.plane import project
 from vision.detect.symbols import GLYPHS
 from vision.training import textures
 from vision.training.artwork import Artwork
+from vision.training.camera import photograph
 from vision.training.canvas import Canvas, camera_view, pose
 from vision.training.faces import Face, stamp
-from vision.training.lens import photograph
 from vision.training.packs import Pack
 
 SIZE = 384

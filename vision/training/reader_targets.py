@@ -24,7 +24,7 @@ class Example(NamedTuple):
     number: int  # of one of its indices
 
 
-class Decoy(NamedTuple):
+class Negative(NamedTuple):
     """Somewhere to look that holds no index of about that size and that way up."""
 
     scene: Scene
@@ -47,14 +47,14 @@ class Decoy(NamedTuple):
         halved = cv2.resize(self.scene.picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return upright_crop(halved, self.at / 2, self.down / 2)
 
-    def varied(self, rng: np.random.Generator, turn: float = 0) -> "Decoy":
+    def varied(self, rng: np.random.Generator, turn: float = 0) -> "Negative":
         down = _turned(self.down[None], rng.normal([turn], 0.1))[0] * np.exp(rng.normal(0, 0.08))
-        return Decoy(self.scene, self.at + rng.normal(0, 0.06, 2) * np.hypot(*down), down)
+        return Negative(self.scene, self.at + rng.normal(0, 0.06, 2) * np.hypot(*down), down)
 
-    def followed(self, pose: Floats) -> "Decoy":
+    def followed(self, pose: Floats) -> "Negative":
         """Where the reader, having been fooled here, would look next."""
         at, down, _ = corrected_aim(self.at[None], self.down[None], pose[None])
-        return Decoy(self.scene, at[0], down[0])
+        return Negative(self.scene, at[0], down[0])
 
 
 def readable(scene: Scene) -> list[Example]:
@@ -83,30 +83,32 @@ def true_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[l
     return crops, np.column_stack(labels)
 
 
-def near_miss(example: Example, rng: np.random.Generator) -> Decoy:
+def near_miss(example: Example, rng: np.random.Generator) -> Negative:
     """An index on its head (a 6 is not a 9) or its side, its suit, or anything at any size in its scene."""
     scene, number = example
     at, down = scene.indices[number]["at"], scene.indices[number]["down"]
     kind, any_way = rng.random(), rng.uniform(0, 2 * np.pi)
     if kind < 0.4:
-        return Decoy(scene, at, down).varied(rng, np.pi if kind < 0.22 else any_way)
+        return Negative(scene, at, down).varied(rng, np.pi if kind < 0.22 else any_way)
     if kind < 0.6:
-        return Decoy(scene, at + down * rng.uniform(0.7, 1.3), down).varied(rng, any_way)
-    return Decoy(scene, rng.uniform(0, SIZE, 2), down * np.exp(rng.uniform(-0.9, 1.4))).varied(rng, any_way)
+        return Negative(scene, at + down * rng.uniform(0.7, 1.3), down).varied(rng, any_way)
+    return Negative(scene, rng.uniform(0, SIZE, 2), down * np.exp(rng.uniform(-0.9, 1.4))).varied(
+        rng, any_way
+    )
 
 
 def reader_losses(outputs: Sequence[Tensor], truth: Tensor) -> dict[str, Tensor]:
     """Each crop's losses. `truth` describes the first crops of the batch; the rest hold no index."""
     count = len(truth)
     glyphs, suits, pose, flags = (output[:count] for output in outputs)
-    decoys = outputs[0][count:]
+    negatives = outputs[0][count:]
 
     def missed(scores: Tensor, wanted: Tensor) -> Tensor:
         return functional.cross_entropy(scores, wanted.long(), label_smoothing=0.001, reduction="none")
 
     return {
         "glyph": missed(glyphs, truth[:, 0]),
-        "decoy": missed(decoys, torch.full((len(decoys),), NO_INDEX)),
+        "negative": missed(negatives, torch.full((len(negatives),), NO_INDEX)),
         "suit": 0.8 * missed(suits, truth[:, 1]),
         "pose": 4 * functional.smooth_l1_loss(pose, truth[:, 2:10], beta=0.04, reduction="none").mean(1),
         "flags": 0.4

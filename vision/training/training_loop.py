@@ -13,18 +13,18 @@ from vision.arrays import Floats
 from vision.detect import crops
 from vision.detect.networks import CELL, glyph_peaks
 from vision.training.artwork import load_artwork
-from vision.training.finder_lessons import WINDOW, finder_loss, finder_targets
+from vision.training.finder_targets import WINDOW, finder_loss, finder_targets
 from vision.training.learner import Learner, quick_arithmetic
 from vision.training.nets import Finder, Reader
-from vision.training.reader_lessons import Decoy, Example, near_miss, readable, reader_losses, true_crops
+from vision.training.reader_targets import Example, Negative, near_miss, readable, reader_losses, true_crops
 from vision.training.scenes import SIZE, Scene, render_scene
 
 T = TypeVar("T")
 _WARM_UP, _SAVE_EVERY = 60, 250  # rounds
-_COOLING = 0.35  # the share of the course over which the learning rate falls to nothing
+_COOLING = 0.35  # the share of the run over which the learning rate falls to nothing
 
 
-class Course:
+class TrainingLoop:
     """A round renders a scene or two, gives the finder one batch, and gives the reader two."""
 
     def __init__(self, folder: Path) -> None:
@@ -39,10 +39,10 @@ class Course:
         self.rng = np.random.default_rng(self.round)
         self.scenes: deque[tuple[Scene, Floats]] = deque(maxlen=2500)
         self.examples: deque[Example] = deque(maxlen=60_000)
-        self.decoys: deque[Decoy] = deque(maxlen=20_000)  # what the finder took for an index, wrongly
+        self.negatives: deque[Negative] = deque(maxlen=20_000)  # what the finder took for an index, wrongly
         # What the reader has lately got wrong. Most crops are soon easy, and teach it nothing.
         self.hard_examples: deque[Example] = deque(maxlen=5000)
-        self.hard_decoys: deque[Decoy] = deque(maxlen=1500)
+        self.hard_negatives: deque[Negative] = deque(maxlen=1500)
         self.losses: dict[str, list[float]] = defaultdict(list)
 
     def run(self, rounds: int, report: Callable[[str], None]) -> None:
@@ -52,9 +52,9 @@ class Course:
             self.round += 1
             pace = min(self.round / _WARM_UP, 1, 0.01 + (1 - self.round / rounds) / _COOLING)
             self._render(1 + self.round % 2)
-            self._teach_finder(pace)
-            self._teach_reader(pace)
-            self._teach_reader(pace)
+            self._train_finder(pace)
+            self._train_reader(pace)
+            self._train_reader(pace)
             if self.round % _SAVE_EVERY == 0 or self.round == rounds:
                 self._save()
                 figures = "  ".join(f"{name} {np.mean(losses):.4f}" for name, losses in self.losses.items())
@@ -70,7 +70,7 @@ class Course:
     def _pick(self, pool: deque[T], count: int) -> list[T]:
         return [pool[i] for i in self.rng.integers(len(pool), size=count)] if pool else []
 
-    def _teach_finder(self, pace: float) -> None:
+    def _train_finder(self, pace: float) -> None:
         chosen = self._pick(self.scenes, 14)
         origins = self.rng.integers((SIZE - WINDOW) // 8 + 1, size=(len(chosen), 2)) * 8
 
@@ -90,15 +90,17 @@ class Course:
         self.losses["finder"].append(loss.item())
         for (scene, _), origin, maps in zip(chosen, origins, glyphs.detach().float().numpy(), strict=True):
             places, downs, _ = glyph_peaks(maps, least=0.06, most=12)
-            found = (Decoy(scene, at, down) for at, down in zip(places + origin, downs, strict=True))
-            self.decoys.extend(decoy for decoy in found if decoy.is_fair)
+            found = (Negative(scene, at, down) for at, down in zip(places + origin, downs, strict=True))
+            self.negatives.extend(negative for negative in found if negative.is_fair)
 
-    def _teach_reader(self, pace: float) -> None:
+    def _train_reader(self, pace: float) -> None:
         fresh = self._pick(self.examples, 70)
         batch, truth = true_crops(fresh + self._pick(self.hard_examples, 16), self.rng)
-        decoys = self._pick_decoys()
+        negatives = self._pick_negatives()
         with quick_arithmetic():
-            outputs = self.reader.net(torch.from_numpy(np.stack(batch + [decoy.crop() for decoy in decoys])))
+            outputs = self.reader.net(
+                torch.from_numpy(np.stack(batch + [negative.crop() for negative in negatives]))
+            )
         losses = reader_losses(outputs, torch.from_numpy(truth).float())
         self.reader.learn(torch.cat(list(losses.values())).sum() / len(batch), pace)
         for name, loss in losses.items():
@@ -109,21 +111,21 @@ class Course:
             example for example, doubt in zip(fresh, doubts, strict=False) if doubt > 0.08
         )
         poses = outputs[2][len(batch) :].detach().numpy()
-        for decoy, loss, pose in zip(decoys, losses["decoy"].tolist(), poses, strict=True):
+        for negative, loss, pose in zip(negatives, losses["negative"].tolist(), poses, strict=True):
             if loss > 0.06:
-                self.hard_decoys.append(decoy.followed(pose) if self.rng.random() < 0.7 else decoy)
+                self.hard_negatives.append(negative.followed(pose) if self.rng.random() < 0.7 else negative)
 
-    def _pick_decoys(self) -> list[Decoy]:
+    def _pick_negatives(self) -> list[Negative]:
         """Always as many, since a batch of a new size makes PyTorch plan its convolutions again."""
         rng = self.rng
-        decoys = [decoy.varied(rng) for decoy in self._pick(self.hard_decoys, 12)]
-        for decoy in self._pick(self.decoys, 21):
-            decoys.append(decoy.varied(rng, np.pi / 2 * rng.choice(4, p=[0.64, 0.12, 0.12, 0.12])))
-        decoys = [decoy for decoy in decoys if decoy.is_fair]
-        while len(decoys) < 42:
-            if (decoy := near_miss(self._pick(self.examples, 1)[0], rng)).is_fair:
-                decoys.append(decoy)
-        return decoys
+        negatives = [negative.varied(rng) for negative in self._pick(self.hard_negatives, 12)]
+        for negative in self._pick(self.negatives, 21):
+            negatives.append(negative.varied(rng, np.pi / 2 * rng.choice(4, p=[0.64, 0.12, 0.12, 0.12])))
+        negatives = [negative for negative in negatives if negative.is_fair]
+        while len(negatives) < 42:
+            if (negative := near_miss(self._pick(self.examples, 1)[0], rng)).is_fair:
+                negatives.append(negative)
+        return negatives
 
     def _save(self) -> None:
         draft = self.folder / "checkpoint.draft"
