@@ -37,7 +37,7 @@ def test_the_solver_agrees_with_a_plain_search(rules):
 
 
 def late_in_double(rng, house):
-    """A few cards that still reach down to the ninth row, which is where the solver sketches first."""
+    """A few cards that still reach down to the ninth row, which is where the relaxed graph is used."""
     cells = {(row, 0) for row in range(9)} | {(row, 1) for row in range(1, rng.randint(1, 6))}
     size = len(cells) + rng.randint(7, 12)
     lows = rng.sample([rank for rank in rng.sample(range(1, 7), 3) for _ in range(8)], size // 2)

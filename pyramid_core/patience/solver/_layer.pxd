@@ -8,7 +8,7 @@ from ._meter cimport Buffer, Meter
 
 cdef struct Entry:
     State state
-    uint32_t parent  # in the sweep's trail
+    uint32_t parent  # in the beam search's trail
     uint16_t clock   # how far through the passes, in draws and redeals
     uint16_t extra   # the moves made beyond those; 0 where moves do not matter
 

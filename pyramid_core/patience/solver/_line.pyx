@@ -10,7 +10,7 @@ from pyramid_core.patience.move import DRAW, REDEAL, Move
 
 
 @cython.final
-cdef class Table:
+cdef class Replay:
     cdef const Problem* problem
     cdef tuple pyramid, pile
     cdef list moves
@@ -48,7 +48,7 @@ cdef class Table:
             self.moves.append(Move("remove", (first, second), (here, "under" if here is there else there)))
         return 0
 
-    cdef int sweep_waste(self) except -1:
+    cdef int take_implied(self) except -1:
         cdef int top
         while self.waste and self.implied & bit(highest(self.waste)):
             top = highest(self.waste)
@@ -61,7 +61,7 @@ cdef class Table:
     cdef int draw(self, Bits cards) except -1:
         """Gets these cards out of the stock."""
         cdef int top
-        self.sweep_waste()
+        self.take_implied()
         while self.stock & cards:
             top = lowest(self.stock)
             if self.problem.face_up_stock and self.implied & bit(top):
@@ -70,7 +70,7 @@ cdef class Table:
                 self.stock ^= bit(top)
                 self.waste |= bit(top)
                 self.moves.append(DRAW)
-                self.sweep_waste()
+                self.take_implied()
         return 0
 
     cdef int play(self, Step step) except -1:
@@ -87,19 +87,19 @@ cdef class Table:
 
 
 cdef tuple moves_of(object position, const Problem* problem, const Answer* answer):
-    cdef Table table = Table()
+    cdef Replay replay = Replay()
     cdef Bits cards = 0
     cdef int index
-    table.problem, table.implied, table.moves = problem, answer.implied, []
-    table.pyramid, table.pile = position.pyramid, position.waste + position.stock
+    replay.problem, replay.implied, replay.moves = problem, answer.implied, []
+    replay.pyramid, replay.pile = position.pyramid, position.waste + position.stock
     for index in range(MAX_PLACES):
         cards |= bit(index) if problem.pyramid[index] else 0
-        table.kings |= bit(index) if problem.pyramid[index] == KING else 0
-    table.shape, table.waste = shape_of(cards), below(problem.waste_size)
-    table.stock = below(problem.pile_size) ^ table.waste
+        replay.kings |= bit(index) if problem.pyramid[index] == KING else 0
+    replay.shape, replay.waste = shape_of(cards), below(problem.waste_size)
+    replay.stock = below(problem.pile_size) ^ replay.waste
     for index in range(answer.length):
-        table.play(answer.steps[index])
-    table.take_kings()
+        replay.play(answer.steps[index])
+    replay.take_kings()
     if answer.verdict == WON and problem.clear_all:
-        table.draw(table.stock)
-    return tuple(table.moves)
+        replay.draw(replay.stock)
+    return tuple(replay.moves)

@@ -7,13 +7,13 @@ from ._bits cimport Bits, Tally, at_least, bit, each, lesser, lowest, one
 from ._meter cimport release, reserve, tick, zeroed
 from ._outcomes cimport Front, list_after, list_first, outcome, turn_to
 from ._problem cimport KING, NO_CARD, PILE, Problem
-from ._retell cimport retell_arrival, retell_clearance
+from ._extract_line cimport extract_arrival, extract_clearance
 from ._shapes cimport COLUMN, SHAPES
-from ._sketch cimport rule_out
+from ._relaxed_graph cimport rule_out
 from ._waste_graph cimport EMPTY, Graph, Link, Node, Reach, Spot, node_at
 
 cdef enum:
-    SHAPES_OF_SEVEN_ROWS = 1430  # with no more than these, the graph costs less than a sketch of it
+    SHAPES_OF_SEVEN_ROWS = 1430  # with no more than these, the graph costs less than a relaxed copy
 
 
 cdef void number_the_pile(Graph* graph, bint clear_all) noexcept nogil:
@@ -164,9 +164,9 @@ cdef bint conclude(Graph* graph, int best, bint for_score) noexcept nogil:
     if won and deal.problem.clear_all:
         won = graph.reach.linked >> graph.last_level != 0 and node_at(graph, 0, graph.last_level).tops & bit(EMPTY) != 0
     if won and deal.problem.clear_all:
-        retell_clearance(graph)
+        extract_clearance(graph)
     elif won or for_score:
-        retell_arrival(graph, best)
+        extract_arrival(graph, best)
     else:
         return False
     deal.answer.left = SHAPES[best].size

@@ -13,7 +13,7 @@ from ._meter cimport Buffer
 cdef struct OpenPile:
     Deal* deal
     int spare       # how many pyramid cards may be left
-    Buffer studies  # by shape
+    Buffer memos  # by shape
     Buffer lemmas
     uint32_t lemma_count
 

@@ -12,18 +12,18 @@ cdef struct Lemma:
     uint32_t next
     bint clears
 
-cdef struct Study:
+cdef struct ShapeMemo:
     Tally cards
     uint32_t first_lemma
 
 
 cdef bint begin(OpenPile* game, Deal* deal, int spare) noexcept nogil:
     game.deal, game.spare, game.lemma_count = deal, spare, 0
-    return zeroed(&deal.meter, &game.studies, (deal.start + 1) * sizeof(Study))
+    return zeroed(&deal.meter, &game.memos, (deal.start + 1) * sizeof(ShapeMemo))
 
 
 cdef void end(OpenPile* game) noexcept nogil:
-    release(&game.deal.meter, &game.studies)
+    release(&game.deal.meter, &game.memos)
     release(&game.deal.meter, &game.lemmas)
 
 
@@ -32,13 +32,13 @@ cdef bint can_clear(OpenPile* game, int shape, Tally partners) noexcept nogil:
 
 
 cdef Tally cards_in(const OpenPile* game, int shape) noexcept nogil:
-    return (<Study*>game.studies.data)[shape].cards
+    return (<ShapeMemo*>game.memos.data)[shape].cards
 
 
 cdef inline Lemma settle(OpenPile* game, int shape, Tally partners) noexcept nogil:
     """A lemma that answers the question."""
     cdef Lemma* lemma
-    cdef uint32_t index = (<Study*>game.studies.data)[shape].first_lemma
+    cdef uint32_t index = (<ShapeMemo*>game.memos.data)[shape].first_lemma
     while index:
         lemma = <Lemma*>game.lemmas.data + index
         if at_least(partners, lemma.partners) if lemma.clears else at_least(lemma.partners, partners):
@@ -49,19 +49,19 @@ cdef inline Lemma settle(OpenPile* game, int shape, Tally partners) noexcept nog
 
 cdef Lemma learn(OpenPile* game, int shape, Tally partners) noexcept nogil:
     cdef Deal* deal = game.deal
-    cdef Study* study = <Study*>game.studies.data + shape
+    cdef ShapeMemo* memo = <ShapeMemo*>game.memos.data + shape
     cdef Lemma lemma = Lemma(each(15), 0, False)
-    if not study.first_lemma:
-        study.cards = tally_of(deal, shape)
+    if not memo.first_lemma:
+        memo.cards = tally_of(deal, shape)
     if SHAPES[shape].size <= game.spare:
         lemma = Lemma(0, 0, True)
-    elif at_least(partners, study.cards):
-        lemma = Lemma(study.cards, 0, True)
+    elif at_least(partners, memo.cards):
+        lemma = Lemma(memo.cards, 0, True)
     elif tick(&deal.meter):
-        lemma = search(game, shape, study.cards, partners)
+        lemma = search(game, shape, memo.cards, partners)
     if reserve(&deal.meter, &game.lemmas, (game.lemma_count + 2) * sizeof(Lemma)):
         game.lemma_count += 1
-        lemma.next, study.first_lemma = study.first_lemma, game.lemma_count
+        lemma.next, memo.first_lemma = memo.first_lemma, game.lemma_count
         (<Lemma*>game.lemmas.data)[game.lemma_count] = lemma
     return lemma
 

@@ -45,7 +45,7 @@ cdef void list_after(Graph* graph, Front* front, int place) noexcept nogil:
     graph.listing += 1
     front.listed |= bit(place)
     front.first[COLUMN[place]] = graph.outcome_count
-    if at_least(reach.partners, card):  # only a sketch can ask for a partner that is already spent
+    if at_least(reach.partners, card):  # only a relaxed graph can ask for a partner that is already spent
         list_outcomes(graph, front, after_card(graph.deal, front.shape, place), reach.cards - card, reach.partners - card)
     front.end[COLUMN[place]] = graph.outcome_count
 

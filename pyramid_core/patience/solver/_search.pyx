@@ -10,7 +10,7 @@ from ._one_pass cimport play_out
 from ._open_pile cimport OpenPile, begin, can_clear, end
 from ._problem cimport KING, LOST, MAX_PILE, MAX_PLACES, NO_MEMORY, SCORE, SHORTEST, STOPPED, UNLIMITED, WIN, WON
 from ._shapes cimport SHAPES, shape_of
-from ._sweep cimport improve
+from ._beam_search cimport improve
 
 
 cdef int copy_ranks(tuple cards, uint8_t* ranks, int filled, int room, bint gaps) except -1:

@@ -43,7 +43,7 @@ cdef struct Node:
 # What is known of a shape.
 cdef struct Reach:
     Bits linked     # the levels that have links
-    Bits dead       # the levels from which the sketch found no way to win
+    Bits dead       # the levels from which the relaxed graph found no way to win
     Tally cards
     Tally partners  # the most that the pile can still hold
     uint32_t nodes  # where its nodes start. Only those that can be reached are initialised

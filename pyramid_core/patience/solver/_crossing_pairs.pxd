@@ -5,4 +5,4 @@ from ._bits cimport Bits, Tally
 from ._deal cimport Deal
 
 # True only if the pairs that `pile` has to make are bound to cross, however many passes are left.
-cdef bint is_tangled(const Deal* deal, Bits pile, Tally partners, Tally pyramid) noexcept nogil
+cdef bint pairs_must_cross(const Deal* deal, Bits pile, Tally partners, Tally pyramid) noexcept nogil

@@ -9,52 +9,52 @@ from ._shapes cimport SHAPES
 from ._waste_graph cimport EMPTY, Link, Node, Spot, node_at
 
 
-cdef void retell_clearance(Graph* graph) noexcept nogil:
+cdef void extract_clearance(Graph* graph) noexcept nogil:
     graph.walk += 1
-    retell_chain(graph, Spot(graph.deal.start, EMPTY), Spot(0, graph.last_level))
+    extract_chain(graph, Spot(graph.deal.start, EMPTY), Spot(0, graph.last_level))
 
 
-cdef void retell_arrival(Graph* graph, int shape) noexcept nogil:
+cdef void extract_arrival(Graph* graph, int shape) noexcept nogil:
     cdef Spot first = Spot(shape, lowest(graph.reach[shape].linked))
     cdef Link* link = <Link*>graph.links.data + node_at(graph, shape, first.level).first_link
     if first.level:
-        retell_arrival(graph, link.source.shape)
-    retell_link(graph, link, first)
+        extract_arrival(graph, link.source.shape)
+    extract_link(graph, link, first)
 
 
-cdef bint retell_chain(Graph* graph, Spot drawn, Spot end) noexcept nogil:
+cdef bint extract_chain(Graph* graph, Spot drawn, Spot end) noexcept nogil:
     """Finds links that lead from the drawing of a card to a node at which it is on top again."""
     cdef Node* node = node_at(graph, end.shape, end.level)
     cdef uint32_t index = node.first_link
     cdef Link* link
     if end.level == drawn.level:
-        return retell_pairs(graph.deal, drawn.shape, end.shape) if end.level == EMPTY else end.shape == drawn.shape
+        return extract_pairs(graph.deal, drawn.shape, end.shape) if end.level == EMPTY else end.shape == drawn.shape
     if node.walk == graph.walk:
         return False
     node.walk = graph.walk
     while index:
         link = <Link*>graph.links.data + index
-        if link.tops & bit(drawn.level) and retell_chain(graph, drawn, link.source):
-            retell_link(graph, link, end)
+        if link.tops & bit(drawn.level) and extract_chain(graph, drawn, link.source):
+            extract_link(graph, link, end)
             return True
         index = link.next
     return False
 
 
-cdef void retell_link(Graph* graph, const Link* link, Spot end) noexcept nogil:
+cdef void extract_link(Graph* graph, const Link* link, Spot end) noexcept nogil:
     cdef Deal* deal = graph.deal
     cdef Spot drawn = Spot(link.source.shape, link.source.level + 1)
     if end.level == EMPTY:
-        retell_pairs(deal, deal.start, end.shape)
+        extract_pairs(deal, deal.start, end.shape)
         return
     graph.walk += 1
-    retell_chain(graph, drawn, Spot(link.cause, end.level - (link.place == NO_CARD)))
+    extract_chain(graph, drawn, Spot(link.cause, end.level - (link.place == NO_CARD)))
     if link.place == NO_CARD:
         note_pile_pair(graph, end.level, drawn.level)
     else:
         deal.answer.steps[deal.answer.length] = step(PILE + graph.index[drawn.level], link.place, False)
         deal.answer.length += 1
-        retell_pairs(deal, after_card(deal, link.cause, link.place), end.shape)
+        extract_pairs(deal, after_card(deal, link.cause, link.place), end.shape)
 
 
 cdef void note_pile_pair(Graph* graph, int card, int under) noexcept nogil:
@@ -71,7 +71,7 @@ cdef void note_pile_pair(Graph* graph, int card, int under) noexcept nogil:
     answer.length += 1
 
 
-cdef bint retell_pairs(Deal* deal, int shape, int end) noexcept nogil:
+cdef bint extract_pairs(Deal* deal, int shape, int end) noexcept nogil:
     """Finds pairs within the pyramid that lead from one shape to another."""
     cdef Bits places = SHAPES[shape].exposed & ~SHAPES[end].cards, mates
     cdef int place
@@ -82,7 +82,7 @@ cdef bint retell_pairs(Deal* deal, int shape, int end) noexcept nogil:
         while mates:
             deal.answer.steps[deal.answer.length] = step(place, lowest(mates), False)
             deal.answer.length += 1
-            if retell_pairs(deal, after_pair(deal, shape, place, lowest(mates)), end):
+            if extract_pairs(deal, after_pair(deal, shape, place, lowest(mates)), end):
                 return True
             deal.answer.length -= 1
             mates &= mates - 1

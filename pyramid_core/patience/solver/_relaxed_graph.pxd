@@ -2,7 +2,7 @@
 #
 # Between the drawing of a card and its removal, only whole pairs leave the table. So for each pair of ranks,
 # the surplus of low cards over high ones, in the pyramid and the stock together, is the same at both moments.
-# The sketch takes a removed card to uncover whatever it was ever drawn onto at that surplus, where the graph
+# This takes a removed card to uncover whatever it was ever drawn onto at that surplus, where the graph
 # follows its links back. That allows every real line and a few more, so a node that leads to no win here leads
 # to none. Most deals have no other kind, and in the rest the graph is left little to explore.
 

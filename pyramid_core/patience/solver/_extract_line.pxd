@@ -3,7 +3,7 @@
 from ._waste_graph cimport Graph
 
 # To the last level, with the pyramid and the waste empty. The graph must have that.
-cdef void retell_clearance(Graph* graph) noexcept nogil
+cdef void extract_clearance(Graph* graph) noexcept nogil
 
 # To a shape that has links.
-cdef void retell_arrival(Graph* graph, int shape) noexcept nogil
+cdef void extract_arrival(Graph* graph, int shape) noexcept nogil

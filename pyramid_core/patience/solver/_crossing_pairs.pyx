@@ -5,13 +5,13 @@ from ._problem cimport KING
 
 cdef enum:
     LOW_RANKS = 6  # a pair is counted under its lower rank
-    PATIENCE = 200  # tries, after which the pile gets the benefit of the doubt
+    MOST_TRIES = 200  # tries, after which the pile gets the benefit of the doubt
 
 
-cdef bint is_tangled(const Deal* deal, Bits pile, Tally partners, Tally pyramid) noexcept nogil:
+cdef bint pairs_must_cross(const Deal* deal, Bits pile, Tally partners, Tally pyramid) noexcept nogil:
     cdef Tally pairs = excess(partners, pyramid) & one(LOW_RANKS + 1) - 1
     cdef Bits cards = 0
-    cdef int rank, ranks = 0, tries = PATIENCE
+    cdef int rank, ranks = 0, tries = MOST_TRIES
     for rank in range(1, LOW_RANKS + 1):
         if of_rank(pairs, rank):
             cards |= deal.in_pile[rank] | deal.in_pile[KING - rank]

@@ -1,0 +1,1 @@
+# For other extensions only: see _beam_search.pxd.
