@@ -8,6 +8,7 @@ from companion.night.result import Result
 from pyramid_core import InputError, poker
 from pyramid_core.phrases import listed
 from pyramid_core.poker.actions import End, Settled, Show, Void, Winners
+from pyramid_core.poker.play.narration import takings
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,7 @@ class Entry:
         hand = after.last_hand if after.hands_played > table.hands_played else None
         if hand is None or hand.ruling is None:
             return cls(summary or before.narrate(actions[-1]), after, tuple(actions))
-        amount = table.rules.money.format
-        takings = [f"{name} takes {amount(chips)}" for name, chips in hand.ruling.payouts.items() if chips]
-        return cls(f"{listed(takings)}.", after, tuple(actions), Result.of_hand(hand, hand.ruling))
+        return cls(takings(hand.ruling), after, tuple(actions), Result.of_hand(hand, hand.ruling))
 
     @property
     def kind(self) -> str:

@@ -164,6 +164,43 @@ def test_k4_all_in_lead_leaves_the_first_word_to_the_next_able():
     assert (game.hand.lead, game.hand.turn) == ("Ann", "Bo")
 
 
+@pytest.mark.parametrize("cap", [0, 1, 5])
+def test_k4_a_table_may_choose_another_cap(cap):
+    game = scored(raises=cap)
+    game.play(Bet(game.hand.turn))
+    for left in range(cap, 0, -1):
+        assert game.hand.raises_left == left
+        game.play(Raise(game.hand.turn))
+    assert (game.hand.raises_left, options(game)) == (0, ["call", "fold"])
+
+
+def test_k4_the_bet_may_double_from_the_fourth_round():
+    game, costs = scored(bet=2, double_bet=True), []
+    for _ in range(5):
+        game.play(Bet(game.hand.turn))
+        costs.append(game.hand.to_call)
+        game.play(*game.hand.everyone_calls())
+    assert costs == [2, 2, 2, 4, 4]
+
+
+def test_k4_with_no_ante_a_hand_may_have_no_pot():
+    game = scored(ante=0)
+    check_down(game)
+    game.play(Winners([]))
+    assert (game.table.hands_played, set(game.table.nets.values())) == (1, {0})
+    assert game.history()[-1] == "The showdown. Nothing was bet, so nothing is won."
+    assert Game.from_json(game.to_json()).table == game.table
+
+
+def test_k4_raises_left_is_right_after_an_opening_all_in_of_under_half_a_bet():
+    game = scored({"Ann": 2, "Bo": 50, "Cy": 50}, bet=4)
+    game.play(Bet("Ann"))
+    for left in (4, 3, 2, 1):
+        assert game.hand.raises_left == left
+        game.play(Raise(game.hand.turn))
+    assert (game.hand.raises_left, options(game)) == (0, ["call", "fold"])
+
+
 def test_k5_each_row_takes_a_third():
     pyramids = {"A": "As / 7d 2c / 9h 5d 3s", "B": "Ks / Qd Qc / 9c 5s 2d", "C": "4s / 8d 2h / 6h 6d 6s"}
     ruling = settle([Seat(name, cards) for name, cards in pyramids.items()], pot=12)
@@ -224,9 +261,20 @@ def test_k8_first_odd_chip_goes_with_the_bottom_and_second_with_the_middle(pot, 
     assert ("with the odd chip (K8)" in str(ruling)) == bool(pot % 3)
 
 
+@pytest.mark.parametrize(
+    ("pot", "payouts"), [(12, [4, 4, 4]), (13, [5, 4, 4]), (14, [5, 5, 4]), (3, [1, 1, 1])]
+)
+def test_k8_level_hands_never_differ_by_more_than_a_chip(pot, payouts):
+    level = ("Ks / Qd 8c / 3c 6d Th", "Kh / Qc 8d / 3d 6h Ts", "Kd / Qs 8h / 3h 6s Tc")
+    ruling = settle([Seat(name, cards) for name, cards in zip("ABC", level, strict=True)], pot)
+    assert (list(ruling.payouts.values()), ruling.depends_on_dealer) == (payouts, pot % 3 > 0)
+    assert all(sum(third.payouts.values()) == third.chips for third in ruling.pots[0].thirds)
+    assert f"With the top and middle, that is ${pot}: " in str(ruling)
+
+
 def test_k8_odd_chips_of_a_split_go_from_the_dealers_left():
     ruling = settle([Seat("Bo", TWINS[0]), Seat("Ann", TWINS[1])], pot=9)
-    assert ruling.payouts == {"Bo": 6, "Ann": 3}
+    assert ruling.payouts == {"Bo": 5, "Ann": 4}
     assert ruling.depends_on_dealer
     assert not settle([Seat("Bo", TWINS[0]), Seat("Ann", TWINS[1])], pot=12).depends_on_dealer
 

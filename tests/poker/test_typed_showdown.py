@@ -125,8 +125,8 @@ def test_settle_takes_arguments_and_shows_what_it_read():
 
 def test_settle_says_when_the_dealer_matters():
     twins = ("Ann: Ac / Kc Qc / 2c 5d 9d", "Bo: Ah / Kh Qh / 2h 5s 9s", "--pot", "9")
-    assert "Ann $6, Bo $3.\nAn odd chip depends on who dealt, taken to be Bo." in run("settle", *twins).stdout
-    assert "Bo $6, Ann $3." in run("settle", *twins, "--dealer", "Ann").stdout
+    assert "Ann $5, Bo $4.\nAn odd chip depends on who dealt, taken to be Bo." in run("settle", *twins).stdout
+    assert "Bo $5, Ann $4." in run("settle", *twins, "--dealer", "Ann").stdout
 
 
 def test_settle_reads_what_notepad_saves_from_standard_input():

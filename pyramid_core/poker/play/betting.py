@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pyramid_core.poker.actions import Bet, BettingAction, Call, Check, Fold, IllegalAction, Raise
-from pyramid_core.poker.play.rules import MAX_BETS, Rules
+from pyramid_core.poker.play.rules import Rules
 from pyramid_core.poker.play.seating import HandSeat, Seats, clockwise, still_in, with_seat
 
 
@@ -12,6 +12,7 @@ class Betting:
     """Where a round stands. The chips themselves are in the seats."""
 
     waiting: tuple[str, ...] = ()  # who has yet to act, in turn
+    size: int = 0  # of a bet or a raise, in chips
     bets: int = 0  # the bet and the raises so far
     acted: frozenset[str] = frozenset()  # since the last of those, and so may not raise
 
@@ -33,13 +34,13 @@ class Betting:
         """The round and the seats, once the player on turn has acted."""
         if objection := self._objection(seats, seat, action, rules):
             raise IllegalAction(objection)
-        chips = cost(seats, seat, action, rules)
+        chips = cost(seats, seat, action, self.size)
         increase = chips - owed(seats, seat)
         betting = replace(self, waiting=self.waiting[1:], acted=self.acted | {seat.name})
         if increase > 0:
             others = clockwise(seats, seats.index(seat))[1:]
             betting = replace(betting, waiting=tuple(other.name for other in others))
-        if 2 * increase >= rules.bet:  # less than half a bet must be matched, but reopens nothing (K9)
+        if 2 * increase >= self.size:  # less than half a bet must be matched, but reopens nothing (K9)
             betting = replace(betting, bets=self.bets + 1, acted=frozenset({seat.name}))
         return betting, with_seat(seats, replace(seat.paying(chips), folded=isinstance(action, Fold)))
 
@@ -51,8 +52,8 @@ class Betting:
             return f"{seat.name} has no bet to {action.do} (K4)"
         if not isinstance(action, Bet | Raise):
             return None
-        if self.bets == MAX_BETS:
-            return "the betting is capped at one bet and three raises (K4)"
+        if self.bets > rules.raises:
+            return f"the betting is capped at one bet and {_in_words(rules.raises)} (K4)"
         if seat.stack <= to_call:
             return f"{seat.name} has only enough to call, all in (K9)"
         if seat.name in self.acted:
@@ -67,7 +68,13 @@ def owed(seats: Seats, seat: HandSeat) -> int:
     return max(other.paid for other in still_in(seats)) - seat.paid
 
 
-def cost(seats: Seats, seat: HandSeat, action: BettingAction, rules: Rules) -> int:
+def cost(seats: Seats, seat: HandSeat, action: BettingAction, size: int) -> int:
     if isinstance(action, Check | Fold):
         return 0
-    return min(seat.stack, owed(seats, seat) + (0 if isinstance(action, Call) else rules.bet))
+    return min(seat.stack, owed(seats, seat) + (0 if isinstance(action, Call) else size))
+
+
+def _in_words(raises: int) -> str:
+    return (
+        ("no raise", "one raise", "two raises", "three raises")[raises] if raises < 4 else f"{raises} raises"
+    )

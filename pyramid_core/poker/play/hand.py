@@ -21,7 +21,7 @@ from pyramid_core.poker.actions import (
     Winners,
 )
 from pyramid_core.poker.play import betting
-from pyramid_core.poker.play.rules import MAX_BETS, ROUNDS, Rules
+from pyramid_core.poker.play.rules import ROUNDS, Rules
 from pyramid_core.poker.play.seating import HandSeat, Seats, clockwise, still_in, with_seat
 from pyramid_core.poker.ranking.pack import poker_cards, refuse_repeats
 from pyramid_core.poker.ranking.pyramid import Pyramid
@@ -108,13 +108,15 @@ class Hand:
 
     @property
     def raises_left(self) -> int:
-        return MAX_BETS - max(self._betting.bets, 1)
+        """An opening all-in of under half a bet is no bet, so a raise takes its place in the cap (K9)."""
+        is_opened = self._betting.bets > 0 or self.to_call > 0
+        return self.rules.raises + is_opened - self._betting.bets
 
     def cost(self, action: Action) -> int:
         """The chips that an action would put in the pot."""
         if not isinstance(action, BettingAction):
             return 0
-        return betting.cost(self.seats, self.seat(action.player), action, self.rules)
+        return betting.cost(self.seats, self.seat(action.player), action, self.rules.bet_in(self.round))
 
     def legal_actions(self) -> list[Action]:
         """What the player on turn may do."""
@@ -278,7 +280,8 @@ class Hand:
         elif hand.round == ROUNDS:
             hand = replace(hand, phase="showdown")
         else:
+            waiting = tuple(seat.name for seat in hand._from_lead())
             hand = replace(
-                hand, phase="bet", _betting=betting.Betting(tuple(s.name for s in hand._from_lead()))
+                hand, phase="bet", _betting=betting.Betting(waiting, hand.rules.bet_in(hand.round))
             )
         return hand._moved_on()

@@ -12,7 +12,8 @@ from pyramid_core.poker.showdown.ruling import Ruling
 
 def takings(ruling: Ruling) -> str:
     amount = ruling.money.format
-    return listed(f"{name} takes {amount(chips)}" for name, chips in ruling.payouts.items() if chips) + "."
+    parts = [f"{name} takes {amount(chips)}" for name, chips in ruling.payouts.items() if chips]
+    return f"{listed(parts)}." if parts else "Nothing was bet, so nothing is won."
 
 
 def turn(before: Hand, action: actions.PlayerAction, after: Hand) -> str:
@@ -44,7 +45,8 @@ def table_action(
     amount = rules.money.format
     match action:
         case actions.Deal():
-            return f"{dealer} deals hand {hand_number}. Everyone antes {amount(rules.ante)}."
+            antes = f" Everyone antes {amount(rules.ante)}." if rules.ante else ""
+            return f"{dealer} deals hand {hand_number}.{antes}"
         case actions.Void():
             return "A misdeal: all chips go back, and the button stays (K12)."
         case actions.Paid(paid=paid, folded=folded):

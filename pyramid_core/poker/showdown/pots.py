@@ -44,10 +44,13 @@ def third_of(chips: int, row: int) -> int:
     return chips // 3 + (chips % 3 > 2 - row)
 
 
-def split(chips: int, winners: Sequence[str]) -> dict[str, int]:
-    """Equal parts, with any odd chips going one each from the dealer's left."""
+def split(chips: int, winners: Sequence[str], *, already: int = 0) -> dict[str, int]:
+    """Equal parts, with any odd chips going one each from the dealer's left.
+
+    If they have `already` split some chips of this pot, the odd ones go on from where those stopped.
+    """
     each, odd = divmod(chips, len(winners))
-    return {name: each + (place < odd) for place, name in enumerate(winners)}
+    return {name: each + ((place - already) % len(winners) < odd) for place, name in enumerate(winners)}
 
 
 def _pot_name(index: int, pots: int) -> str:

@@ -40,7 +40,11 @@ class Ruling:
     @property
     def depends_on_dealer(self) -> bool:
         """Whether a split left an odd chip, so that it matters who sits on the dealer's left (K8)."""
-        return any(third.chips % len(third.winners) for pot in self.pots for third in pot.thirds)
+        return any(
+            sum(other.chips for other in pot.thirds if other.winners == third.winners) % len(third.winners)
+            for pot in self.pots
+            for third in pot.thirds
+        )
 
     @property
     def lines(self) -> tuple[str, ...]:

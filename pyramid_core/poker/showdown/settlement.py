@@ -117,12 +117,23 @@ def _cards_speak(pot: Pot, shown: dict[str, Pyramid]) -> list[Verdict]:
 
 
 def _rule(pot: Pot, verdicts: Sequence[Verdict], money: Money) -> Pot:
+    """Thirds that the same players split are put together first (K8)."""
+    chips = [third_of(pot.chips, row) for row in range(3)]
     thirds = []
     for row, (winners, why) in enumerate(verdicts):
-        chips = third_of(pot.chips, row)
-        payouts = split(chips, winners)
-        award = _award(payouts, money, with_odd_chip=chips > pot.chips // 3)
-        thirds.append(Third(ROWS[row], chips, winners, payouts, f"{ROWS[row].title()}: {why}. {award}"))
+        together = [other for other in range(3) if verdicts[other].winners == winners]
+        payouts = split(chips[row], winners, already=sum(chips[other] for other in together if other < row))
+        if len(together) == 1 or not any(chips[other] % len(winners) for other in together):
+            award = _award(payouts, money, with_odd_chip=chips[row] > pot.chips // 3)
+        elif row < together[-1]:
+            award = f"Its {money.format(chips[row])} is split together with the {ROWS[together[-1]]} (K8)."
+        else:
+            total = sum(chips[other] for other in together)
+            award = (
+                f"With the {listed(ROWS[other] for other in together[:-1])}, that is {money.format(total)}: "
+                + _award(split(total, winners), money, with_odd_chip=False)
+            )
+        thirds.append(Third(ROWS[row], chips[row], winners, payouts, f"{ROWS[row].title()}: {why}. {award}"))
     return replace(pot, thirds=tuple(thirds))
 
 

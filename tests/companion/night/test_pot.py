@@ -45,8 +45,8 @@ def test_k9_an_all_in_makes_a_side_pot_and_folded_chips_stay_in(rule):
 def test_k8_the_dealer_is_asked_for_only_when_an_odd_chip_depends_on_it(rule):
     assert "In all Ann $6, Bo $6." in rule(*TIED, pot="12")
     assert "Who dealt?" in rule(*TIED, pot="9")
-    assert "In all Ann $6, Bo $3." in rule(*TIED, pot="9", dealer=2)
-    assert "In all Bo $6, Ann $3." in rule(*TIED, pot="9", dealer=0)
+    assert "In all Ann $5, Bo $4." in rule(*TIED, pot="9", dealer=2)
+    assert "In all Bo $5, Ann $4." in rule(*TIED, pot="9", dealer=0)
 
 
 def test_k10_the_last_player_in_need_not_show(rule):
