@@ -1,9 +1,9 @@
-"""Describes a removal to the policy, and rates it. Changing a fact means training the weights again."""
+"""Describes a removal to the policy, and rates it. Changing a feature means training the weights again."""
 
 from ..solver._bits cimport Bits, Tally, bit, count, highest, lowest, of_rank
 from ..solver._problem cimport KING, MAX_PLACES, PILE
 from ..solver._shapes cimport MAX_ROWS, SHAPES
-from ._table cimport STOCK, rank_at, stock_of, waste_of
+from ._state cimport STOCK, rank_at, stock_of, waste_of
 
 # What a removal pairs, and the part that a rank plays in it.
 cdef enum:
@@ -11,7 +11,7 @@ cdef enum:
 cdef enum:
     BOTH_IN_PYRAMID, PYRAMID_SIDE, PILE_SIDE, BOTH_IN_PILE, ROLES
 
-# The first row of each family of facts. A family has a row for every combination of its measures.
+# The first row of each family of features. A family has a row for every combination of its measures.
 cdef enum:
     STOCK_SIZE = 1
     WASTE_SIZE = STOCK_SIZE + KINDS * 24
@@ -60,9 +60,9 @@ cdef void lay_out() noexcept nogil:
 lay_out()
 
 
-cdef inline void note(Facts* facts, int row) noexcept nogil:
-    facts.rows[facts.count] = row
-    facts.count += 1
+cdef inline void note(Features* features, int row) noexcept nogil:
+    features.rows[features.count] = row
+    features.count += 1
 
 
 cdef inline int capped(int measure, int values) noexcept nogil:
@@ -78,9 +78,9 @@ cdef inline int few(Bits bits) noexcept nogil:
     return (bits != 0) + (bits & (bits - 1) != 0)
 
 
-cdef inline int depth_in_waste(const Deal* deal, const Table* table, int rank, int values) noexcept nogil:
+cdef inline int depth_in_waste(const Deal* deal, const State* state, int rank, int values) noexcept nogil:
     """How many cards lie on the waste's nearest card of a rank. The last value means that it has none."""
-    cdef Bits waste = waste_of(table), found = waste & deal.in_pile[rank]
+    cdef Bits waste = waste_of(state), found = waste & deal.in_pile[rank]
     return capped(count(waste >> highest(found)) - 1, values - 1) if found else values - 1
 
 
@@ -98,38 +98,38 @@ cdef inline int in_both(Tally tally, int rank) noexcept nogil:
     return of_rank(tally, rank) + of_rank(tally, KING - rank)
 
 
-cdef inline int balance(const Table* table, int rank) noexcept nogil:
+cdef inline int balance(const State* state, int rank) noexcept nogil:
     """From 0 to 4. Above 2, pairs of this rank have to be made within the pyramid; below, within the pile."""
-    cdef int surplus = in_both(table.pyramid, rank) - in_both(table.stock + table.waste, rank)
+    cdef int surplus = in_both(state.pyramid, rank) - in_both(state.stock + state.waste, rank)
     return capped(max(surplus + 4, 0) // 2, 5)
 
 
-cdef inline int useful_draws(const Deal* deal, const Table* table) noexcept nogil:
+cdef inline int useful_draws(const Deal* deal, const State* state) noexcept nogil:
     """How many of the stock's cards would pair with an exposed one."""
-    cdef Bits exposed = SHAPES[table.shape].exposed
+    cdef Bits exposed = SHAPES[state.shape].exposed
     cdef int rank, total = 0
     while exposed:
         rank = deal.problem.pyramid[lowest(exposed)]
-        total += of_rank(table.stock, KING - rank)
+        total += of_rank(state.stock, KING - rank)
         exposed &= ~deal.in_pyramid[rank]
     return total
 
 
-cdef inline void describe_table(
-    const Deal* deal, const Table* before, Move move, const Table* after, int kind, Facts* facts
+cdef inline void describe_state(
+    const Deal* deal, const State* before, Move move, const State* after, int kind, Features* features
 ) noexcept nogil:
     cdef int stock = count(stock_of(after)), useful = useful_draws(deal, after)
     cdef int rules = (capped(after.redeals, 3) * 2 + deal.problem.clear_all) * 2 + deal.problem.waste_pairing
-    note(facts, STOCK_SIZE + kind * 24 + capped(min(stock, 14 + stock // 6), 24))
-    note(facts, WASTE_SIZE + kind * 12 + capped(count(waste_of(after)), 12))
-    note(facts, PYRAMID_SIZE + kind * 23 + SHAPES[after.shape].size // 2)
-    note(facts, RULES + (kind * 12 + rules) * 2 + (move.card == STOCK or move.mate == STOCK))
-    note(facts, CHANCES + kind * 16 + capped(useful, 16))
-    note(facts, CHANCES_GAINED + kind * 13 + capped(max(useful - useful_draws(deal, before) + 6, 0), 13))
+    note(features, STOCK_SIZE + kind * 24 + capped(min(stock, 14 + stock // 6), 24))
+    note(features, WASTE_SIZE + kind * 12 + capped(count(waste_of(after)), 12))
+    note(features, PYRAMID_SIZE + kind * 23 + SHAPES[after.shape].size // 2)
+    note(features, RULES + (kind * 12 + rules) * 2 + (move.card == STOCK or move.mate == STOCK))
+    note(features, CHANCES + kind * 16 + capped(useful, 16))
+    note(features, CHANCES_GAINED + kind * 13 + capped(max(useful - useful_draws(deal, before) + 6, 0), 13))
 
 
 cdef inline void describe_rank(
-    const Deal* deal, const Table* after, int rank, int role, Bits taken, Facts* facts
+    const Deal* deal, const State* after, int rank, int role, Bits taken, Features* features
 ) noexcept nogil:
     """What is left of a rank that was just spent: where its twins lie, and what they can still pair with."""
     cdef Bits cards = SHAPES[after.shape].cards, waste = waste_of(after)
@@ -137,24 +137,24 @@ cdef inline void describe_rank(
     cdef int in_stock = of_rank(after.stock, KING - rank), place, covers, row
     cdef int partner_depth = depth_in_waste(deal, after, KING - rank, 6)
     row = (role * 4 + capped(of_rank(after.pyramid, rank), 4)) * 4 + capped(of_rank(after.waste, rank), 4)
-    note(facts, RANK_LEFT + row * 4 + capped(of_rank(after.stock, rank), 4))
+    note(features, RANK_LEFT + row * 4 + capped(of_rank(after.stock, rank), 4))
     for _ in range(capped(of_rank(after.pyramid, rank), 4)):
         place = highest(twins)
         twins ^= bit(place)
         covers = count(cards & OVER[place])
-        note(facts, TWIN_PLACE + (role * MAX_ROWS + ROW[place]) * 12 + capped(covers, 12))
-        note(facts, TWIN_RACE + (role * 8 + capped(covers, 8)) * 6 + partner_depth)
+        note(features, TWIN_PLACE + (role * MAX_ROWS + ROW[place]) * 12 + capped(covers, 12))
+        note(features, TWIN_RACE + (role * 8 + capped(covers, 8)) * 6 + partner_depth)
         row = role * 2 + (OVER[place] & taken != 0)
         row = row * 3 + few(cards & deal.in_pyramid[KING - rank] & ~IN_LINE[place])
-        note(facts, TWIN_PARTNERS + (row * 3 + capped(in_stock, 3)) * 2 + (partner_depth < 5))
+        note(features, TWIN_PARTNERS + (row * 3 + capped(in_stock, 3)) * 2 + (partner_depth < 5))
     twins = waste & deal.in_pile[rank]
     for _ in range(capped(of_rank(after.waste, rank), 4)):
-        note(facts, TWIN_BURIED + role * 8 + capped(count(waste >> highest(twins)) - 1, 8))
+        note(features, TWIN_BURIED + role * 8 + capped(count(waste >> highest(twins)) - 1, 8))
         twins ^= bit(highest(twins))
 
 
 cdef inline void describe_uncovered(
-    const Deal* deal, const Table* after, Bits places, bint used_pile, Facts* facts
+    const Deal* deal, const State* after, Bits places, bint used_pile, Features* features
 ) noexcept nogil:
     """The cards that were freed or half freed, and how near their partners are."""
     cdef Bits cards = SHAPES[after.shape].cards, exposed = SHAPES[after.shape].exposed, partners
@@ -165,13 +165,13 @@ cdef inline void describe_uncovered(
         rank, start = deal.problem.pyramid[place], used_pile * 2 + (exposed & bit(place) != 0)
         partners = deal.in_pyramid[KING - rank] & ~IN_LINE[place]
         row = start * 4 + capped(of_rank(after.stock, KING - rank), 4)
-        note(facts, UNCOVERED_PILE + row * 5 + depth_in_waste(deal, after, KING - rank, 5))
+        note(features, UNCOVERED_PILE + row * 5 + depth_in_waste(deal, after, KING - rank, 5))
         row = (start * 5 + balance(after, rank)) * 5 + depth_in_pyramid(cards, partners, 5)
-        note(facts, UNCOVERED_PYRAMID + row * 2 + (exposed & deal.in_pyramid[rank] & ~bit(place) != 0))
+        note(features, UNCOVERED_PYRAMID + row * 2 + (exposed & deal.in_pyramid[rank] & ~bit(place) != 0))
 
 
 cdef inline void describe_waste(
-    const Deal* deal, const Table* before, const Table* after, bint used_pile, Facts* facts
+    const Deal* deal, const State* before, const State* after, bint used_pile, Features* features
 ) noexcept nogil:
     """The waste's top few cards, and how near their partners are."""
     cdef Bits waste = waste_of(after), partners
@@ -184,42 +184,42 @@ cdef inline void describe_waste(
             covers = depth_in_pyramid(SHAPES[after.shape].cards, partners, 7)
             row = ((used_pile * 4 + depth) * 7 + covers) * 2
             row += covers < depth_in_pyramid(SHAPES[before.shape].cards, partners, 7)
-            note(facts, WASTE_CARD + row * 3 + capped(of_rank(after.stock, wanted), 3))
+            note(features, WASTE_CARD + row * 3 + capped(of_rank(after.stock, wanted), 3))
 
 
 cdef void describe(
-    const Deal* deal, const Table* before, Move move, const Table* after, Facts* facts
+    const Deal* deal, const State* before, Move move, const State* after, Features* features
 ) noexcept nogil:
     cdef int kind = (move.card >= PILE) + (move.mate >= PILE), rank = rank_at(deal, before, move.card), place
     cdef Bits taken = in_pyramid(move.card) | in_pyramid(move.mate)
     cdef Bits uncovered = SHAPES[after.shape].exposed & ~SHAPES[before.shape].exposed, rest = taken
-    facts.count = 0
-    describe_table(deal, before, move, after, kind, facts)
+    features.count = 0
+    describe_state(deal, before, move, after, kind, features)
     if rank != KING:
         place = capped(in_both(after.pyramid + after.stock + after.waste, rank) // 2, 4)
-        note(facts, BALANCE + (kind * 5 + balance(after, rank)) * 4 + place)
-        describe_rank(deal, after, rank, BOTH_IN_PILE if kind == IN_PILE else kind, taken, facts)
-        describe_rank(deal, after, KING - rank, kind + (kind != IN_PYRAMID), taken, facts)
+        note(features, BALANCE + (kind * 5 + balance(after, rank)) * 4 + place)
+        describe_rank(deal, after, rank, BOTH_IN_PILE if kind == IN_PILE else kind, taken, features)
+        describe_rank(deal, after, KING - rank, kind + (kind != IN_PYRAMID), taken, features)
     while rest:
         place = lowest(rest)
         rest &= rest - 1
-        note(facts, PLACE + (kind * MAX_ROWS + ROW[place]) * 5 + FROM_EDGE[place])
+        note(features, PLACE + (kind * MAX_ROWS + ROW[place]) * 5 + FROM_EDGE[place])
         uncovered |= RESTS_ON[place] & SHAPES[after.shape].cards & ~deal.in_pyramid[KING]
-    describe_uncovered(deal, after, uncovered, kind != IN_PYRAMID, facts)
-    describe_waste(deal, before, after, kind != IN_PYRAMID, facts)
-    facts.rows[facts.count] = 0
+    describe_uncovered(deal, after, uncovered, kind != IN_PYRAMID, features)
+    describe_waste(deal, before, after, kind != IN_PYRAMID, features)
+    features.rows[features.count] = 0
 
 
-cdef int rating(const int16_t* weights, const Facts* facts) noexcept nogil:
+cdef int rating(const int16_t* weights, const Features* features) noexcept nogil:
     cdef int16_t sums[WIDTH]
     cdef const int16_t* row
-    cdef const uint16_t* fact = &facts.rows[0]
+    cdef const uint16_t* feature = &features.rows[0]
     cdef int lane, total = 0
     for lane in range(WIDTH):
         sums[lane] = 0
-    while fact[0]:  # GCC fuses the turns of a counted loop, and then fails to vectorise them
-        row = weights + fact[0] * WIDTH
-        fact += 1
+    while feature[0]:  # GCC fuses the turns of a counted loop, and then fails to vectorise them
+        row = weights + feature[0] * WIDTH
+        feature += 1
         for lane in range(WIDTH):
             sums[lane] += row[lane]
     for lane in range(WIDTH // 2):

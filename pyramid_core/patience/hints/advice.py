@@ -98,7 +98,7 @@ def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
     else:
         ranking = rank_for(for_score=True)
         assert ranking  # some score is always to be had
-        options = [Option(move, None, view.rules.places + points) for move, points, _ in ranking.prospects]
+        options = [Option(move, None, view.rules.places + points) for move, points, _ in ranking.values]
     return Hint(
         reason=wording.reason(view, options[0].move),
         ranked=tuple(options),
@@ -109,7 +109,7 @@ def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
 
 
 def _to_win(view: Position, ranking: Ranking, is_estimate: bool) -> list[Option]:
-    moves, shares, guesses = zip(*ranking.prospects, strict=True)
+    moves, shares, guesses = zip(*ranking.values, strict=True)
     if ranking.is_exact:
         return list(map(Option, moves, shares))
     if is_estimate or view.rules not in EDGES:

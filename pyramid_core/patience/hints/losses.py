@@ -1,6 +1,6 @@
 """Proofs, from what the player has seen, that a game cannot be won."""
 
-from pyramid_core.patience.hints._outlook import can_be_cleared
+from pyramid_core.patience.hints._evaluator import can_be_cleared
 from pyramid_core.patience.hints.worlds import most_generous
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.solver._batch import LARGEST_PILE

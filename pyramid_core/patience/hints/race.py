@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from pyramid_core.patience.hints._outlook import Outlook
+from pyramid_core.patience.hints._evaluator import MoveEvaluator
 
 ROUNDS = 10
 FEWEST_ROUNDS = 2
@@ -32,7 +32,11 @@ class Result(NamedTuple):
 
 
 def race(
-    outlook: Outlook, moves: Sequence[int], priors: Mapping[int, float], welcome: Sequence[int], work: int
+    evaluator: MoveEvaluator,
+    moves: Sequence[int],
+    priors: Mapping[int, float],
+    welcome: Sequence[int],
+    work: int,
 ) -> Result:
     """Plays out all `moves`, and chooses among those with `priors`.
 
@@ -58,7 +62,7 @@ def race(
         return move != leader and move in priors and may_catch_up(move)
 
     for number in range(1, ROUNDS + 1):
-        count, points, squares = outlook.sample(running, work // ROUNDS, MOST_GUESSES)
+        count, points, squares = evaluator.sample(running, work // ROUNDS, MOST_GUESSES)
         for move, total, row in zip(running, points, squares, strict=True):
             totals[move] += total
             guesses[move] += count

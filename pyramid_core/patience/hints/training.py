@@ -1,8 +1,8 @@
 """Trains the policies by self-play on numbered deals: `python -m pyramid_core.patience.hints.training`.
 
 In each game the policy's every choice is compared with the other moves, played out against the same stock.
-Where one did better, the pair is a lesson, and the weights are fitted to say which. Better weights then play
-better games.
+Where one did better, the pair is an example, and the weights are fitted to say which. Better weights then
+play better games.
 """
 
 import itertools
@@ -14,15 +14,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyramid_core.patience.hints._lessons import Course
 from pyramid_core.patience.hints._policy import SHAPE, WEIGHT_OF_ONE
+from pyramid_core.patience.hints._training import SelfPlay
 from pyramid_core.patience.hints.policies import Policy
 from pyramid_core.patience.solver.numbered import numbered_deal
 
 FIRST_DEAL = 10**12  # far from those that people play, and that the benchmarks measure
 DEALS = 4000
-LESSONS_KEPT = 1_000_000
-STEPS_PER_LESSON = 8
+EXAMPLES_KEPT = 1_000_000
+STEPS_PER_EXAMPLE = 8
 ROUNDS = 20
 DECAY = 0.01
 
@@ -41,17 +41,17 @@ PLANS: dict[Policy, Plan] = {
 
 
 def train(plan: Plan, for_score: bool) -> Iterator[tuple[NDArray[np.int16], int]]:
-    """The weights after each round, and how many lessons there have been."""
+    """The weights after each round, and how many examples there have been."""
     deals = list(map(numbered_deal, range(FIRST_DEAL, FIRST_DEAL + DEALS), itertools.cycle(plan.rules)))
-    course = Course(deals, for_score, LESSONS_KEPT, seed=1)
+    self_play = SelfPlay(deals, for_score, EXAMPLES_KEPT, seed=1)
     weights = np.random.default_rng(1).normal(0, 0.02, SHAPE).astype(np.float32)
     for finished in range(ROUNDS):
-        found = course.found
-        course.play(_in_integers(weights), plan.games // ROUNDS)
-        course.fit(
-            weights, STEPS_PER_LESSON * (course.found - found), plan.rate * (1 - finished / ROUNDS), DECAY
+        found = self_play.found
+        self_play.play(_in_integers(weights), plan.games // ROUNDS)
+        self_play.fit(
+            weights, STEPS_PER_EXAMPLE * (self_play.found - found), plan.rate * (1 - finished / ROUNDS), DECAY
         )
-        yield _in_integers(weights), course.found
+        yield _in_integers(weights), self_play.found
 
 
 def _in_integers(weights: NDArray[np.float32]) -> NDArray[np.int16]:
@@ -62,8 +62,8 @@ def main(names: list[str]) -> None:
     """Trains the policies that are named, or else all, and writes them where the hints read them."""
     for name, plan in PLANS.items():
         if name in names or not names:
-            for number, (weights, lessons) in enumerate(train(plan, name == "score"), 1):
-                print(f"{name}: round {number} of {ROUNDS}, {lessons:,} lessons", flush=True)
+            for number, (weights, examples) in enumerate(train(plan, name == "score"), 1):
+                print(f"{name}: round {number} of {ROUNDS}, {examples:,} examples", flush=True)
                 weights.astype("<i2").tofile(Path(__file__).with_name("weights") / f"{name}.bin")
 
 

@@ -7,45 +7,45 @@ from libc.stdlib cimport calloc, free
 from ..solver._bits cimport below
 from ..solver._problem cimport MAX_PLACES, NO_CARD, Problem
 from ..solver._search cimport read_problem
-from ._player cimport (
-    HOPELESS, Player, has_seen_all, is_finished, leave, play_out, random_below, rate, sit,
+from ._playout cimport (
+    HOPELESS, Player, has_seen_all, is_finished, load_pyramid, play_out, random_below, rate, unload,
 )
-from ._policy cimport WIDTH, Facts, describe
-from ._table cimport MAX_MOVES, Move, Table, first_table, list_choices, play
+from ._policy cimport WIDTH, Features, describe
+from ._state cimport MAX_MOVES, Move, State, first_state, list_choices, play
 
 cdef enum:
     SWAPS = 2
     FULL_SHUFFLE = 100
     EXPLORE_ONE_IN = 30
 
-# A turn has no facts, and so a rating of 0.
-cdef struct Lesson:
-    Facts better
-    Facts worse
+# A turn has no features, and so a rating of 0.
+cdef struct Example:
+    Features better
+    Features worse
     int margin
 
 
-cdef class Course:
+cdef class SelfPlay:
     cdef Player player
     cdef Problem* deals
-    cdef Lesson* lessons  # the latest `memory` of them
+    cdef Example* examples  # the latest `memory` of them
     cdef Py_ssize_t deal_count, memory, games
     cdef readonly Py_ssize_t found
 
     def __cinit__(self, positions, bint for_score, Py_ssize_t memory, uint64_t seed):
         self.deal_count, self.memory = len(positions), memory
         self.deals = <Problem*>calloc(self.deal_count, sizeof(Problem))
-        self.lessons = <Lesson*>calloc(memory, sizeof(Lesson))
-        if not (self.deals and self.lessons):
+        self.examples = <Example*>calloc(memory, sizeof(Example))
+        if not (self.deals and self.examples):
             raise MemoryError
         for index, position in enumerate(positions):
             read_problem(position, self.deals + <Py_ssize_t>index)
         self.player.for_score, self.player.random = for_score, seed
 
     def __dealloc__(self):
-        leave(&self.player)
+        unload(&self.player)
         free(self.deals)
-        free(self.lessons)
+        free(self.examples)
 
     def play(self, const int16_t[:, ::1] weights, Py_ssize_t games):
         """Few deals teach anything, and those lie close together. So each deal takes a Metropolis walk: it is
@@ -59,7 +59,7 @@ cdef class Course:
             varied = deal[0]
             for _ in range(FULL_SHUFFLE if self.player.for_score else SWAPS):
                 self.swap_two(&varied)
-            if self.teaches(&varied) or not self.teaches(deal):
+            if self.yields_examples(&varied) or not self.yields_examples(deal):
                 deal[0] = varied
 
     cdef void swap_two(self, Problem* deal) noexcept:
@@ -73,35 +73,35 @@ cdef class Course:
             return &deal.pile[index - MAX_PLACES]
         return &deal.pyramid[index] if deal.pyramid[index] else self.any_card(deal)
 
-    cdef bint teaches(self, const Problem* deal) except -1:
+    cdef bint yields_examples(self, const Problem* deal) except -1:
         """Plays a game by the policy, trying every other move on the way. True if any did better or worse."""
         cdef Player* player = &self.player
         cdef Move moves[MAX_MOVES]
         cdef int points[MAX_MOVES]
         cdef int size, index, other
         cdef Py_ssize_t found = self.found
-        if not sit(player, deal):
+        if not load_pyramid(player, deal):
             raise MemoryError
         player.hidden = below(deal.pile_size) & ~below(deal.face_up_stock)
-        cdef Table table = first_table(&player.deal)
-        while not is_finished(player, &table) and (player.for_score or not has_seen_all(player, &table)):
-            size = self.worth_trying(&table, moves)
+        cdef State state = first_state(&player.deal)
+        while not is_finished(player, &state) and (player.for_score or not has_seen_all(player, &state)):
+            size = self.worth_trying(&state, moves)
             if not size:
                 break
             for index in range(size if size > 1 else 0):
-                points[index] = play_out(player, &table, moves[index])
+                points[index] = play_out(player, &state, moves[index])
                 for other in range(index):
-                    self.keep(&table, moves[index], moves[other], points[index] - points[other])
+                    self.keep(&state, moves[index], moves[other], points[index] - points[other])
             index = 0 if random_below(player, EXPLORE_ONE_IN) else random_below(player, size)
-            play(&player.deal, &table, moves[index])
+            play(&player.deal, &state, moves[index])
         return self.found > found
 
-    cdef int worth_trying(self, const Table* table, Move* moves) noexcept:
+    cdef int worth_trying(self, const State* state, Move* moves) noexcept:
         """The moves that the policy chooses among, its choice first."""
         cdef Move legal[MAX_MOVES]
         cdef int size = 0, top = HOPELESS, index, value
-        for index in range(list_choices(&self.player.deal, table, legal)):
-            value = rate(&self.player, table, legal[index])
+        for index in range(list_choices(&self.player.deal, state, legal)):
+            value = rate(&self.player, state, legal[index])
             if value > HOPELESS:
                 moves[size] = legal[index]
                 if value > top:
@@ -109,45 +109,45 @@ cdef class Course:
                 size += 1
         return size
 
-    cdef void keep(self, const Table* table, Move one, Move other, int margin) noexcept:
-        cdef Lesson* lesson = self.lessons + self.found % self.memory
+    cdef void keep(self, const State* state, Move one, Move other, int margin) noexcept:
+        cdef Example* example = self.examples + self.found % self.memory
         if margin:
-            self.facts_of(table, one if margin > 0 else other, &lesson.better)
-            self.facts_of(table, other if margin > 0 else one, &lesson.worse)
-            lesson.margin = abs(margin)
+            self.features_of(state, one if margin > 0 else other, &example.better)
+            self.features_of(state, other if margin > 0 else one, &example.worse)
+            example.margin = abs(margin)
             self.found += 1
 
-    cdef void facts_of(self, const Table* table, Move move, Facts* facts) noexcept:
-        cdef Table after = table[0]
-        facts.count = 0
+    cdef void features_of(self, const State* state, Move move, Features* features) noexcept:
+        cdef State after = state[0]
+        features.count = 0
         if move.card != NO_CARD:
             play(&self.player.deal, &after, move)
-            describe(&self.player.deal, table, move, &after, facts)
+            describe(&self.player.deal, state, move, &after, features)
 
     def fit(self, float[:, ::1] weights, Py_ssize_t steps, float rate, float decay):
         cdef float[2][WIDTH] slopes
-        cdef const Lesson* lesson
+        cdef const Example* example
         cdef float lead, push
         for _ in range(steps if self.found else 0):
-            lesson = self.lessons + random_below(&self.player, min(self.found, self.memory))
-            lead = forward(&weights[0, 0], &lesson.better, slopes[0])
-            lead -= forward(&weights[0, 0], &lesson.worse, slopes[1])
+            example = self.examples + random_below(&self.player, min(self.found, self.memory))
+            lead = forward(&weights[0, 0], &example.better, slopes[0])
+            lead -= forward(&weights[0, 0], &example.worse, slopes[1])
             # The slope of the chance of choosing well. Unlike a log loss, it gives up on what was only luck.
-            push = rate * lesson.margin / (1 + cosh(lead))
-            nudge(&weights[0, 0], &lesson.better, slopes[0], push, 1 - rate * decay)
-            nudge(&weights[0, 0], &lesson.worse, slopes[1], -push, 1 - rate * decay)
+            push = rate * example.margin / (1 + cosh(lead))
+            nudge(&weights[0, 0], &example.better, slopes[0], push, 1 - rate * decay)
+            nudge(&weights[0, 0], &example.worse, slopes[1], -push, 1 - rate * decay)
 
 
-cdef float forward(const float* weights, const Facts* facts, float* slopes) noexcept:
+cdef float forward(const float* weights, const Features* features, float* slopes) noexcept:
     """The policy's rating in floating point, and its slope along each lane."""
     cdef float sums[WIDTH]
     cdef const float* row
     cdef float total = 0
-    cdef int fact, lane
+    cdef int feature, lane
     for lane in range(WIDTH):
         sums[lane] = 0
-    for fact in range(facts.count):
-        row = weights + facts.rows[fact] * WIDTH
+    for feature in range(features.count):
+        row = weights + features.rows[feature] * WIDTH
         for lane in range(WIDTH):
             sums[lane] += row[lane]
     for lane in range(WIDTH):
@@ -156,13 +156,13 @@ cdef float forward(const float* weights, const Facts* facts, float* slopes) noex
     return total
 
 
-cdef void nudge(float* weights, const Facts* facts, const float* slopes, float push, float kept) noexcept:
+cdef void nudge(float* weights, const Features* features, const float* slopes, float push, float kept) noexcept:
     cdef float steps[WIDTH]
     cdef float* row
-    cdef int fact, lane
+    cdef int feature, lane
     for lane in range(WIDTH):
         steps[lane] = push * slopes[lane]
-    for fact in range(facts.count):
-        row = weights + facts.rows[fact] * WIDTH
+    for feature in range(features.count):
+        row = weights + features.rows[feature] * WIDTH
         for lane in range(WIDTH):
             row[lane] = kept * row[lane] + steps[lane]

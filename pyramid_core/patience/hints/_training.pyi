@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 from pyramid_core.patience.position import Position
 
-class Course:
-    """Self-play on variations of some new deals. It keeps the latest `memory` lessons."""
+class SelfPlay:
+    """Self-play on variations of some new deals. It keeps the latest `memory` examples."""
 
     found: int
-    """How many lessons there have been in all."""
+    """How many examples there have been in all."""
 
     def __init__(self, positions: Sequence[Position], for_score: bool, memory: int, seed: int) -> None: ...
     def play(self, weights: NDArray[np.int16], games: int) -> None: ...
     def fit(self, weights: NDArray[np.float32], steps: int, rate: float, decay: float) -> None:
-        """Stochastic gradient descent on lessons picked at random, in place."""
+        """Stochastic gradient descent on examples picked at random, in place."""

@@ -8,10 +8,10 @@ from ..solver._bits cimport Bits
 from ..solver._open_pile cimport can_clear
 from ..solver._problem cimport NO_CARD, Problem
 from ..solver._search cimport read_problem
-from ._exact cimport expect
-from ._player cimport HOPELESS, Player, guess_again, hold, leave, play_out, rate, sit
+from ._expectimax cimport expect
+from ._playout cimport HOPELESS, Player, load_piles, load_pyramid, play_out, rate, shuffle_hidden, unload
 from ._policy cimport UNIT
-from ._table cimport MAX_MOVES, STOCK, UNDER, WASTE, Move, Table, first_table, is_sure, pairs_can_wait
+from ._state cimport MAX_MOVES, STOCK, UNDER, WASTE, Move, State, first_state, is_sure, pairs_can_wait
 
 from ._policy import SHAPE
 
@@ -29,15 +29,15 @@ def can_be_cleared(position):
     read_problem(position, &problem)
     memset(&player, 0, sizeof(Player))
     with nogil:
-        clears = sit(&player, &problem)
+        clears = load_pyramid(&player, &problem)
         clears = clears and can_clear(&player.open_pile, player.deal.start, player.deal.partners)
-        leave(&player)
+        unload(&player)
     if player.deal.meter.stopped:
         raise MemoryError
     return clears
 
 
-cdef class Outlook:
+cdef class MoveEvaluator:
     cdef Player player
     cdef bytes weights
     cdef World* worlds
@@ -60,17 +60,17 @@ cdef class Outlook:
             self.moves[index] = Move(spots[0], spots[1])
         self.player.weights = <const int16_t*><const char*>weights
         self.player.for_score, self.player.random = for_score, seed
-        if not sit(&self.player, &self.worlds[0].problem):
+        if not load_pyramid(&self.player, &self.worlds[0].problem):
             raise MemoryError
 
     def __dealloc__(self):
-        leave(&self.player)
+        unload(&self.player)
         free(self.worlds)
 
-    cdef Table enter(self, int world) noexcept nogil:
-        hold(&self.player, &self.worlds[world].problem)
+    cdef State enter(self, int world) noexcept nogil:
+        load_piles(&self.player, &self.worlds[world].problem)
         self.player.hidden = self.worlds[world].hidden
-        return first_table(&self.player.deal)
+        return first_state(&self.player.deal)
 
     cdef int64_t spent(self) noexcept nogil:
         return self.player.work + self.player.deal.meter.nodes
@@ -81,28 +81,28 @@ cdef class Outlook:
         return 0
 
     def is_sure(self, int move):
-        cdef Table table
+        cdef State state
         for world in range(self.world_count):
-            table = self.enter(world)
-            if not is_sure(&self.player.deal, &table, self.moves[move]):
+            state = self.enter(world)
+            if not is_sure(&self.player.deal, &state, self.moves[move]):
                 return False
         return True
 
     def pairs_can_wait(self):
-        cdef Table table
+        cdef State state
         for world in range(self.world_count):
-            table = self.enter(world)
-            if not pairs_can_wait(&self.player.deal, &table):
+            state = self.enter(world)
+            if not pairs_can_wait(&self.player.deal, &state):
                 return False
         return True
 
     def rating(self, int move):
-        cdef Table table
+        cdef State state
         cdef int world, value, best = HOPELESS
         with nogil:
             for world in range(self.world_count):
-                table = self.enter(world)
-                value = rate(&self.player, &table, self.moves[move])
+                state = self.enter(world)
+                value = rate(&self.player, &state, self.moves[move])
                 best = max(best, value)
         self.check_memory()
         return None if best == HOPELESS else best / <double>UNIT
@@ -123,7 +123,7 @@ cdef class Outlook:
         cdef int64_t gaps[MAX_MOVES][MAX_MOVES]
         cdef int size = len(chosen), guesses = 0, one, other
         cdef int64_t began = self.spent()
-        cdef Table table
+        cdef State state
         for one in range(size):
             moves[one], totals[one] = self.moves[<int>chosen[one]], 0
             for other in range(size):
@@ -131,12 +131,12 @@ cdef class Outlook:
         with nogil:
             while not guesses or (guesses < most and self.spent() < began + work):
                 if not guesses or self.world_count > 1:
-                    table = self.enter(self.guesses % self.world_count)
-                guess_again(&self.player)
+                    state = self.enter(self.guesses % self.world_count)
+                shuffle_hidden(&self.player)
                 guesses += 1
                 self.guesses += 1
                 for one in range(size):
-                    points[one] = play_out(&self.player, &table, moves[one])
+                    points[one] = play_out(&self.player, &state, moves[one])
                     totals[one] += points[one]
                     for other in range(one):
                         gaps[one][other] += (points[one] - points[other]) * (points[one] - points[other])

@@ -7,7 +7,7 @@ from pyramid_core.patience.position import Position
 def can_be_cleared(position: Position) -> bool:
     """Whether the pyramid could be cleared if any card of the stock or waste could be taken at any time."""
 
-class Outlook:
+class MoveEvaluator:
     """The searches over one position's legal moves, which the other methods name by index.
 
     All worlds must share one pyramid. A game's points are 1 or 0 or, `for_score`, minus the cards left.
