@@ -1,7 +1,6 @@
 """Pyramid Patience: the rules, a solver and hints."""
 
 from pyramid_core.patience.audit import DealError
-from pyramid_core.patience.deals import read_deals
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Option, hint
 from pyramid_core.patience.hints.reviews import Review, review
@@ -12,6 +11,7 @@ from pyramid_core.patience.solver.many import solve_many
 from pyramid_core.patience.solver.numbered import numbered_deal, winnable_deal
 from pyramid_core.patience.solver.solution import Solution, solve
 from pyramid_core.patience.solver.surveys import Survey, survey
+from pyramid_core.patience.text.deals import read_deals
 
 __all__ = [
     "PRESETS",

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from pyramid_core.cards import KING, Card, parse_card
-from pyramid_core.patience import _layout, audit, notation, picture, referee
+from pyramid_core.patience import _layout, audit, referee
 from pyramid_core.patience.move import DRAW, REDEAL, Move, Pile, Place
 from pyramid_core.patience.rules import Rules, RulesLike
+from pyramid_core.patience.text import notation, svg
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -37,7 +38,9 @@ class Position:
     @staticmethod
     def parse(text: str, rules: RulesLike | None = None) -> "Position":
         """A whole deck, a pyramid alone, or a game in progress. `rules` overrides any that the text names."""
-        from pyramid_core.patience.deals import read_deal  # it builds positions, so it imports this module
+        from pyramid_core.patience.text.deals import (
+            read_deal,  # it builds positions, so it imports this module
+        )
 
         return read_deal(text, rules)
 
@@ -266,7 +269,7 @@ class Position:
         return f"Position.parse({self.one_line()!r})"
 
     def _repr_svg_(self) -> str:
-        return picture.svg(self)
+        return svg.svg(self)
 
 
 def ranks_of(cards: Iterable[Card | None]) -> bytes:

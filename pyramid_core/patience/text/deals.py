@@ -11,9 +11,9 @@ from pyramid_core.errors import InputError, quoted, require
 from pyramid_core.patience import audit
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.layout import row_of, row_start
-from pyramid_core.patience.lines import SETTINGS, Line, Mark, Slot, Typo, read_lines
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import PRESETS, Rules, RulesLike
+from pyramid_core.patience.text.lines import SETTINGS, Line, Mark, Slot, Typo, read_lines
 
 NO_CARDS = "no cards were found. Write a deal apex first, row by row, then the stock: 6d 5h Ah ..."
 SLIP = 3

@@ -1,0 +1,1 @@
+"""Typed deals in; notation and SVG out."""
