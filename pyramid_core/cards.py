@@ -1,10 +1,11 @@
 """Playing cards, and the ways that people write them."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, SupportsIndex, TypeAlias
 
 from pyramid_core.errors import InputError, quoted
 
@@ -46,6 +47,12 @@ class Card(NamedTuple):
     def __repr__(self) -> str:
         return f"<Card {self}>" if is_card(self) else f"Card({self.rank!r}, {self.suit!r})"
 
+    def __int__(self) -> int:
+        """The card's code, from 0 (A♣) to 51 (K♠): four times its rank less one, plus its suit in "cdhs"."""
+        if self.suit is None:
+            raise CardError(f"{self} has no suit, so it has no code")
+        return 4 * (self.rank - 1) + SUITS.index(self.suit)
+
     @property
     def pretty(self) -> str:
         """The card as it is printed on its corner: 10♥."""
@@ -56,7 +63,8 @@ class Card(NamedTuple):
         return self.rank == other.rank and (self.suit == other.suit or not self.suit or not other.suit)
 
 
-CardsLike: TypeAlias = str | Iterable[Card | str]
+CardLike: TypeAlias = Card | str | SupportsIndex
+CardsLike: TypeAlias = str | Iterable[CardLike]
 
 DECK = tuple(Card(rank, suit) for rank in range(1, 14) for suit in SUITS)
 
@@ -108,7 +116,7 @@ def clean_pack(text: str, packs: int = 1) -> tuple[Card, ...] | None:
         return None
     if not (_CLEAN.keys() == set(words) if packs == 1 else sorted(words) == _SORTED_TEXTS[packs]):
         return None
-    return tuple(map(_CLEAN.__getitem__, words))
+    return operator.itemgetter(*words)(_CLEAN)  # type: ignore[no-any-return]
 
 
 def tidy(text: str) -> str:
@@ -132,21 +140,33 @@ def cards_in_word(word: str, *, rank_runs: bool = True) -> list[Card] | None:
     return None
 
 
-def parse_card(card: Card | str) -> Card:
-    """One card, from an object or from text."""
+def parse_card(card: CardLike) -> Card:
+    """One card, from an object, from text or from its code."""
     if isinstance(card, str):
         if len(card) < 40 and (found := _CLEAN.get(card) or _SPELLINGS.get(tidy(card).strip().lower())):
             return found
-    elif is_card(card):
-        return card
+    elif isinstance(card, Card):
+        if is_card(card):
+            return card
+    elif not isinstance(card, bool) and (code := _whole_number(card)) is not None:
+        if 0 <= code < len(DECK):
+            return DECK[code]
+        raise CardError(f"{code} is not a card: the codes run from 0 to {len(DECK) - 1}")
     raise CardError(f"{quoted(card)} is not a card")
+
+
+def _whole_number(value: SupportsIndex) -> int | None:
+    try:
+        return operator.index(value)
+    except TypeError:
+        return None
 
 
 def parse_cards(cards: CardsLike) -> tuple[Card, ...]:
     """Any number of cards, from objects or from text with any separator or none."""
     if isinstance(cards, Card):
         return (parse_card(cards),)
-    if not isinstance(cards, Iterable):
+    if not isinstance(cards, Iterable) or isinstance(cards, bytes):
         raise CardError(f"{quoted(cards)} is not a list of cards")
     if not isinstance(cards, str):
         return tuple(map(parse_card, islice(cards, MAX_CARDS_TEXT)))

@@ -1,19 +1,15 @@
 """Checks a position against the pack, and names each mistake with its place."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from pyramid_core.cards import DECK, Card, is_card
 from pyramid_core.errors import InputError
 from pyramid_core.patience.layout import lying_on, row_of
+from pyramid_core.patience.piles import UNKNOWN, Pile, PileRule, PyramidCard
 from pyramid_core.patience.rules import Rules
+from pyramid_core.patience.state import State
 from pyramid_core.phrases import listed
-
-if TYPE_CHECKING:
-    from pyramid_core.patience.position import Position
 
 MOST_NAMED = 6
 _DECK_IDENTITIES = frozenset(map(id, DECK))
@@ -35,9 +31,9 @@ def listed_briefly(words: Sequence[object]) -> str:
     return listed(names)
 
 
-def missing(rules: Rules, cards: Iterable[Card | None]) -> tuple[Card, ...]:
+def missing(rules: Rules, cards: Iterable[PyramidCard]) -> tuple[Card, ...]:
     """The rest of the packs. A rank that was seen without its suit is given without suits."""
-    seen = Counter(card for card in cards if card)
+    seen = Counter(card for card in cards if isinstance(card, Card))
     ranks = Counter(card.rank for card in seen.elements())
     rest: list[Card] = []
     for rank in range(1, 14):
@@ -46,6 +42,10 @@ def missing(rules: Rules, cards: Iterable[Card | None]) -> tuple[Card, ...]:
         else:
             rest += [card for card in DECK[4 * rank - 4 : 4 * rank] for _ in range(rules.packs - seen[card])]
     return tuple(rest)
+
+
+def unseen(state: State) -> tuple[Card, ...]:
+    return missing(state.rules, (*state.cards_in_play(), *state.discards))
 
 
 def repeats(rules: Rules, placed: Sequence[tuple[Card, str]]) -> list[str]:
@@ -72,23 +72,30 @@ def _appears(card: Card, places: list[str]) -> str:
     return f"{card} appears {times}, {listed_briefly(list(dict.fromkeys(places)))}"
 
 
-def _placed(position: Position) -> Iterator[tuple[Card, str]]:
-    for place, card in enumerate(position.pyramid):
-        if card is not None:
+def where(rule: PileRule) -> str:
+    """A pile's name as it stands in a sentence."""
+    if rule.role == "reserve" and len(rule.dealt) == 1:
+        return "the reserve"
+    return rule.label.lower() if rule.label[-1].isdigit() else f"the {rule.name}"
+
+
+def placed_cards(state: State) -> Iterator[tuple[Card, str]]:
+    """Each known card, and where it is."""
+    for place, card in enumerate(state.pyramid):
+        if isinstance(card, Card):
             yield card, f"in row {row_of(place) + 1}"
-    piles = {"stock": position.stock, "waste": position.waste, "discards": position.discards}
-    for name, pile in piles.items():
-        yield from ((card, f"in the {name}") for card in pile if card is not None)
+    for rule in state.rules.piles:
+        yield from ((card, f"in {where(rule)}") for card in state.pile(rule.name).cards if card)
+    yield from ((card, "in the discards") for card in state.discards)
 
 
-def check(position: Position) -> None:
-    if _is_plain_deal(position):
+def check(state: State) -> None:
+    if _is_plain_deal(state):
         return
-    _check_types(position)
-    rules, pyramid = position.rules, position.pyramid
-    if len(pyramid) != rules.places:
-        raise DealError(f"a pyramid of {rules.rows} rows has {rules.places} places, not {len(pyramid)} (P2)")
-    placed = list(_placed(position))
+    _check_types(state)
+    _check_sizes(state)
+    rules, pyramid = state.rules, state.pyramid
+    placed = list(placed_cards(state))
     if clauses := repeats(rules, placed):
         if len(placed) == 52 * rules.packs:
             clauses += absences(rules, (card for card, _ in placed))
@@ -98,31 +105,59 @@ def check(position: Position) -> None:
             raise DealError(
                 f"row {row_of(place) + 1} has a gap that is still covered by {listed_briefly(covers)} (P3)"
             )
-    piles = position.stock + position.waste
-    if len(piles) > rules.stock_size:
-        raise DealError(f"the stock and waste hold at most {rules.stock_size} cards, not {len(piles)} (P2)")
-    if piles.count(None) > len(unseen := position.unseen()):
-        raise DealError(f"{piles.count(None)} cards are unknown, but only {len(unseen)} are unaccounted for")
-    if position.pass_number < 1 or (position.passes_left or 0) < 0:
-        raise DealError(f"there is no pass {position.pass_number} under the rules {rules} (P7)")
+    unknown, spare = state.cards_in_play().count(None), 52 * rules.packs - len(placed)
+    if unknown > spare:
+        raise DealError(f"{unknown} cards are unknown, but only {spare} are unaccounted for")
+    if state.pass_number < 1 or (state.passes_left or 0) < 0:
+        raise DealError(f"there is no pass {state.pass_number} under the rules {rules} (P7)")
 
 
-def _is_plain_deal(position: Position) -> bool:
+def _is_plain_deal(state: State) -> bool:
     """A new deal of DECK's own cards. It is the usual case, and the full check costs more than solving it."""
-    rules, pyramid, stock = position.rules, position.pyramid, position.stock
+    rules, pyramid, stock = state.rules, state.pyramid, state.stock
     return (
-        (type(rules), type(pyramid), type(stock), type(position.pass_number)) == (Rules, tuple, tuple, int)
-        and (position.waste, position.discards, position.pass_number) == ((), (), 1)
-        and (len(pyramid), len(stock)) == (rules.places, len(DECK) - rules.places)
+        (type(rules), type(pyramid), type(stock), type(state.pass_number)) == (Rules, tuple, tuple, int)
+        and (state.waste, state.side_piles, rules.side_piles, state.discards) == ((), (), (), ())
+        and (len(pyramid), len(stock), state.pass_number) == (rules.places, len(DECK) - rules.places, 1)
         and _DECK_IDENTITIES.issubset(map(id, pyramid + stock))
     )
 
 
-def _check_types(position: Position) -> None:
-    if not isinstance(position.rules, Rules) or type(position.pass_number) is not int:
+def _check_types(state: State) -> None:
+    if not isinstance(state.rules, Rules) or type(state.pass_number) is not int:
         raise DealError("a position needs a Rules object, and a whole number for its pass")
-    for cards in (position.pyramid, position.stock, position.waste, position.discards):
-        if not isinstance(cards, tuple) or not all(card is None or is_card(card) for card in cards):
+    if not isinstance(state.side_piles, tuple) or not all(
+        isinstance(each, Pile) for each in state.side_piles
+    ):
+        raise DealError("a position's side piles are a tuple of Pile")
+    piles = [state.stock, state.waste, state.discards, *(pile.cards for pile in state.side_piles)]
+    for cards, others in [(state.pyramid, (None, UNKNOWN)), *((pile, (None,)) for pile in piles)]:
+        if not isinstance(cards, tuple) or not all(is_card(card) or card in others for card in cards):
             raise DealError("a position's cards are tuples of Card; use Position.parse for text")
-    if None in position.discards:
+    if None in state.discards:
         raise DealError("the discards list only the cards that are known")
+
+
+def _check_sizes(state: State) -> None:
+    rules = state.rules
+    if len(state.pyramid) != rules.places:
+        raise DealError(
+            f"a pyramid of {rules.rows} rows has {rules.places} places, not {len(state.pyramid)} (P2)"
+        )
+    if len(state.side_piles) != len(rules.side_piles):
+        raise DealError(
+            f"the rules {rules} have {len(rules.side_piles)} piles besides a stock and a waste, "
+            f"and this position has {len(state.side_piles)}"
+        )
+    from_stock = len(state.stock) + len(state.waste)
+    for rule, pile in zip(rules.side_piles, state.side_piles, strict=True):
+        if rule.role == "waste":
+            from_stock += len(pile.cards)
+        elif len(pile.cards) > len(rule.dealt):
+            raise DealError(
+                f"{rule.label.lower()} is dealt {len(rule.dealt)}, and cannot hold {len(pile.cards)}"
+            )
+    if not rules.stock_size and (from_stock or not (state.stock_counted and state.waste_counted)):
+        raise DealError(f"there is no stock or waste under the rules {rules}")
+    if from_stock > rules.stock_size:
+        raise DealError(f"the stock and waste hold at most {rules.stock_size} cards, not {from_stock} (P2)")

@@ -1,9 +1,9 @@
 """A game: a starting position and a list of moves."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
-from pyramid_core.cards import Card, clean_pack, parse_cards
+from pyramid_core.cards import CardLike, clean_pack, parse_cards
+from pyramid_core.patience import _moves
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.move import IllegalMoveError, Move
 from pyramid_core.patience.position import Position
@@ -18,7 +18,7 @@ class Game:
 
     __slots__ = ("_moves", "_positions")
 
-    def __init__(self, deal: str | Iterable[Card | str] | Position, rules: RulesLike | None = None) -> None:
+    def __init__(self, deal: str | Iterable[CardLike] | Position, rules: RulesLike | None = None) -> None:
         self._positions = [_starting_position(deal, rules)]
         self._moves: list[Move] = []
 
@@ -56,14 +56,15 @@ class Game:
         return self.position.score
 
     def legal_moves(self) -> list[Move]:
-        return self.position.legal_moves()
+        return _moves.legal_moves(self._positions[-1])
 
     def play(self, move: Move | str) -> Move:
         """Makes a move and returns it. A refused move changes nothing."""
-        move = self.position.resolve(move)
-        self._positions.append(self.position.apply(move))
-        self._moves.append(move)
-        return move
+        position = self._positions[-1]
+        legal = _moves.find_legal(position, move) or position.resolve(move)
+        self._positions.append(_moves.apply(position, legal))
+        self._moves.append(legal)
+        return legal
 
     def undo(self) -> Move:
         """Takes back the last move and returns it."""
@@ -89,17 +90,16 @@ class Game:
         return self.position._repr_svg_()
 
 
-def _starting_position(deal: str | Iterable[Card | str] | Position, rules: RulesLike | None) -> Position:
+def _starting_position(deal: str | Iterable[CardLike] | Position, rules: RulesLike | None) -> Position:
     if isinstance(deal, str):
         chosen = Rules.parse(rules or "standard")
         if cards := clean_pack(deal, chosen.packs):
-            places = chosen.places
-            return Position(chosen, cards[:places], cards[places:])
+            return Position.deal(cards, chosen)
         return Position.parse(deal, rules)
     if isinstance(deal, Position):
-        return (deal if rules is None else replace(deal, rules=Rules.parse(rules))).check()
+        return (deal if rules is None else deal.with_rules(rules)).check()
     if isinstance(deal, Iterable) and not isinstance(deal, bytes):
-        return Position.parse(" ".join(map(str, parse_cards(deal))), rules)
+        return _starting_position(" ".join(map(str, parse_cards(deal))), rules)
     raise DealError(f"a game starts from text, cards or a Position, not {type(deal).__name__}")
 
 

@@ -20,8 +20,7 @@ def numbered_deal(number: int, rules: RulesLike = "standard") -> Position:
     """The deal with this number. Rules with as many packs put the same cards in the same order."""
     rules = Rules.parse(rules)
     order = _batch.shuffled(whole_number(number, "a deal's number", 1, LAST_DEAL), rules.packs == 2)
-    cards = tuple([DECK[index] for index in order])
-    return Position(rules, cards[: rules.places], cards[rules.places :])
+    return Position.deal([DECK[index] for index in order], rules)
 
 
 def winnable_deal(rules: RulesLike = "standard", start: int = 1) -> int:

@@ -78,6 +78,8 @@ def solve(
 
 def solvable(position: Position) -> Position:
     """Returns the position, or raises SolverError to say why it cannot be solved."""
+    if position.side_piles or position.rules.draw > 1 or not position.rules.fresh_pair:
+        raise SolverError(f"the solver does not play the rules {position.rules}")
     if not position.is_known:
         raise SolverError("solve needs every card, and some are unknown here. Use hint, which does not")
     if not position.pass_known and position.rules.passes is not None:

@@ -1,24 +1,23 @@
 """Writes a position as text. `deals` reads it back."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-from pyramid_core.cards import Card
 from pyramid_core.patience.layout import split_rows
-
-if TYPE_CHECKING:
-    from pyramid_core.patience.position import Position
+from pyramid_core.patience.piles import Pile
+from pyramid_core.patience.position import Position
 
 
 def write(position: Position) -> str:
+    return "\n".join([f"Rules: {position.rules}", *drawn_rows(position), *_labelled_lines(position)])
+
+
+def drawn_rows(position: Position) -> list[str]:
     rows = split_rows(position.pyramid)
-    drawing = [
+    return [
         "  " * (len(rows) - len(row)) + "  ".join(f"{card or '--'!s:2}" for card in row).rstrip()
         for row in rows
     ]
-    return "\n".join([f"Rules: {position.rules}", *drawing, *_labelled_lines(position)])
 
 
 def write_line(position: Position) -> str:
@@ -26,24 +25,34 @@ def write_line(position: Position) -> str:
     return "; ".join([f"Rules: {position.rules}", f"Pyramid: {pyramid}", *_labelled_lines(position)])
 
 
-def _labelled_lines(position: Position) -> list[str]:
-    rules = position.rules
-    lines = [f"Stock: {_pile(position.stock, position.stock_counted)}"]
-    is_new_deal = position == type(position)(rules, position.pyramid, position.stock) and not position.score
-    if is_new_deal and position.stock_counted and len(position.stock) == rules.stock_size:
-        return lines
-    order = " (top first)" if len(position.waste) > 1 else ""
-    lines.append(f"Waste{order}: {_pile(position.waste[::-1], position.waste_counted)}")
-    lines.append(f"Discards: {' '.join(map(str, position.discards)) or 'none seen'}")
+def _labelled_lines(position: Position) -> Iterator[str]:
+    rules, is_new_deal = position.rules, position.deck is not None
+    if rules.reserve:
+        places = (position.pile(rule.name) for rule in rules.piles if rule.role == "reserve")
+        yield f"Reserve: {' '.join(map(_single_card, places))}"
+    for rule in rules.piles:
+        pile = position.pile(rule.name)
+        if rule.role == "stock":
+            yield f"Stock: {_from_the_top(pile)}"
+        elif (rule.role == "waste" and not is_new_deal) or len(rule.dealt) > 1:
+            yield f"{rule.label}{' (top first)' * (len(pile.cards) > 1)}: {_from_the_top(pile)}"
+    if is_new_deal:
+        return
+    yield f"Discards: {' '.join(map(str, position.discards)) or 'none seen'}"
     if rules.passes != 1 or not position.pass_known:
-        lines.append(f"Pass: {position.pass_number}{'' if position.pass_known else ' or later'}")
+        yield f"Pass: {position.pass_number}{'' if position.pass_known else ' or later'}"
     if position.fresh:
-        lines.append("Last move: draw")
-    return lines
+        yield "Last move: draw"
 
 
-def _pile(cards: tuple[Card | None, ...], counted: bool) -> str:
+def _single_card(pile: Pile) -> str:
+    if pile.cards:
+        return str(pile.top or "??")
+    return "--" if pile.counted else "..."
+
+
+def _from_the_top(pile: Pile) -> str:
     words: list[str] = []
-    for run in (list(run) for _, run in groupby(cards, bool)):
+    for run in (list(run) for _, run in groupby(reversed(pile.cards), bool)):
         words += map(str, run) if run[0] else [f"{len(run)} unknown"]
-    return " ".join(words if counted else [*words, "..."]) or "empty"
+    return " ".join(words if pile.counted else [*words, "..."]) or "empty"

@@ -1,43 +1,58 @@
 """A position as an SVG picture, for notebooks."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from pyramid_core.cards import Card
 from pyramid_core.patience.layout import row_of, row_start
-
-if TYPE_CHECKING:
-    from pyramid_core.patience.position import Position
+from pyramid_core.patience.piles import Pile, PileRule
+from pyramid_core.patience.position import Position
 
 WIDTH, HEIGHT, ACROSS, DOWN, MARGIN = 44, 62, 50, 30, 16
+PILES_ACROSS = 80
+FREE, COVERED, BACK, EMPTY = "#fff", "#dcdfd9", "#31497e", "#124631"
 
 
 def svg(position: Position) -> str:
-    """Only what the player sees is drawn: the stock stays face down."""
-    rows, exposed = position.rules.rows, position.exposed()
-    width = 2 * MARGIN + max(rows, 4) * ACROSS
-    piles_y = MARGIN + rows * DOWN + HEIGHT - 12
-    height = piles_y + HEIGHT + 2 * MARGIN
-    shapes = [f'<rect width="{width}" height="{height}" rx="10" fill="#17563c"/>']
+    """Only what the player sees is drawn: the stock and any face-down rows stay hidden."""
+    position = position.view()
+    rules, exposed = position.rules, position.exposed()
+    reserves = [rule for rule in rules.piles if rule.role == "reserve"]
+    others = [rule for rule in rules.piles if rule.role != "reserve"]
+    width = 2 * MARGIN + max(rules.rows * ACROSS, len(reserves) * ACROSS, len(others) * PILES_ACROSS, 200)
+    shapes = []
     for place, card in enumerate(position.pyramid):
         if card:
-            row = row_of(place)
+            row, known = row_of(place), position.card_at(place)
             x = width // 2 + (2 * (place - row_start(row)) - row) * ACROSS // 2
-            shapes.append(_card(x, MARGIN + row * DOWN, card, "#fff" if place in exposed else "#dcdfd9"))
-    piles = (
-        ("Stock", position.stock, position.stock_counted, position.stock_top, width // 2 - 40),
-        ("Waste", position.waste, position.waste_counted, position.waste_top, width // 2 + 40),
-    )
-    for name, cards, counted, top, x in piles:
-        fill = "#fff" if top else "#31497e" if cards or not counted else "#124631"
-        shapes.append(_card(x, piles_y, top, fill))
-        shapes.append(_text(x, piles_y + HEIGHT + 17, f"{name} {len(cards) if counted else '?'}", "#fff", 12))
+            fill = BACK if not known else FREE if place in exposed else COVERED
+            shapes.append(_card(x, MARGIN + row * DOWN, known, fill))
+    y = MARGIN + rules.rows * DOWN + HEIGHT - 12
+    for piles, across in ((reserves, ACROSS), (others, PILES_ACROSS)):
+        for index, rule in enumerate(piles):
+            x = width // 2 + (2 * index + 1 - len(piles)) * across // 2
+            shapes += _pile(x, y, rule, position.pile(rule.name))
+        if piles:
+            depth = len(piles[0].dealt) if piles is reserves else 1
+            y += (depth - 1) * DOWN + HEIGHT + 2 * MARGIN
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">'
-        f"{''.join(shapes)}</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y}" '
+        f'viewBox="0 0 {width} {y}" font-family="sans-serif" text-anchor="middle">'
+        f'<rect width="{width}" height="{y}" rx="10" fill="#17563c"/>{"".join(shapes)}</svg>'
     )
+
+
+def _pile(x: int, y: int, rule: PileRule, pile: Pile) -> Iterator[str]:
+    shown = {"all": pile.cards, "top": pile.cards[-1:], "none": ()}[rule.shows]
+    if not shown:
+        yield _card(x, y, None, EMPTY if pile.is_empty else BACK)
+    for depth, card in enumerate(shown):
+        yield _card(
+            x, y + depth * DOWN, card, BACK if not card else FREE if depth == len(shown) - 1 else COVERED
+        )
+    if rule.shows != "all":
+        yield _text(
+            x, y + HEIGHT + 17, f"{rule.role.title()} {len(pile.cards) if pile.counted else '?'}", FREE, 12
+        )
 
 
 def _card(x: int, y: int, card: Card | None, fill: str) -> str:
