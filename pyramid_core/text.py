@@ -1,13 +1,21 @@
 """Text files as people's editors and spreadsheets save them."""
 
 import codecs
+import io
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
 from pyramid_core.errors import InputError
 
 MAX_TEXT_BYTES = 50_000_000
+_CHUNK_BYTES = 1 << 16
+_SAMPLE_BYTES = 400  # enough to tell the wide encodings apart
 
 # UTF-32's little-endian mark begins with UTF-16's, so it has to be tried first.
 _MARKS = (
@@ -29,33 +37,53 @@ class TextError(InputError):
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a byte order mark, or else Windows-1252. Lines end in \\n."""
-    _refuse_other_kinds(data)
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _guess(data)
-    text = data.decode(encoding, errors="replace")
-    if "\0" in text:
-        raise TextError("this is not a text file")
-    # Files joined end to end have a mark at each seam, and DOS ended a file with Ctrl-Z.
-    return text.replace("\ufeff", "").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return "".join(_decoded([data]))
 
 
 def read_text(source: str | PathLike[str], *, limit: int = MAX_TEXT_BYTES) -> str:
     """The text of a file, or of standard input for "-"."""
-    name = "standard input" if source == "-" else str(source)
-    try:
-        if source == "-":
-            data = sys.stdin.buffer.read(limit + 1)
-        else:
-            with Path(source).open("rb") as file:
-                data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise TextError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
-    try:
+    with _opened(source) as file:
+        data = file.read(limit + 1)
         _refuse_other_kinds(data)
         if len(data) > limit:
             raise TextError(f"it is too large: the limit is {limit:,} bytes")
         return decode(data)
-    except TextError as error:
-        raise TextError(f"cannot read {name}: {error}") from None
+
+
+def stream_lines(source: str | PathLike[str], *, longest: int) -> Iterator[str]:
+    """The same a line at a time, in flat memory. A line that is too long is cut just past `longest`."""
+    with _opened(source) as file:
+        rest = ""
+        for text in _decoded(iter(partial(file.read1, _CHUNK_BYTES), b"")):
+            *lines, rest = (line[: longest + 1] for line in (rest + text).split("\n"))
+            yield from lines
+        yield rest
+
+
+@contextmanager
+def _opened(source: str | PathLike[str]) -> Iterator[io.BufferedIOBase]:
+    name = "standard input" if source == "-" else str(source)
+    try:
+        with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
+            yield cast(io.BufferedIOBase, file)
+    except (OSError, ValueError) as error:
+        raise TextError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _decoded(chunks: Iterable[bytes]) -> Iterator[str]:
+    chunks, head = iter(chunks), b""
+    for chunk in chunks:
+        if len(head := head + chunk) >= _SAMPLE_BYTES:
+            break
+    _refuse_other_kinds(head)
+    encoding = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None) or _guess(head)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
+    for chunk in chain([head], chunks, [b""]):
+        text = decoder.decode(chunk, final=not chunk)
+        if "\0" in text:
+            raise TextError("this is not a text file")
+        # Files joined end to end have a mark at each seam, and DOS ended a file with Ctrl-Z.
+        yield text.replace("\ufeff", "").removesuffix("\x1a")
 
 
 def _refuse_other_kinds(data: bytes) -> None:
@@ -65,7 +93,7 @@ def _refuse_other_kinds(data: bytes) -> None:
 
 
 def _guess(data: bytes) -> str:
-    sample = data[:400]
+    sample = data[:_SAMPLE_BYTES]
     zeros = [sample[offset::4].count(0) * 16 > len(sample) for offset in range(4)]
     match zeros:
         case [False, _, True, True]:
@@ -75,5 +103,5 @@ def _guess(data: bytes) -> str:
     if any(zeros):
         return "utf-16-be" if sample[::2].count(0) > sample[1::2].count(0) else "utf-16-le"
     # One stray byte in a title should not garble the suit symbols after it.
-    as_utf8 = data.decode(errors="replace")
+    as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(data)  # it may end within a character
     return "utf-8" if "\ufffd" not in as_utf8 or any(suit in as_utf8 for suit in "♣♦♥♠") else "cp1252"

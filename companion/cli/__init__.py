@@ -1,9 +1,11 @@
 """The `pyramid-cards` command. Each subcommand is the `command` of the module that has its name."""
 
 import codecs
+import errno
 import importlib
 import io
 import sys
+from contextlib import suppress
 
 import click
 
@@ -11,6 +13,7 @@ from pyramid_core import InputError
 from pyramid_core.cards import SUIT_SYMBOLS
 
 COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "deal", "settle", "arrange")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class BadInput(click.ClickException):
@@ -34,6 +37,19 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise BadInput(str(error)) from error
+        except OSError as error:
+            if error.errno not in _NO_ROOM:  # click ends quietly at a closed pipe
+                raise
+            _drop_unwritten_output()
+            raise click.ClickException(
+                f"cannot write {error.filename or 'the output'}: {error.strerror}"
+            ) from error
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try it again on its way out, and print a second error."""
+    with suppress(OSError):
+        sys.stdout.close()
 
 
 @click.group(cls=Commands, invoke_without_command=True)

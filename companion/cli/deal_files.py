@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 import click
 
 from pyramid_core import InputError
+from pyramid_core.cards import MAX_CARDS_TEXT
 from pyramid_core.patience import Position, read_deals
-from pyramid_core.text import read_text
+from pyramid_core.text import stream_lines
 
 FEWEST_TYPED_WORDS = 28  # an argument with a pyramid's worth of words is the deal itself, not a file's name
 
@@ -14,7 +15,8 @@ FEWEST_TYPED_WORDS = 28  # an argument with a pyramid's worth of words is the de
 class DealFile:
     def __init__(self, source: str, rules: str | None) -> None:
         is_typed = len(source.split()) >= FEWEST_TYPED_WORDS
-        self._text, self._rules = source if is_typed else read_text(source), rules
+        self._text = source if is_typed else stream_lines(source, longest=MAX_CARDS_TEXT)
+        self._rules = rules
         self._has_mistakes = False
 
     def sound_deals(self, check: Callable[[Position], object] = id) -> Iterator[tuple[int, Position]]:

@@ -24,7 +24,7 @@ _OTHER_WORDS = {
 }
 _NOTE = r"\([^()]{0,80}\)|\[[^\[\]]{0,80}\](?= *:)"
 _ANY_WORD = "|".join([*_LABELS.values(), *_OTHER_WORDS.values()])
-_BEFORE_A_COLON = rf"\b({_ANY_WORD})(?: ?piles?)?\b *({_NOTE})?[\"'*]* *[:=]"
+_BEFORE_A_COLON = rf"(?:^\W{{0,20}})?\b({_ANY_WORD})(?: ?piles?)?\b *({_NOTE})?[\"'*]* *[:=]"
 _STARTING_A_LINE = rf"^\W{{0,20}}\b({'|'.join(_LABELS.values())})(?: ?piles?)?\b *({_NOTE})?(?![^\W_])"
 _LABEL = re.compile(f"{_BEFORE_A_COLON}|{_STARTING_A_LINE}", re.IGNORECASE)
 

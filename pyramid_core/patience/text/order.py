@@ -103,15 +103,15 @@ def _refuse_uneven_rows(widths: list[int], rows: int) -> None:
     triples = list(zip(widths, widths[1:], widths[2:], strict=False))
     if (rows, rows - 1, rows - 2) in triples[:1] or (3, 2, 1) in triples:
         raise DealError(f"the rows seem to be typed base first, but hold {_counts(widths, rows)} cards")
-    if (1, 2, 3) in triples[1:] and widths[:2] != [1, 2]:
+    has_every_row = rows > 2 and set(widths) >= set(range(1, rows + 1))
+    if has_every_row or ((1, 2, 3) in triples[1:] and widths[:2] != [1, 2]):
         raise DealError(
             f"the pyramid's rows cannot be told apart: the lines hold {_counts(widths, rows)} cards"
         )
     line_ends = {end for end in accumulate(widths) if end < row_start(rows)}
     row_ends = {row_start(row) for row in range(1, rows)}
-    looks_like_rows = widths[:2] == [1, 2] or sorted(widths[:rows]) == list(range(1, rows + 1))
     # Rows may be run together on a line, or wrapped over several.
-    if looks_like_rows and not (line_ends <= row_ends or row_ends <= line_ends):
+    if widths[:2] == [1, 2] and not (line_ends <= row_ends or row_ends <= line_ends):
         row, width = next((row, width) for row, width in enumerate(widths, 1) if width != row)
         raise UnevenRowsError(f"row {row} has {width} cards, not {row} (write -- for an emptied place)")
 
