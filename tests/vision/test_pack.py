@@ -38,6 +38,29 @@ def test_one_card_seen_twice_is_sure_in_neither_place():
     assert not any(seen.sure for seen in identify([reading("7", "h"), reading("7", "h")]))
 
 
+def test_a_second_ace_of_spades_is_reported_as_a_duplicate():
+    first, second, other = identify(
+        [reading("A", "s"), reading("A", {"s": 0.99, "d": 0.01}), reading("A", "c")]
+    )
+    assert list(map(str, (first, second, other))) == ["As?", "As?", "Ac"]
+    assert (first.duplicate, second.duplicate, other.duplicate) == (True, True, False)
+
+
+def test_the_pack_never_changes_the_colour_of_the_ink():
+    black = reading("A", {"s": 0.6, "c": 0.39, "d": 0.01})
+    assert said(black, reading("A", "s"), reading("A", "c"))[0] in ("As?", "Ac?")
+
+
+def test_the_pack_never_changes_a_clear_rank():
+    assert said(reading({"9": 0.99, "Q": 0.01}, "h"), reading("9", "h")) == ["9h?", "9h?"]
+
+
+def test_a_fifth_seven_leaves_no_seven_sure():
+    sevens = [reading("7", dict.fromkeys(SUITS, 0.25))] * 5
+    assert [seen.rank_sure for seen in identify(sevens[:4])] == [True] * 4
+    assert [seen.rank_sure for seen in identify(sevens)] == [False] * 5
+
+
 def test_a_hidden_suit_leaves_the_rank_sure():
     (seen,) = identify([reading("7", {"c": 0.5, "s": 0.5})])
     assert (seen.rank_sure, seen.sure) == (True, False)

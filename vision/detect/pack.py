@@ -1,4 +1,7 @@
-"""Names the cards together: they share one language, and the pack holds each only once."""
+"""Names the cards together: they share one language, and the pack holds each only once.
+
+The pack may settle what the picture leaves in doubt. It never overrules a clear rank, suit or colour.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,17 +10,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyramid_core import Card
-from pyramid_core.cards import DECK
-from vision.arrays import Floats
+from pyramid_core.cards import DECK, RANKS, SUITS
+from vision.arrays import Bools, Floats
 from vision.detect.corners import Corner
 from vision.detect.sighting import Outline, Sighting
 from vision.detect.symbols import GLYPHS, LANGUAGES
 
 _RANK_GLYPHS = np.array([[GLYPHS.index(glyph) for glyph in glyphs] for glyphs in LANGUAGES.values()])
 _LANGUAGE_ODDS = np.array([{"English": 25, "German": 3}.get(name, 1) for name in LANGUAGES])
+_SAME_COLOUR = np.array([[(one in "dh") == (other in "dh") for other in SUITS] for one in SUITS])
+
+# Chances. `_SURE` is the promise made to users; the rest were chosen on rendered tables.
 _SURE = 0.97
-_LEGIBLE = 0.35  # below this chance of the likeliest rank, a card is unread
-_OUTSIDE_THE_PACK = 2e-4  # the weight of a reading that the pack has no room for
+_LEGIBLE = 0.35  # of the likeliest rank, below which a card is unread
+_RANK_SEEN, _CARD_SEEN = 0.3, 0.2  # by the picture alone, below which the pack cannot make it sure
+_OUTSIDE_THE_PACK = 2e-4  # of a card that the pack has no room for
+_FOREIGN_GLYPH = 3e-3  # of a glyph that is not of the pack's language
+_MISREAD = 1e-3  # of a corner's being wrong, however clear it is
+
+_POOLING = 0.4  # n corners count as n ** (1 - this) witnesses, since they are one design printed again
+_MOST_ITERATIONS, _SETTLED = 40, 1e-4  # of belief propagation, and the change at which it stops
+_ALTERNATIVES = 5
 
 
 @dataclass(frozen=True)
@@ -34,84 +47,125 @@ def identify(evidence: Sequence[CardEvidence], packs: int = 1) -> list[Sighting]
     if not evidence:
         return []
     likelihoods = _likelihoods(evidence)
-    chances = _share_out(likelihoods, packs)
-    taken: Counter[Card] = Counter()
-    sightings = {}
-    for i in sorted(range(len(evidence)), key=lambda i: (evidence[i].told is None, -chances[i].max())):
-        spare = np.array([taken[card] < packs for card in DECK])
-        sightings[i] = sighting = _sighting(evidence[i], likelihoods[i], chances[i], spare)
-        taken.update([sighting.card] if sighting.card else [])
-    return [sightings[i] for i in range(len(evidence))]
-
-
-def _pooled(readings: list[Floats], corners: Sequence[Corner]) -> Floats:
-    """A card's corners are one design printed twice, so they count for less than independent witnesses."""
-    weights = np.array([corner.presence for corner in corners])
-    votes = [
-        np.log(weight * reading + (1.001 - weight) / len(reading))
-        for weight, reading in zip(weights, readings, strict=True)
+    told = np.array([place.told is not None for place in evidence])
+    chances = _share_out(likelihoods * _left_open(likelihoods), told, packs)
+    cards = _deal_out(evidence, chances, packs)
+    counts, rank_counts = Counter(cards), Counter(card.rank for card in cards if card)
+    return [
+        _sighting(
+            place,
+            card,
+            seen,
+            weighed,
+            duplicate=card is not None and card.suit is not None and counts[card] > packs,
+            surplus_rank=card is not None and rank_counts[card.rank] > len(SUITS) * packs,
+        )
+        for place, card, seen, weighed in zip(evidence, cards, likelihoods, chances, strict=True)
     ]
-    odds = np.exp(np.sum(votes, 0) / max(1, weights.sum()) ** 0.4)
+
+
+def _pooled(readings: Floats, presences: Floats) -> Floats:
+    """The chances that a card's corners give together. `readings` has a row for each."""
+    weights = presences[:, None]
+    votes = np.log(weights * readings + (1 + _MISREAD - weights) / readings.shape[1])
+    odds = np.exp(votes.sum(0) / max(1, presences.sum()) ** _POOLING)
     return np.asarray(odds / odds.sum())
 
 
 def _likelihoods(evidence: Sequence[CardEvidence]) -> Floats:
     """For each place, how well each card of DECK fits what was seen there."""
-    glyphs, suits = np.full((len(evidence), len(GLYPHS)), 1 / len(GLYPHS)), np.full((len(evidence), 4), 0.25)
+    glyphs, suits = (np.full((len(evidence), len(names)), 1 / len(names)) for names in (GLYPHS, SUITS))
+    allowed = np.ones((len(evidence), len(RANKS), len(SUITS)))
     for i, place in enumerate(evidence):
         if place.corners:
-            glyphs[i] = _pooled([corner.glyphs for corner in place.corners], place.corners)
-            suits[i] = _pooled([corner.suits for corner in place.corners], place.corners)
-    told = np.array([[_fits(card, place.told) for card in DECK] for place in evidence]).reshape(-1, 13, 4)
-    ranks = glyphs[:, _RANK_GLYPHS] * told.max(2)[:, None]  # place, language, rank
+            presences = np.array([corner.presence for corner in place.corners])
+            glyphs[i] = _pooled(np.array([corner.glyphs for corner in place.corners]), presences)
+            suits[i] = _pooled(np.array([corner.suits for corner in place.corners]), presences)
+        if told := place.told:
+            allowed[i].flat = [card.rank == told.rank and told.suit in (None, card.suit) for card in DECK]
+    ranks = glyphs[:, _RANK_GLYPHS] * allowed.max(2)[:, None]  # place, language, rank
     # Each card's language is judged by all the others: a V is a jack beside an R, and a queen beside an H.
-    support = np.log(ranks.sum(2) + 3e-3)
+    support = np.log(ranks.sum(2) + _FOREIGN_GLYPH)
     others = support.sum(0) - support
     languages = _LANGUAGE_ODDS * np.exp(others - others.max(1, keepdims=True))
     ranks = np.einsum("pl,plr->pr", languages / languages.sum(1, keepdims=True), ranks) + 1e-9
-    fits = (ranks[:, :, None] * suits[:, None] * told).reshape(len(evidence), -1)
+    fits = (ranks[:, :, None] * suits[:, None] * allowed).reshape(len(evidence), -1)
     return np.asarray(fits / fits.sum(1, keepdims=True))
 
 
-def _fits(card: Card, told: Card | None) -> bool:
-    return told is None or (card.rank == told.rank and told.suit in (None, card.suit))
+def _left_open(likelihoods: Floats) -> Bools:
+    """The cards that agree with each place's rank, suit and colour, where those are clear."""
+
+    def agreeing(chances: Floats) -> Bools:
+        clear = chances > _SURE
+        return np.asarray(clear | ~clear.any(1, keepdims=True))
+
+    by_rank = likelihoods.reshape(-1, len(RANKS), len(SUITS))
+    ranks, suits = by_rank.sum(2), by_rank.sum(1)
+    open_suits = agreeing(suits) & agreeing(suits @ _SAME_COLOUR)
+    return np.asarray((agreeing(ranks)[:, :, None] & open_suits[:, None]).reshape(likelihoods.shape))
 
 
-def _share_out(likelihoods: Floats, packs: int) -> Floats:
+def _share_out(likelihoods: Floats, told: Bools, packs: int) -> Floats:
     """Each place's chance of holding each card, given that no card is in two places.
 
     This is belief propagation over the assignment problem (Williams and Lau, 2014). Unlike the single best
     assignment, it also tells how close the runners-up were.
     """
     weights = np.tile(likelihoods, packs)
-    outside = np.where((likelihoods == 0).any(1, keepdims=True), 1e-9, _OUTSIDE_THE_PACK)  # told cards stay
+    outside = np.where(told, 1e-9, _OUTSIDE_THE_PACK)[:, None]
     available = np.ones_like(weights)
-    for _ in range(40):
+    for _ in range(_MOST_ITERATIONS):
         wanted = weights * available
-        claims = weights / (outside + wanted.sum(1, keepdims=True) - wanted).clip(1e-12)
-        available = 1 / (1 + (claims.sum(0) - claims).clip(0))
+        claims = weights / np.maximum(outside + wanted.sum(1, keepdims=True) - wanted, 1e-12)
+        before, available = available, 1 / (1 + np.maximum(claims.sum(0) - claims, 0))
+        if np.abs(available / before - 1).max() < _SETTLED:
+            break
     chances = (weights * available).reshape(len(weights), packs, -1).sum(1) + outside * likelihoods
     return np.asarray(chances / chances.sum(1, keepdims=True))
 
 
-def _sighting(place: CardEvidence, likelihoods: Floats, chances: Floats, spare: Floats) -> Sighting:
+def _deal_out(evidence: Sequence[CardEvidence], chances: Floats, packs: int) -> list[Card | None]:
+    """A name for each legible place, surest first. A card is named again only where no other is open."""
+    cards: list[Card | None] = [place.told for place in evidence]
+    left = packs - np.array([cards.count(card) for card in DECK])
+    for i in np.argsort(-chances.max(1), kind="stable"):
+        if cards[i] is None and evidence[i].corners:
+            best = int((chances[i] * np.where(left > 0, 1, _MISREAD)).argmax())
+            if _of_rank(chances[i], best) >= _LEGIBLE:
+                cards[i] = DECK[best]
+                left[best] -= 1
+    return cards
+
+
+def _of_rank(chances: Floats, number: int) -> float:
+    """The chance of the rank of `DECK[number]`, in any suit."""
+    first = number - number % len(SUITS)
+    return float(chances[first : first + len(SUITS)].sum())
+
+
+def _sighting(
+    place: CardEvidence,
+    card: Card | None,
+    likelihoods: Floats,
+    chances: Floats,
+    *,
+    duplicate: bool,
+    surplus_rank: bool,
+) -> Sighting:
     if place.told is not None:
-        return Sighting(
-            card=place.told, sure=place.told.suit is not None, rank_sure=True, outline=place.outline
-        )
-    best = int((chances * (spare + 1e-3)).argmax())
-    card: Card | None = DECK[best]
-    rank_chance = chances.reshape(13, 4).sum(1)[best // 4]
-    rank_seen = likelihoods.reshape(13, 4).sum(1)[best // 4]
-    if not place.corners or rank_chance < _LEGIBLE:
-        card = None
-    # The pack may choose between readings, but nothing is sure that the picture itself speaks against.
-    rank_sure = card is not None and not place.doubtful and rank_chance > _SURE and rank_seen > 0.3
-    likeliest = np.argsort(-(chances + 0.1 * likelihoods))[:5]
+        return Sighting(card=card, sure=place.told.suit is not None, rank_sure=True, outline=place.outline)
+    rank_sure = sure = False
+    if card is not None and not place.doubtful and not surplus_rank:
+        number = DECK.index(card)
+        rank_sure = _of_rank(chances, number) > _SURE and _of_rank(likelihoods, number) > _RANK_SEEN
+        sure = rank_sure and not duplicate and chances[number] > _SURE and likelihoods[number] > _CARD_SEEN
+    likeliest = np.argsort(-(chances + 0.1 * likelihoods))[:_ALTERNATIVES] if place.corners else ()
     return Sighting(
         card=card,
-        sure=bool(rank_sure and spare[best] and chances[best] > _SURE and likelihoods[best] > 0.2),
-        rank_sure=bool(rank_sure),
+        sure=bool(sure),
+        rank_sure=rank_sure,
         outline=place.outline,
-        alternatives=tuple(DECK[i] for i in likeliest if DECK[i] != card and place.corners),
+        alternatives=tuple(DECK[i] for i in likeliest if DECK[i] != card),
+        duplicate=duplicate,
     )

@@ -26,6 +26,8 @@ class Sighting:
     """The whole card's corners in the picture's pixels, clockwise from its top left."""
     alternatives: tuple[Card, ...] = ()
     """What else it might be, likeliest first."""
+    duplicate: bool = False
+    """The picture shows this card more often than the pack holds it, so it is not `sure`."""
 
     def __str__(self) -> str:
         return f"{self.card}{'' if self.sure else '?'}" if self.card else "??"
