@@ -1,7 +1,9 @@
 """Keeps the followed game in the store."""
 
 from companion.store.database import StoreError
-from companion.store.patience_games import PatienceGames, SavedGame
+from companion.store.patience_games import PatienceGames
+from companion.store.saved_game import SavedGame
+from pyramid_core import InputError
 from pyramid_core.patience.follow.follower import Follower
 
 
@@ -27,7 +29,7 @@ class Saver:
                 self._leave_the_last_game()
             self._save(self._follower)
             self.trouble = None
-        except StoreError as error:
+        except (StoreError, InputError) as error:
             self.trouble = f"This game is not being saved. {error}"
 
     def _leave_the_last_game(self) -> None:
@@ -40,7 +42,7 @@ class Saver:
         if game is None or not (saved or (follower.record and follower.record.has_moves)):
             return
         if saved is None:
-            self.saved = self._games.get(self._games.create(game, source="camera"))
+            self.saved = self._games.get(self._games.create(game, source="camera", may_end_deal=True))
         elif (saved.start, saved.moves) != (game.start.one_line(), list(map(str, game.moves))):
             self._games.save(saved.id, game)
             self.saved = self._games.get(saved.id)

@@ -12,7 +12,8 @@ from typing import Literal
 from companion.live.latest import Latest
 from companion.live.outlook import Outlook
 from companion.live.saving import Saver
-from companion.store.patience_games import PatienceGames, SavedGame
+from companion.store.patience_games import PatienceGames
+from companion.store.saved_game import SavedGame
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
 from pyramid_core.patience.follow.events import Event

@@ -2,53 +2,26 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from collections import defaultdict
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from companion.store import patience_series
 from companion.store.database import Database
-from pyramid_core.patience.game import Game
-from pyramid_core.patience.rules import Rules
-
-Source = Literal["table", "camera", "screen", "score"]
+from companion.store.saved_game import COLUMNS, ChosenRules, SavedGame, Source, read_row, replayed
+from pyramid_core import InputError
+from pyramid_core.patience import Game, Rules
 
 FINISHED = "(is_over OR ended)"
-
-
-@dataclass(frozen=True)
-class SavedGame:
-    id: int
-    source: Source
-    rules: Rules
-    start: str | None
-    moves: list[str]
-    revision: int
-    played_at: datetime
-    score: int
-    won: bool
-    is_over: bool
-    ended: bool
-    helped: bool
-    deal: int | None
-    series: int | None
-
-    @property
-    def is_finished(self) -> bool:
-        return self.is_over or self.ended
-
-    def replay(self) -> Game:
-        assert self.start, "a bare score has no game"
-        game = Game(self.start, self.rules)
-        for move in self.moves:
-            game.play(move)
-        return game
+_NEWEST_FIRST = "ORDER BY played_at DESC, id DESC"
 
 
 class Tally(NamedTuple):
     """The finished games of one rule set."""
 
     rules: Rules
+    preset: str
+    """The one that the last of them was begun from."""
     played: int
     won: int
     best: int
@@ -59,24 +32,40 @@ class PatienceGames:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, game: Game, *, source: Source, deal: int | None = None, in_series: bool = True) -> int:
-        """Saves a new game. It is the open series' next deal if it has that series' rules."""
-        with self._database.write() as sql:
-            series = patience_series.next_deal(sql, game.rules) if in_series else None
-            return _insert(sql, {**_columns(game), "source": source, "deal": deal, "series": series})
+    def create(
+        self,
+        game: Game,
+        *,
+        source: Source,
+        preset: str | None = None,
+        deal: int | None = None,
+        in_series: bool = True,
+        may_end_deal: bool = False,
+    ) -> int:
+        """Saves a new game. It is the open series' next deal if it has that series' rules.
 
-    def create_score(self, rules: Rules, score: int) -> int:
+        If a deal of that series is still in play, raises DealInPlayError unless `may_end_deal`.
+        """
+        columns = {**_columns(game), "source": source, "preset": preset, "deal": deal}
+        with self._database.write() as sql:
+            series = patience_series.next_deal(sql, game.rules, may_end_deal) if in_series else None
+            return _insert(sql, {**columns, "series": series})
+
+    def create_score(self, rules: Rules, score: int, *, may_end_deal: bool = False) -> int:
         """Logs a game of which only the score is known."""
         won = score == rules.places
+        columns = {"rules": str(rules), "played_at": _now(), "score": score, "won": won, "is_over": True}
         with self._database.write() as sql:
-            columns = {"rules": str(rules), "played_at": _now(), "score": score, "won": won, "is_over": True}
-            return _insert(
-                sql, {**columns, "source": "score", "series": patience_series.next_deal(sql, rules)}
-            )
+            series = patience_series.next_deal(sql, rules, may_end_deal)
+            return _insert(sql, {**columns, "source": "score", "series": series})
 
     def save(self, game_id: int, game: Game) -> None:
         """Replaces the moves, and the starting position too, since a misread card may have been mended."""
         self._update(game_id, _columns(game))
+
+    def restore(self, saved: SavedGame, game: Game) -> None:
+        """Writes a damaged game's row afresh."""
+        self._update(saved.id, {**_columns(game), "source": saved.source, "preset": saved.preset})
 
     def finish(self, game_id: int) -> None:
         """Ends a game where it stands. One that the rules have ended needs no telling."""
@@ -101,29 +90,52 @@ class PatienceGames:
     def latest(self) -> SavedGame | None:
         return next(iter(self._select("TRUE", [])), None)
 
-    def unfinished(self, *, source: Source | None = None, limit: int = 1) -> list[SavedGame]:
+    def unfinished(self, *, source: Source | None = None, limit: int = 1, offset: int = 0) -> list[SavedGame]:
         """The last played first."""
-        return self._select(f"NOT {FINISHED} AND source = coalesce(?, source)", [source], limit)
+        return self._select(f"NOT {FINISHED} AND source = coalesce(?, source)", [source], limit, offset)
 
-    def finished(self, rules: Rules, *, limit: int, offset: int = 0) -> list[SavedGame]:
-        """The last played first."""
-        return self._select(f"{FINISHED} AND rules = ?", [str(rules)], limit, offset)
+    def count_unfinished(self) -> int:
+        with self._database.read() as sql:
+            return int(sql.execute(f"SELECT count(*) FROM patience_games WHERE NOT {FINISHED}").fetchone()[0])
+
+    def finished(self, rules: Rules | None, *, limit: int, offset: int = 0) -> list[SavedGame]:
+        """The last played first. With None, the games whose rules cannot be read."""
+        where, spellings = _spelt_as(self._spellings().get(rules, []))
+        return self._select(where, spellings, limit, offset)
 
     def tallies(self) -> list[Tally]:
         """One for each rule set, the last played first."""
+        figures = "count(*), total(won), max(CAST(score AS INTEGER)), avg(score)"
+        tallies = []
         with self._database.read() as sql:
-            rows = sql.execute(
-                "SELECT rules, count(*), sum(won), max(score), avg(score) FROM patience_games "
-                f"WHERE {FINISHED} GROUP BY rules ORDER BY max(played_at) DESC"
-            )
-            return [Tally(Rules.parse(rules), *figures) for rules, *figures in rows]
+            for rules, spellings in self._spellings().items():
+                if rules:
+                    where, values = _spelt_as(spellings)
+                    query = f"SELECT {figures} FROM patience_games WHERE {where}"
+                    played, won, best, mean = sql.execute(query, values).fetchone()
+                    preset = ChosenRules.of(rules, self._select(where, values)[0].preset).preset
+                    tallies.append(Tally(rules, preset, played, int(won), best, mean))
+        return tallies
+
+    def _spellings(self) -> dict[Rules | None, list[bytes]]:
+        """How the finished games' rules were written, last played first. A new preset can change that."""
+        query = (
+            f"SELECT CAST(rules AS BLOB) FROM patience_games WHERE {FINISHED} "
+            "GROUP BY 1 ORDER BY max(played_at) DESC"
+        )
+        spellings = defaultdict[Rules | None, list[bytes]](list)
+        with self._database.read() as sql:
+            for (text,) in sql.execute(query):
+                try:
+                    spellings[Rules.parse(text.decode())].append(text)
+                except ValueError:
+                    spellings[None].append(text)
+        return spellings
 
     def _select(self, where: str, values: list[object], limit: int = 1, offset: int = 0) -> list[SavedGame]:
-        query = (
-            f"SELECT * FROM patience_games WHERE {where} ORDER BY played_at DESC, id DESC LIMIT ? OFFSET ?"
-        )
+        query = f"SELECT {COLUMNS} FROM patience_games WHERE {where} {_NEWEST_FIRST} LIMIT ? OFFSET ?"
         with self._database.read() as sql:
-            return list(map(_saved_game, sql.execute(query, [*values, limit, offset])))
+            return list(map(read_row, sql.execute(query, [*values, limit, offset])))
 
     def _update(self, game_id: int, columns: dict[str, object]) -> None:
         changes = ", ".join(f"{name} = :{name}" for name in columns)
@@ -134,15 +146,25 @@ class PatienceGames:
             )
 
 
+def _spelt_as(spellings: list[bytes]) -> tuple[str, list[object]]:
+    return f"{FINISHED} AND CAST(rules AS BLOB) IN ({', '.join('?' * len(spellings))})", [*spellings]
+
+
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 def _columns(game: Game) -> dict[str, object]:
+    start, moves = game.start.one_line(), [str(move) for move in game.moves]
+    try:
+        replayed(start, game.rules, moves)
+    except InputError as error:
+        raise InputError(f"That was not saved, since the game would then not add up: {error}") from error
     return {
         "rules": str(game.rules),
-        "start": game.start.one_line(),
-        "moves": json.dumps([str(move) for move in game.moves]),
+        "start": start,
+        "moves": json.dumps(moves),
+        "follower": None,
         "played_at": _now(),
         "score": game.score,
         "won": game.is_won,
@@ -153,14 +175,3 @@ def _columns(game: Game) -> dict[str, object]:
 def _insert(sql: sqlite3.Connection, columns: dict[str, object]) -> int:
     names, values = ", ".join(columns), ", ".join(f":{name}" for name in columns)
     return sql.execute(f"INSERT INTO patience_games ({names}) VALUES ({values})", columns).lastrowid or 0
-
-
-def _saved_game(row: sqlite3.Row) -> SavedGame:
-    fields = dict(row)
-    fields.update(
-        {flag: bool(row[flag]) for flag in ("won", "is_over", "ended", "helped")},
-        rules=Rules.parse(row["rules"]),
-        moves=json.loads(row["moves"]),
-        played_at=datetime.fromisoformat(row["played_at"]),
-    )
-    return SavedGame(**fields)

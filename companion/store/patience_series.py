@@ -6,10 +6,15 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from companion.store.database import Database
+from companion.store.saved_game import COLUMNS, read_row
 from pyramid_core import InputError
 from pyramid_core.patience.rules import Rules
 
 MAX_DEALS = 50
+
+
+class DealInPlayError(InputError):
+    """A new deal would end one that is still in play. The message asks whether it may."""
 
 
 class SeriesDeal(NamedTuple):
@@ -79,19 +84,21 @@ class PatienceSeries:
     def best_before(self, series: Series) -> Series | None:
         """The one to beat: the best of the earlier series with the same length and rules."""
         with self._database.read() as sql:
-            clause = "WHERE id < ? AND deals = ? AND rules = ? ORDER BY id"
-            rivals = _select(sql, clause, series.id, series.length, str(series.rules))
+            earlier = _select(sql, "WHERE id < ? AND deals = ? ORDER BY id", series.id, series.length)
+        rivals = [each for each in earlier if each.rules == series.rules]
         return max(rivals, key=lambda rival: rival.total, default=None)
 
 
-def next_deal(sql: sqlite3.Connection, rules: Rules) -> int | None:
+def next_deal(sql: sqlite3.Connection, rules: Rules, may_end_deal: bool) -> int | None:
     """The series that a new game belongs to, if any. A deal left unfinished counts as it stands."""
     series = _open_series(sql)
     if series is None or series.rules != rules:
         return None
-    # A camera may notice one deal twice.
-    unplayed = "series = ? AND source = 'camera' AND moves = '[]' AND score = 0"
-    sql.execute(f"UPDATE patience_games SET series = NULL WHERE {unplayed}", (series.id,))
+    for number, deal in enumerate(series.deals, 1):
+        if not (deal.is_finished or may_end_deal):
+            raise DealInPlayError(
+                f"Deal {number} of your series is still in play. End it, with its score of {deal.score}?"
+            )
     played = sql.execute("UPDATE patience_games SET ended = 1 WHERE series = ?", (series.id,)).rowcount
     return series.id if played < series.length else None
 
@@ -103,9 +110,7 @@ def _open_series(sql: sqlite3.Connection) -> Series | None:
 
 
 def _select(sql: sqlite3.Connection, clause: str, *values: object) -> list[Series]:
-    games = (
-        "SELECT id, source, score, is_over OR ended, helped FROM patience_games WHERE series = ? ORDER BY id"
-    )
+    games = f"SELECT {COLUMNS} FROM patience_games WHERE series = ? ORDER BY id"
     newest = sql.execute("SELECT max(id) FROM patience_series").fetchone()[0]
     return [
         Series(
@@ -113,7 +118,10 @@ def _select(sql: sqlite3.Connection, clause: str, *values: object) -> list[Serie
             Rules.parse(row["rules"]),
             row["deals"],
             datetime.fromisoformat(row["started_at"]),
-            [SeriesDeal(*game) for game in sql.execute(games, (row["id"],))],
+            [
+                SeriesDeal(game.id, game.source, game.score, game.is_finished, game.helped)
+                for game in map(read_row, sql.execute(games, (row["id"],)))
+            ],
             row["id"] == newest,
         )
         for row in sql.execute(f"SELECT * FROM patience_series {clause}", values).fetchall()

@@ -19,7 +19,17 @@ from companion.web import (
     uploads,
 )
 from companion.web.access import Lan, guard
-from companion.web.patience import catching_up, games, pictures, results, reviews, series, start, wording
+from companion.web.patience import (
+    catching_up,
+    damage,
+    games,
+    pictures,
+    results,
+    reviews,
+    series,
+    start,
+    wording,
+)
 
 BLUEPRINTS = (
     home.blueprint,
@@ -30,6 +40,7 @@ BLUEPRINTS = (
     pictures.blueprint,
     games.blueprint,
     catching_up.blueprint,
+    damage.blueprint,
     reviews.blueprint,
     results.blueprint,
     series.blueprint,

@@ -3,7 +3,10 @@
 The files in formats/ are never edited. A new format gets new files beside them.
 """
 
+import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +17,7 @@ from companion.store import migrations
 from companion.store.database import FILE_NAME, Database, StoreError
 from companion.store.nights import Nights
 from companion.store.patience_games import PatienceGames
+from companion.store.patience_series import PatienceSeries
 from tests.companion.night.host import Host
 
 FORMATS = Path(__file__).with_name("formats")
@@ -58,6 +62,60 @@ def test_other_nights_of_format_1_carry_on(client, database):
 def test_a_game_of_patience_of_format_1_replays(database):
     saved = PatienceGames(database).get(2)
     assert (saved.replay().score, saved.score, str(saved.rules), saved.series) == (2, 2, "tuts-tomb", 1)
+
+
+# Dies with no clean-up just before the Nth statement that the upgrade runs, or half way through the copy.
+KILLED_UPGRADE = """
+import os, sqlite3, sys
+from companion.store.database import Database
+connect, left = sqlite3.connect, int(sys.argv[2])
+def count(*_):
+    global left
+    if (left := left - 1) < 0:
+        os._exit(9)
+class Doomed(sqlite3.Connection):
+    def execute(self, statement, *values):
+        if self.in_transaction:
+            count()
+        return super().execute(statement, *values)
+    def backup(self, copy):
+        super().backup(copy, pages=8, progress=count)
+    def __exit__(self, *error):
+        count()
+        return super().__exit__(*error)
+sqlite3.connect = lambda *where, **options: connect(*where, **options, factory=Doomed)
+Database(sys.argv[1])
+"""
+
+
+def contents(folder):
+    with closing(Database(folder)) as database, database.read() as sql:
+        return list(sql.iterdump())
+
+
+def test_an_upgrade_that_is_killed_at_any_point_loses_nothing(tmp_path):
+    (released := tmp_path / "released").mkdir()
+    with restore(1, released / FILE_NAME) as sql:
+        as_released = list(sql.iterdump())
+    whole = contents(shutil.copytree(released, tmp_path / "undisturbed"))
+    for survived in range(100):
+        folder = shutil.copytree(released, tmp_path / str(survived))
+        command = [sys.executable, "-c", KILLED_UPGRADE, folder, str(survived)]
+        status = subprocess.run(command, check=False, timeout=60).returncode
+        assert contents(folder) == whole
+        with closing(sqlite3.connect(folder / "pyramid-cards.format-1.sqlite3")) as copy:
+            assert list(copy.iterdump()) == as_released
+        if status != 9:
+            break
+    assert (status, survived > 5) == (0, True)
+
+
+def test_the_games_and_the_series_of_format_1_carry_on(client, database):
+    assert [deal.score for deal in PatienceSeries(database).current().deals] == [2]
+    for game_id in (1, 2):
+        played = client.post(f"/patience/games/{game_id}/play", data={"move": "draw", "revision": 0})
+        assert played.status_code == 303
+    assert "Deal 1 of 2" in client.get("/patience/games/2").text
 
 
 def test_an_export_of_version_1_imports():

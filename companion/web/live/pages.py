@@ -18,7 +18,7 @@ from pyramid_core.patience.follow.follower import Follower
 
 if TYPE_CHECKING:
     from companion.live.table import State
-    from companion.store.patience_games import SavedGame
+    from companion.store.saved_game import SavedGame
 
 blueprint = Blueprint("live", __name__, url_prefix=ADDRESS)
 
@@ -89,11 +89,7 @@ def _parts(state: State) -> dict[str, str]:
 
     outlook = state.outlook
     move = outlook.hint.move if outlook and outlook.hint else None
-    board = outlook and Board.of(outlook.position, None, outlook.doubts)
-    if outlook and board:  # what stands in for an unread card is never shown
-        board = Board(
-            board.rows, {**board.cards, **dict.fromkeys(outlook.unread)}, board.position, (), board.doubts
-        )
+    board = outlook and Board(outlook.position, doubts=outlook.doubts)
     is_aiming = state.size and not state.outlines
     arguments = {
         "marks": (places_of(move), guide(state.size, state.rules.rows) if state.size and is_aiming else []),

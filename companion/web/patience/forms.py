@@ -4,11 +4,13 @@ import re
 
 from flask import request
 
+from companion.store.saved_game import ChosenRules
 from pyramid_core import InputError
+from pyramid_core.patience import Game, Rules
 from pyramid_core.patience.move import Place
-from pyramid_core.patience.rules import Rules
 
-HOUSE_SWITCHES = ("waste_pairing", "must_play", "cover_pair")
+HOUSE_SETTINGS = ("passes", "goal", "draw", "reserve")
+HOUSE_SWITCHES = ("waste_pairing", "no_fresh_pair", "must_play", "cover_pair", "face_down")
 
 
 def chosen_rules(default: Rules | None = None) -> Rules:
@@ -16,9 +18,29 @@ def chosen_rules(default: Rules | None = None) -> Rules:
     values = request.values
     if not values.get("rules"):
         return default or Rules()
-    settings = [f"{name}={values[name]}" for name in ("passes", "goal") if values.get(name)]
+    settings = [f"{name}={values[name]}" for name in HOUSE_SETTINGS if values.get(name)]
     switches = [name for name in HOUSE_SWITCHES if name in values]
     return Rules.parse(",".join([values["rules"], *settings, *switches]))
+
+
+def chosen(default: ChosenRules | None = None) -> ChosenRules:
+    """Like `chosen_rules`, with the preset that they began from."""
+    if not (text := request.values.get("rules")):
+        return default or ChosenRules.of(Rules())
+    return ChosenRules.of(chosen_rules(), text.partition(",")[0].strip().lower())
+
+
+def typed_game(rules: Rules) -> Game:
+    """The game in the field `cards`, under these rules unless it names its own, as a game's own text does."""
+    text = request.form.get("cards", "")
+    if not text.strip():
+        raise InputError("Type the pyramid’s cards first, from the apex down.")
+    return Game(text, None if re.search(r"\brules\s*:", text, re.IGNORECASE) else rules)
+
+
+def is_confirmed() -> bool:
+    """Whether the request is being sent again, after a yes to the question that it was refused with."""
+    return "confirmed" in request.args
 
 
 def whole_number(field: str, what: str, *, most: int | None = None) -> int | None:
@@ -34,9 +56,7 @@ def whole_number(field: str, what: str, *, most: int | None = None) -> int | Non
 
 
 def read_place(text: str) -> Place:
-    match text:
-        case "stock" | "waste" | "under":
-            return text
-    if not re.fullmatch("[0-9]{1,2}", text):
+    """A pyramid place's index or a pile's name. The game says whether it has such a place."""
+    if not re.fullmatch("[0-9]{1,2}|[a-z]{1,12}[0-9]{0,2}", text):
         raise InputError("That is not a place on the table.")
-    return int(text)
+    return int(text) if text.isdigit() else text

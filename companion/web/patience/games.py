@@ -3,13 +3,21 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from companion.store.patience_games import SavedGame
+from companion.store.saved_game import SavedGame
 from companion.web.errors import error_response
-from companion.web.patience.board import Board, Doubts
+from companion.web.patience.board import Board, Doubts, places_of
 from companion.web.patience.forms import read_place
 from companion.web.patience.mending import mended
 from companion.web.patience.readings import current_readings
-from companion.web.patience.saved import changing, played_game, saved_game, saved_games, series_of, to_game
+from companion.web.patience.saved import (
+    at_revision,
+    changing,
+    played_game,
+    saved_game,
+    saved_games,
+    series_of,
+    to_game,
+)
 from companion.web.patience.wording import with_suit_signs
 from pyramid_core import InputError, patience
 from pyramid_core.cards import parse_card
@@ -37,7 +45,7 @@ def game_page(saved: SavedGame, **news: object) -> str:
         "patience/game.html",
         address=url_for("patience_games.show", game_id=saved.id),
         saved=saved,
-        board=Board.of(game.position, hint.move if hint else None, doubts),
+        board=Board(game.position, places_of(hint.move if hint else None), doubts),
         hint=hint,
         series=series_of(saved),
         **news,
@@ -87,7 +95,7 @@ def correct(game_id: int) -> Response:
 
 @blueprint.post("/end")
 def end(game_id: int) -> Response:
-    with changing(game_id):
+    with at_revision(game_id):
         saved_games().finish(game_id)
     return to_game(game_id)
 

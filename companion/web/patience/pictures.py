@@ -6,15 +6,15 @@ from importlib import resources
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from companion.web.patience.board import Board
-from companion.web.patience.forms import chosen_rules, read_place, whole_number
+from companion.web.patience.board import Board, places_of
+from companion.web.patience.forms import chosen_rules, is_confirmed, read_place, whole_number
 from companion.web.patience.readings import Reading, current_readings, read_picture
 from companion.web.patience.saved import saved_games, to_game
 from companion.web.storage import current_database
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError, patience
 from pyramid_core.cards import parse_card
-from pyramid_core.patience import Game, Rules
+from pyramid_core.patience import UNKNOWN, Game, Position, Rules
 from pyramid_core.patience.rules import MAX_PASSES
 
 blueprint = Blueprint("patience_pictures", __name__, url_prefix="/patience/pictures")
@@ -71,7 +71,9 @@ def play(token: str) -> Response:
             game_id = earlier.id
             games.save(game_id, game)
         else:
-            game_id = games.create(game, source="table", in_series=not reading.is_sample)
+            game_id = games.create(
+                game, source="table", in_series=not reading.is_sample, may_end_deal=is_confirmed()
+            )
     reading.game_id = game_id
     return to_game(game_id)
 
@@ -97,14 +99,17 @@ def _reading(token: str) -> Reading:
 
 
 def _page(token: str, reading: Reading, preview: str | None = None, notice: str | None = None) -> str:
-    board, hint, trouble = Board(reading.rules.rows, reading.cards, doubts=reading.doubts), None, None
+    cards = reading.cards
+    pyramid = tuple((cards[at] or UNKNOWN) if at in cards else None for at in range(reading.rules.places))
+    as_read = replace(Position.deal([None] * 52 * reading.rules.packs, reading.rules), pyramid=pyramid)
+    board, hint, trouble = Board(as_read, doubts=reading.doubts), None, None
     try:
         position = reading.position()
     except InputError as error:
         trouble = str(error)
     else:
         hint = patience.hint(position)
-        board = Board.of(position, hint.move, reading.doubts)
+        board = Board(position, places_of(hint.move), reading.doubts)
     return render_template(
         "patience/picture.html",
         address=_address(token),

@@ -22,6 +22,7 @@ def index() -> str:
         tallies=tallies,
         tally=tally,
         log=games.finished(rules, limit=PAGE_SIZE, offset=skipped),
+        unreadable=games.finished(None, limit=PAGE_SIZE),
         skipped=skipped,
         page_size=PAGE_SIZE,
     )

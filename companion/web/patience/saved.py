@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from flask import abort, redirect, url_for
 from werkzeug import Response
 
-from companion.store.patience_games import PatienceGames, SavedGame
+from companion.store.patience_games import PatienceGames
 from companion.store.patience_series import PatienceSeries, Series
+from companion.store.saved_game import SavedGame
 from companion.web.patience.forms import whole_number
 from companion.web.storage import current_database
 from pyramid_core import InputError
@@ -28,7 +29,9 @@ def saved_game(game_id: int) -> SavedGame:
 
 def played_game(game_id: int) -> SavedGame:
     saved = saved_game(game_id)
-    return saved if saved.start else abort(404, "Only the score of that game was recorded.")
+    if saved.source == "score" and not saved.damage:
+        abort(404, "Only the score of that game was recorded.")
+    return saved
 
 
 def series_of(saved: SavedGame) -> Series | None:
@@ -36,12 +39,19 @@ def series_of(saved: SavedGame) -> Series | None:
 
 
 @contextmanager
-def changing(game_id: int) -> Iterator[tuple[SavedGame, Game]]:
+def at_revision(game_id: int) -> Iterator[SavedGame]:
     """A transaction on a game, refused if the page that asks for it is out of date."""
     with current_database().write():
         saved = played_game(game_id)
         if whole_number("revision", "The revision") != saved.revision:
             abort(409, "The game had moved on, so that was not done. This is where it stands.")
+        yield saved
+
+
+@contextmanager
+def changing(game_id: int) -> Iterator[tuple[SavedGame, Game]]:
+    """The same, for a game that is still being played."""
+    with at_revision(game_id) as saved:
         if saved.ended:
             raise InputError("That game has been ended.")
         yield saved, saved.replay()

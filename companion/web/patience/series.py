@@ -5,8 +5,9 @@ from itertools import accumulate
 from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
-from companion.store.patience_series import MAX_DEALS, Series
-from companion.web.patience.forms import chosen_rules, whole_number
+from companion.store.patience_series import MAX_DEALS, DealInPlayError, Series
+from companion.web.errors import error_response
+from companion.web.patience.forms import chosen_rules, is_confirmed, whole_number
 from companion.web.patience.saved import saved_games, saved_series
 from companion.web.storage import current_database
 from pyramid_core import InputError
@@ -66,7 +67,7 @@ def add_score(series_id: int) -> Response:
             raise InputError(
                 f"The score is the number of pyramid cards removed: 0 to {series.rules.places} (P9)."
             )
-        saved_games().create_score(series.rules, score)
+        saved_games().create_score(series.rules, score, may_end_deal=is_confirmed())
     return redirect(url_for(".show", series_id=series_id), 303)
 
 
@@ -74,6 +75,14 @@ def add_score(series_id: int) -> Response:
 def delete(series_id: int) -> Response:
     saved_series().delete(series_id)
     return redirect(url_for(".index"), 303)
+
+
+@blueprint.app_errorhandler(DealInPlayError)
+def ask_first(question: DealInPlayError) -> Response:
+    """swap.js asks the question, and on a yes sends the request again as confirmed."""
+    response = error_response(str(question), 409)
+    response.headers["Needs-Confirming"] = "yes"
+    return response
 
 
 def _series(series_id: int) -> Series:

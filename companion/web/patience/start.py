@@ -1,20 +1,21 @@
 """The two ways to begin: at a real table, or on the screen."""
 
-import re
 import secrets
 
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from companion.web.patience.forms import chosen_rules, whole_number
+from companion.web.patience.forms import chosen, is_confirmed, typed_game, whole_number
 from companion.web.patience.saved import saved_games, saved_series, to_game
 from pyramid_core import InputError, patience
-from pyramid_core.patience import Game
+from pyramid_core.patience import Game, Rules
 
 blueprint = Blueprint("patience", __name__, url_prefix="/patience")
 
 RANDOM_DEALS = 10**9
 MOST_UNFINISHED_SHOWN = 5
+PAGE_SIZE = 30
+VERDICT_SECONDS = 5
 
 
 @blueprint.get("")
@@ -27,35 +28,67 @@ def on_screen() -> str:
     return _page("patience/on_screen.html")
 
 
+@blueprint.get("/games")
+def unfinished() -> str:
+    games = saved_games()
+    count = games.count_unfinished()
+    skipped = min(whole_number("skip", "The number of games to skip") or 0, count)
+    return render_template(
+        "patience/unfinished.html",
+        games=games.unfinished(limit=PAGE_SIZE, offset=skipped),
+        count=count,
+        skipped=skipped,
+        page_size=PAGE_SIZE,
+    )
+
+
 @blueprint.post("/games")
 def start_typed() -> Response:
-    text = request.form.get("cards", "")
-    if not text.strip():
-        raise InputError("Type the pyramid’s cards first, from the apex down.")
-    names_its_rules = re.search(r"\brules\s*:", text, re.IGNORECASE)  # as a game's own text does
-    game = Game(text, None if names_its_rules else chosen_rules())
-    return to_game(saved_games().create(game, source="table"))
+    rules, preset = chosen()
+    game = typed_game(rules)
+    named = preset if game.rules == rules else None
+    return to_game(saved_games().create(game, source="table", preset=named, may_end_deal=is_confirmed()))
 
 
 @blueprint.post("/deals")
 def deal() -> Response:
-    rules, chosen = chosen_rules(), whole_number("number", "A deal’s number")
-    number = 1 + secrets.randbelow(RANDOM_DEALS) if chosen is None else chosen
-    winnable = chosen is None and "winnable" in request.form
-    if winnable:
+    (rules, preset), typed = chosen(), whole_number("number", "A deal’s number")
+    number = 1 + secrets.randbelow(RANDOM_DEALS) if typed is None else typed
+    is_to_be_winnable = "winnable" in request.form
+    if is_to_be_winnable and typed is None:
         number = patience.winnable_deal(rules, number)
-    game = Game(patience.numbered_deal(number, rules))
-    # A deal that was picked has no place in a series.
-    by_chance = chosen is None and not winnable
-    return to_game(saved_games().create(game, source="screen", deal=number, in_series=by_chance))
+    elif is_to_be_winnable:
+        _require_winnable(number, rules)
+    game_id = saved_games().create(
+        Game(patience.numbered_deal(number, rules)),
+        source="screen",
+        preset=preset,
+        deal=number,
+        in_series=typed is None and not is_to_be_winnable,  # A deal that was picked has no place in one.
+        may_end_deal=is_confirmed(),
+    )
+    return to_game(game_id)
+
+
+def _require_winnable(number: int, rules: Rules) -> None:
+    winnable = patience.solve(patience.numbered_deal(number, rules), time_limit=VERDICT_SECONDS).winnable
+    if not winnable:
+        verdict = "could not be proved winnable" if winnable is None else "cannot be won"
+        raise InputError(
+            f"Deal {number} {verdict} under these rules. Clear the number to get one that can be won, "
+            "or play it all the same with “Deal it”."
+        )
 
 
 def _page(template: str) -> str:
     games = saved_games()
     latest = games.latest()
+    rules, preset = chosen(latest.chosen if latest else None)
     return render_template(
         template,
-        rules=chosen_rules(latest.rules if latest else None),
+        rules=rules,
+        preset=preset,
         unfinished=games.unfinished(limit=MOST_UNFINISHED_SHOWN),
+        count=games.count_unfinished(),
         series=saved_series().current(),
     )

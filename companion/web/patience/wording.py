@@ -5,31 +5,52 @@ from datetime import date, datetime
 
 from flask import Flask
 
+from companion.web.patience import presets
 from pyramid_core.cards import parse_card
-from pyramid_core.patience.rules import PRESETS, Rules
+from pyramid_core.patience import PRESETS, Rules
 
-PRESET_NAMES = {"tuts-tomb": "Tut’s Tomb", "double": "Double Pyramid", "relaxed-pairing": "Relaxed pairing"}
+_HOUSE_WORDS = {
+    "passes=1": "1 pass",
+    "goal=all": "clear every card",
+    "goal=pyramid": "clear the pyramid",
+    "reserve=0": "no reserve",
+}
 
 
 def install(app: Flask) -> None:
-    app.add_template_filter(rules_name)
-    app.add_template_filter(day)
-    app.add_template_filter(with_suit_signs)
+    for each in (rules_name, rules_text, share, day, with_suit_signs):
+        app.add_template_filter(each)
+    for function in (house_rules, presets.blurb, presets.miniatures, presets.view_box):
+        app.add_template_global(function)
     app.jinja_env.globals["presets"] = PRESETS
 
 
-def rules_name(rules: Rules) -> str:
+def house_rules(rules: Rules, preset: str) -> list[str]:
+    """What turns the preset into these rules, as `Rules.parse` reads it."""
+    return rules.spelled(preset).split(",")[1:]
+
+
+def rules_text(rules: Rules, preset: str | None = None) -> str:
+    """For an address or a form, such as "relaxed,passes=1"."""
+    return rules.spelled(preset or rules.preset)
+
+
+def rules_name(rules: Rules, preset: str | None = None) -> str:
     """Such as "Standard" or "Standard (3 passes, cover pair)"."""
-    preset, *changes = str(rules).split(",")
-    words = {
-        f"passes={rules.passes or 'unlimited'}": f"{rules.passes or 'unlimited'} passes",
-        "passes=1": "1 pass",
-        "goal=all": "clear every card",
-        "goal=pyramid": "clear the pyramid",
-    }
-    house = ", ".join(words.get(change, change.replace("_", " ")) for change in changes)
-    name = PRESET_NAMES.get(preset, preset.capitalize())
-    return f"{name} ({house})" if house else name
+    preset = preset or rules.preset
+    house = ", ".join(map(_in_words, house_rules(rules, preset)))
+    return presets.blurb(preset).title + (f" ({house})" if house else "")
+
+
+def _in_words(house_rule: str) -> str:
+    name, _, value = house_rule.replace("_", " ").partition("=")
+    usual = f"{name} {value}" if name in ("draw", "reserve") else f"{value} {name}"
+    return _HOUSE_WORDS.get(house_rule, usual.strip())
+
+
+def share(part: float) -> str:
+    """A chance or a share in whole percent, which never rounds to a certainty."""
+    return "under 1%" if 0 < part < 0.005 else "over 99%" if 0.995 <= part < 1 else f"{part:.0%}"
 
 
 def with_suit_signs(message: str) -> str:

@@ -39,13 +39,16 @@ def test_a_series_is_played_against_the_personal_best(player):
     assert "Your totals" in player.text
 
 
-def test_a_deal_left_unfinished_counts_as_it_stands(player, monkeypatch):
+def test_a_deal_left_unfinished_counts_as_it_stands_once_the_player_has_agreed(player, monkeypatch):
     monkeypatch.setattr("secrets.randbelow", lambda _: 29)
     player.post("/patience/series", deals=2)
     series = player.address
     player.post("/patience/deals", rules="tuts-tomb")
     player.play("2d+Jc")
-    player.post("/patience/deals", rules="tuts-tomb")
+    asked = player.refused("/patience/deals", 409, rules="tuts-tomb")
+    assert asked == "Deal 1 of your series is still in play. End it, with its score of 2?"
+    assert not player.saved.ended
+    player.post("/patience/deals?confirmed=yes", rules="tuts-tomb")
     assert "Deal 2 of 2" in player.text
     player.post("end")
     assert "part of a series" in player.refused("reopen")

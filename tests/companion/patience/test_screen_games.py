@@ -6,6 +6,7 @@ import pytest
 
 from companion.store.database import Database
 from companion.web import create_app
+from companion.web.patience import presets
 from pyramid_core import patience
 
 WINNABLE = 30  # Its bottom row is 2d Jc 6h 5h As Ad 9d, and its stock begins 2s 7d.
@@ -29,6 +30,62 @@ def test_house_rules_come_from_the_form(player):
     assert player.saved.rules == patience.Rules(passes=None, goal="pyramid", cover_pair=True)
     player.open("/patience/play")
     assert 'name="cover_pair" checked' in player.html
+
+
+def test_the_title_keeps_the_preset_that_was_chosen(player):
+    player.post("/patience/deals", rules="standard", passes=3)
+    assert "Standard (3 passes)" in player.text
+    player.post("end")
+    assert "rules=standard,passes%3D3" in player.html
+    for address in ("/patience/results", "/patience/play"):
+        player.open(address)
+        assert "Relaxed" not in player.text or 'value="standard" checked' in player.html
+
+
+def test_rules_that_make_no_sense_are_refused_with_the_reason(player):
+    assert "P14" in player.refused("/patience/deals", rules="thirteen", cover_pair="on")
+    assert "no stock" in player.refused("/patience/deals", rules="giza", draw=3)
+
+
+def test_the_chooser_shows_and_describes_every_preset(player):
+    player.open("/patience/play")
+    assert player.html.count('class="layout-picture"') == len(patience.PRESETS)
+    assert presets.BLURBS.keys() == patience.PRESETS.keys()
+    assert "What many apps call Tut’s Tomb is King Tut" in player.text
+    for rules in patience.PRESETS.values():
+        beside = sum(len(pile.dealt) if pile.shows == "all" else 1 for pile in rules.piles)
+        assert len(presets.miniatures(rules)) >= rules.places + beside
+
+
+def test_a_typed_number_that_cannot_be_won_is_never_dealt_as_winnable(player):
+    assert patience.solve(patience.numbered_deal(1)).winnable is False
+    assert "Deal 1 cannot be won" in player.refused("/patience/deals", number=1, winnable="")
+    assert player.games.latest() is None
+    player.post("/patience/deals", number=WINNABLE, winnable="")
+    assert player.saved.deal == WINNABLE
+
+
+def test_every_unfinished_game_can_be_reached(player):
+    for _ in range(32):
+        player.games.create(patience.Game(patience.numbered_deal(1)), source="screen")
+    player.open("/patience")
+    found = set()
+    for link in ("All 32 unfinished games", "Older"):
+        address = re.search(rf'href="([^"]+)">{link}', player.html)[1]
+        player.open(address if address.startswith("/") else player.address + address)
+        found |= set(re.findall(r"/patience/games/(\d+)", player.html))
+    assert len(found) == 32
+
+
+def test_the_page_never_holds_a_face_down_card(player):
+    player.deal(WINNABLE, "thirteen")
+    position = player.saved.replay().position
+    assert set(re.findall(r'data-card="(\w+)"', player.html)) == {
+        *map(str, position.pyramid[21:]),
+        str(position.stock_top),
+    }
+    refusal = player.refused("play", places="15 16")
+    assert not any(card.pretty in refusal for card in position.pyramid[:21])
 
 
 def test_the_page_never_holds_the_stock(player):

@@ -1,6 +1,23 @@
-// The `picture_input` macro: a picture can be taken, chosen, dropped on it or pasted.
+// The `picture_input` macro: a picture can be taken, chosen, pasted, or dropped anywhere on the page.
 
 import { prose } from "./messages.js";
+
+const takers = new WeakMap();
+
+/** The input that a picture is meant for: the one under it, or else the page's first. */
+const inputFor = ({ target }) => target.closest?.(".picture-input") ?? document.querySelector(".picture-input");
+const holdsFiles = (event) => event.dataTransfer?.types.includes("Files");
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, (event) => {
+    const root = inputFor(event);
+    if (!takers.has(root) || !holdsFiles(event)) return;
+    event.preventDefault(); // Or the browser would leave the game to show the file.
+    root.classList.toggle("dropping", type === "dragover");
+    if (type === "drop") takers.get(root)(event.dataTransfer.files[0]);
+  });
+}
+document.addEventListener("paste", (event) => takers.get(inputFor(event))?.(event.clipboardData.files[0]));
 
 /**
  * Calls `handle(file)` for each picture given to `root`, which shows that it is busy meanwhile, and then
@@ -23,6 +40,7 @@ export function onPicture(root, handle) {
       say("", "");
     } catch (error) {
       say("notice warn", error.message);
+      status.scrollIntoView({ block: "nearest" });
     } finally {
       root.ariaBusy = "false";
     }
@@ -32,16 +50,7 @@ export function onPicture(root, handle) {
     take(target.files?.[0]);
     target.value = ""; // Or the same file, chosen again, would not count as a change.
   });
-  for (const type of ["dragover", "dragleave", "drop"]) {
-    root.addEventListener(type, (event) => {
-      event.preventDefault();
-      root.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") take(event.dataTransfer.files[0]);
-    });
-  }
-  document.addEventListener("paste", (event) => {
-    if (root === document.querySelector(".picture-input")) take(event.clipboardData.files[0]);
-  });
+  takers.set(root, take);
   return take;
 }
 

@@ -13,7 +13,23 @@ export async function send(address, body) {
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(error ?? `The app refused that (${response.status}).`), { status: response.status });
+  throw Object.assign(new Error(error ?? `The app refused that (${response.status}).`), {
+    status: response.status,
+    isQuestion: response.headers.has("Needs-Confirming"),
+  });
+}
+
+/** Like `send`. If the app answers with a question, asks it, and on a yes sends the request again. */
+export async function sendAsking(address, body) {
+  try {
+    return await send(address, body);
+  } catch (error) {
+    if (!error.isQuestion) throw error;
+    if (!confirm(error.message)) throw new Error("Nothing was changed.");
+    const confirmed = new URL(address, location.href);
+    confirmed.searchParams.set("confirmed", "yes");
+    return send(confirmed, body);
+  }
 }
 
 export const askJson = async (address, body) => (await send(address, body)).json();

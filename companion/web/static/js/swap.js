@@ -2,8 +2,8 @@
 // and the focus stays put. Both pages must load the same sheets and scripts.
 
 import { element } from "./elements.js";
-import { toast } from "./messages.js";
-import { send } from "./requests.js";
+import { prose, toast } from "./messages.js";
+import { sendAsking } from "./requests.js";
 
 const announcer = element("p", { class: "visually-hidden", role: "status" });
 document.body.append(announcer);
@@ -17,7 +17,7 @@ export const isBusy = () => main.ariaBusy === "true";
 export async function swap(address, body, { leaves = false } = {}) {
   main.ariaBusy = "true";
   try {
-    const response = await send(address, body);
+    const response = await sendAsking(address, body);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     history[leaves ? "pushState" : "replaceState"](null, "", response.headers.get("Content-Location") ?? response.url);
     show(page);
@@ -26,15 +26,24 @@ export async function swap(address, body, { leaves = false } = {}) {
   }
 }
 
-/** Like `swap`, with a refusal shown as a message. A page that was out of date catches up. */
+/** Like `swap`, with a refusal shown in `options.refusal` or as a message. A page that was out of date catches up. */
 export async function attempt(address, body, options) {
   if (isBusy()) return;
   try {
     await swap(address, body, options);
   } catch (error) {
     if (error.status === 409) await attempt(location.href);
-    toast(error.message);
+    if (options?.refusal?.isConnected && error.status === 400) showRefusal(options.refusal, error.message);
+    else toast(error.message);
   }
+}
+
+function showRefusal(place, text) {
+  place.replaceChildren(...prose(text));
+  const field = document.querySelector(`[aria-describedby="${place.id}"]`);
+  field?.setAttribute("aria-invalid", "true");
+  field?.focus();
+  place.scrollIntoView({ block: "nearest" });
 }
 
 function show(page) {
@@ -66,7 +75,8 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return;
   const address = submitter?.getAttribute("formaction") ?? form.action;
-  attempt(address, new URLSearchParams(new FormData(form, submitter)), { leaves: form.matches("[data-leaves]") });
+  const options = { leaves: form.matches("[data-leaves]"), refusal: form.querySelector("[data-refusal]") };
+  attempt(address, new URLSearchParams(new FormData(form, submitter)), options);
 });
 
 document.addEventListener("click", (event) => {

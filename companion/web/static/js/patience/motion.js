@@ -20,7 +20,7 @@ document.addEventListener("swapped", () => {
       Object.assign(taken, { className: "card exposed leaving", ariaHidden: "true" });
       place.append(taken);
     });
-    if (now.drawn > before.drawn) document.querySelector(".spread-pile > :last-child").classList.add("arriving");
+    if (now.drawn > before.drawn) document.querySelector(".waste .spread-pile > :last-child").classList.add("arriving");
   }
   before = now;
 });

@@ -2,16 +2,12 @@
 
 import { onPicture, pictureForm } from "../picture.js";
 import { swap } from "../swap.js";
+import "./double-tap.js";
 import "./motion.js";
-import "./rules.js";
+import { chosenRules } from "./rules.js";
 import "./table.js";
 
 const SAMPLE = Symbol("the bundled picture");
-
-function chosenRules() {
-  const fields = [...document.querySelectorAll("#rules .rules-fields [name]")];
-  return Object.fromEntries(fields.filter((field) => field.checked !== false).map(({ name, value }) => [name, value]));
-}
 
 function read(picture) {
   if (picture === SAMPLE) return swap("/patience/pictures/sample", new URLSearchParams(chosenRules()), { leaves: true });

@@ -1,6 +1,18 @@
-// Keeps the sentence under the `rules_fields` menu in step with the choice.
+// The `rules_fields` macro.
 
-document.addEventListener("change", ({ target }) => {
-  if (!target.matches(".rules-fields [name=rules]")) return;
-  target.nextElementSibling.textContent = target.selectedOptions[0].dataset.description;
+/** What the fields of the form #rules say, to go with a picture or a link. */
+export function chosenRules() {
+  const form = document.getElementById("rules");
+  const names = new Set([...(form?.querySelectorAll(".rules-fields [name]") ?? [])].map(({ name }) => name));
+  return Object.fromEntries([...new FormData(form ?? undefined)].filter(([name, value]) => names.has(name) && value));
+}
+
+// A tap on a game closes the list, and a tap on the only one that shows opens it. Arrow keys leave it open.
+document.addEventListener("click", ({ target, detail }) => {
+  const choice = target.closest(".preset");
+  if (!choice || !detail || target.matches("input")) return;
+  const list = choice.parentElement.querySelector("details");
+  choice.querySelector("input").checked = true;
+  list.open = !list.open;
+  choice.scrollIntoView({ block: "nearest" });
 });

@@ -36,7 +36,7 @@ async function correct(button) {
   const { place, name, suggestions } = button.dataset;
   const moves = moveButtons().filter((move) => words(move.dataset.places).includes(place));
   const actions = Object.fromEntries(moves.map((move) => [`play ${move.value}`, move.dataset.words]));
-  if (board().dataset.taps === "reading" && button.querySelector(".exposed")) actions.empty = "No card is there";
+  if (location.pathname.includes("/pictures/") && button.querySelector(".exposed")) actions.empty = "No card is there";
   const { card: current, suit } = button.querySelector(".card").dataset;
   const ranksOnly = suit === "";
   const answer = await pickCard({ title: name, current, suggestions: words(suggestions), ranksOnly, actions });

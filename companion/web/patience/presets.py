@@ -1,0 +1,82 @@
+"""What the rules chooser says of each preset, and the small picture of its layout."""
+
+from typing import NamedTuple
+
+from pyramid_core.patience import PRESETS, Rules
+from pyramid_core.patience.layout import row_of, row_start
+
+
+class Blurb(NamedTuple):
+    title: str
+    differs: str
+    """How it differs from the standard game, for someone who knows only how their family plays."""
+    winnable: float | None = None
+    """The share of deals that can be won with every card known, from docs/performance.md."""
+
+
+BLURBS = {
+    "standard": Blurb("Standard", "Go through the stock once, a card at a time, and clear every card."),
+    "relaxed": Blurb("Relaxed", "Go through the stock three times."),
+    "relaxed-pairing": Blurb("Relaxed pairing", "The top two cards of the waste may pair at any time."),
+    "double": Blurb("Double Pyramid", "Two packs, dealt in nine rows."),
+    "tuts-tomb": Blurb(
+        "Tut’s Tomb",
+        "One pass, played for the score: a point for each pyramid card. "
+        "What many apps call Tut’s Tomb is King Tut with the house rule Cover pair.",
+    ),
+    "microsoft": Blurb(
+        "Microsoft", "The stock’s top card lies face up and can pair. Three passes to clear the pyramid."
+    ),
+    "reserve": Blurb("Reserve", "Seven more cards lie face up in a row, and any of them can pair."),
+    "giza": Blurb("Giza", "No stock: the other cards lie face up in eight columns of three."),
+    "king-tut": Blurb(
+        "King Tut",
+        "Draw three at a time, round and round, to clear the pyramid. "
+        "With Cover pair, this is the Tut’s Tomb of many apps.",
+    ),
+    "apophis": Blurb("Apophis", "Each draw deals a card to each of three wastes. Three passes."),
+    "thirteen": Blurb(
+        "Thirteen", "The pyramid is face down until uncovered, and the stock’s top card is face up."
+    ),
+}
+
+
+def blurb(preset: str) -> Blurb:
+    return BLURBS.get(preset) or Blurb(preset.replace("-", " ").capitalize(), PRESETS[preset].describe())
+
+
+class Miniature(NamedTuple):
+    """A card in the picture of a layout. Lengths are in card widths, from the middle of the top edge."""
+
+    x: float
+    y: float
+    is_face_up: bool
+
+
+_ACROSS, _DOWN, _HEIGHT, _FAN = 1.12, 0.62, 1.4, 0.4
+
+
+def miniatures(rules: Rules) -> list[Miniature]:
+    """The pyramid, the stock and the wastes beside its apex, and any other piles in a row below it."""
+    cards = []
+    for place in range(rules.places):
+        row = row_of(place)
+        is_face_up = not rules.face_down or row == rules.rows - 1
+        cards.append(Miniature(_ACROSS * (place - row_start(row) - (row + 1) / 2), _DOWN * row, is_face_up))
+    edge = _ACROSS * (rules.rows + 2) / 2
+    stocks, wastes, others = (
+        [pile for pile in rules.piles if pile.role == role] for role in ("stock", "waste", "reserve")
+    )
+    cards += [Miniature(-edge, 0, stock.shows != "none") for stock in stocks]
+    fanned, step = (len(wastes), _ACROSS) if len(wastes) != 1 else (min(rules.draw, 3), _FAN)
+    cards += [Miniature(edge - 1 - step * at, 0, True) for at in reversed(range(fanned))]
+    below = _DOWN * (rules.rows - 1) + _HEIGHT + 0.3
+    for at, pile in enumerate(others):
+        x = _ACROSS * (at - len(others) / 2)
+        cards += [Miniature(x, below + _FAN * depth, True) for depth in range(len(pile.dealt))]
+    return cards
+
+
+def view_box(cards: list[Miniature]) -> str:
+    reach = max(max(-card.x, card.x + 1) for card in cards) + 0.3
+    return f"{-reach:.2f} -0.3 {2 * reach:.2f} {max(card.y for card in cards) + _HEIGHT + 0.6:.2f}"
