@@ -9,13 +9,14 @@ from typing import Any, ClassVar
 
 from pyramid_core.cards import Card, CardsLike
 from pyramid_core.errors import InputError
-from pyramid_core.poker.money import whole_chips
+from pyramid_core.poker.money import MAX_CHIPS, whole_chips
 from pyramid_core.poker.ranking.pack import poker_cards
 from pyramid_core.poker.ranking.pyramid import Pyramid, PyramidLike
 from pyramid_core.poker.showdown.names import check_names
 from pyramid_core.poker.showdown.verdicts import RowWinners
 
 __all__ = [
+    "Adjust",
     "Arrange",
     "Bet",
     "Call",
@@ -234,6 +235,13 @@ class Count(Action, do="count"):
     stacks: Mapping[str, int]
 
 
+@dataclass(frozen=True)
+class Adjust(Action, do="adjust"):
+    """Adds to stacks, or takes from them, and carries the opposite as an adjustment. No net changes."""
+
+    changes: Mapping[str, int]
+
+
 class End(Action, do="end"):
     """Ends the game at the present stacks (K11)."""
 
@@ -295,6 +303,7 @@ _PLAIN: dict[str, Callable[[Any], object]] = {
     "after": _name,
     "card": _card,
     "cards": _by_name(_cards),
+    "changes": _by_name(lambda chips: whole_chips(chips, "an adjustment", least=-MAX_CHIPS)),
     "chips": lambda chips: whole_chips(chips, "a buy-in", least=1),
     "early": bool,
     "folded": _names,

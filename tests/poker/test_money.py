@@ -11,7 +11,21 @@ AMOUNTS = {
     1200: ["12", "$12", " $ 12 ", "12$", "12.00", "12,-", "12.", "12 dollars", "USD 12", "１２"],
     1250: ["12,50", "12.50", "12.5", "$12.50", "12,50 €", "€12,5", "12.50 CHF", "12,50\xa0kr"],
     120050: ["1,200.50", "1.200,50", "1 200,50", "1'200.50"],
-    120000: ["1,200", "1.200", "1200"],
+    120000: ["1,200", "$1,200", "1200", "1.200 kr", "R$ 1.200", "¥1.200", "CHF 1’200.–", "1200.000"],
+    9000: [
+        "Rs.90",
+        "Rs. 90/-",
+        "₨.90",
+        "Fr.90",
+        "SFr. 90.-",
+        "kr.90",
+        "90 kr.",
+        "60+30",
+        "$60 + $20 + 10",
+        "٩٠",
+    ],
+    15000000: ["₹1,50,000", "Rs.1,50,000.00", "150'000", "150 000 Ft", "€150.000,00"],
+    123400: ["1.234 €"],
     50: [".50", "0,5", "50c", "50p", "50¢"],
 }
 
@@ -23,11 +37,42 @@ def test_amounts_as_people_type_them(text, cents):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "twelve", "1O", "-5", "$-5", "12.505,1,2", "1,20,0", "0.125", "1e3", "nan", "12 13", "9" * 99],
+    ["", "twelve", "1O", "-5", "$-5", "12.505,1,2", "1,20,0", "0.125", "1e3", "nan", "12 13", "9" * 99]
+    + ["5k", "1OOO", "5²", "60+", "60-10", "1,2,345", "12,34,56"],
 )
 def test_what_is_not_an_amount_is_refused(text):
     with pytest.raises(InputError, match=r"not an amount|below zero"):
         Money.cents(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("$12.500", "12.50 or 12500"),
+        ("1.200", "1.20 or 1200"),
+        ("$1.234", "1.234 or 1234"),
+        ("€12.500", "12.50 or 12500"),
+        ("12,500 €", "12.50 or 12500"),
+        ("CHF.50", "0.50 or 50"),
+        ("10+1.000", "1 or 1000"),
+    ],
+)
+def test_an_ambiguous_amount_is_refused_with_both_readings(text, readings):
+    with pytest.raises(InputError, match=f"could mean {readings}:"):
+        Money.cents(text)
+
+
+def test_the_tables_currency_decides_what_a_mark_means_and_has_several_spellings():
+    assert Money("kr").parse("1.200") == Money("₹").parse("Rs.1,200") == Money("CHF").parse("Fr.1200") == 1200
+    assert Money.fitting(["1.200", "50 kr"]) == Money("kr", 100)
+    with pytest.raises(InputError, match="different currencies"):
+        Money.cents("$5+€5")
+
+
+def test_a_currency_without_cents_never_gets_them():
+    assert Money.fitting(["¥1"]) == Money("¥", 100)
+    with pytest.raises(InputError, match="₩ has no cents"):
+        Money.fitting(["₩12.50"])
 
 
 def test_an_amount_must_be_whole_chips_of_the_tables_currency():
@@ -46,7 +91,7 @@ def test_the_currency_and_the_chip_follow_from_the_amounts():
 
 
 @settings(derandomize=True, database=None, deadline=None)
-@given(st.sampled_from(["$", "€", "CHF", "kr", "R$", ""]), st.integers(1, 500), st.integers(0, 10**9))
+@given(st.sampled_from(["$", "€", "CHF", "kr", "kr.", "R$", ""]), st.integers(1, 500), st.integers(0, 10**9))
 def test_an_amount_that_is_shown_reads_back(symbol, chip, chips):
     money = Money(symbol, chip)
     assert money.parse(money.format(chips)) == chips

@@ -165,3 +165,21 @@ def test_bad_input_exits_2_with_one_line(arguments):
 def test_a_small_pot_is_still_cut_into_thirds(paid, pot, in_all):
     text = f"Ann: As / Kd Kc / 2c 3c 5d {paid}\nBo: Qh / 9d 9s / 6h 7h 8h {paid}"
     assert settle_text(text, pot=pot).ruling.lines[-1] == f"In all: {in_all}."
+
+
+@pytest.mark.parametrize("total", ["Sum,,,,15", "Gesamt,,,,15", ",,,,15", "Insgesamt: 15", "合計,,,,15"])
+def test_a_totals_row_is_no_player_however_it_is_labelled(total):
+    rows = "Name,Top,Middle,Bottom,Paid\nAnn,Ks,8d 8c,4c 5c 6c,6\nBo,Jh,7d 7s,2h 9d Qh,6\nCy,,,,3\n"
+    assert settle_text(rows + total).ruling.payouts == {"Ann": 15, "Bo": 0, "Cy": 0}
+
+
+@pytest.mark.parametrize("name", ['"Mary\nAnn"', '"Mary\r\nAnn"', "Mary\u2028Ann"])
+def test_a_line_break_in_a_name_loses_nothing(name):
+    text = f"Name,Cards,Paid\nBo,{BO},6\n{name},{ANN},6\n"
+    assert list(settle_text(text).ruling.payouts) == ["Bo", "Mary Ann"]
+
+
+@pytest.mark.parametrize("unseen", ["\u200b", "\u00ad", "\u200e", "\ufe0f", "\u3164"])
+def test_names_that_differ_by_an_invisible_character_are_one_name(unseen):
+    with pytest.raises(InputError, match="two players are called"):
+        settle_text(f"Ann: {ANN}\nA{unseen}nn: {BO}", pot="6")

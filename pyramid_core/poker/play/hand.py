@@ -27,7 +27,7 @@ from pyramid_core.poker.ranking.pack import poker_cards, refuse_repeats
 from pyramid_core.poker.ranking.pyramid import Pyramid
 from pyramid_core.poker.showdown.pots import cut_pots, refuse_overpaid_fold
 from pyramid_core.poker.showdown.ruling import Pot, Ruling
-from pyramid_core.poker.showdown.settlement import UNSEEN, Seat, settle
+from pyramid_core.poker.showdown.settlement import UNSEEN, Seat, rule_on
 from pyramid_core.poker.showdown.verdicts import RowWinners
 
 Phase = Literal["arrange", "flip", "bet", "showdown", "over"]
@@ -261,7 +261,7 @@ class Hand:
         seats = (
             Seat(seat.name, None if seat.folded else seat.pyramid or UNSEEN, seat.paid) for seat in self.seats
         )
-        ruling = settle(seats, winners=winners, money=self.rules.money)
+        ruling = rule_on(list(seats), None, winners, self.rules.money)
         return replace(self, phase="over", ruling=ruling, _betting=betting.Betting())
 
     def _moved_on(self) -> "Hand":

@@ -61,6 +61,9 @@ def table_action(
             return (
                 f"Stacks counted: {', '.join(f'{name} {amount(chips)}' for name, chips in counted.items())}."
             )
+        case actions.Adjust(changes=changes):
+            parts = (f"{name} {amount(chips, signed=True)}" for name, chips in changes.items())
+            return f"The stacks are adjusted: {', '.join(parts)}."
         case actions.Rebuy(player=name, chips=chips):
             return f"{name} rebuys for {amount(chips)}."
         case actions.Join(player=name, chips=chips):

@@ -1,11 +1,11 @@
 """Who is at the table with how many chips, and how that changes between hands (K11)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 from pyramid_core.poker.actions import Count, IllegalAction, Join, Leave, Rebuy, Rename, SitIn, SitOut
-from pyramid_core.poker.money import whole_chips
+from pyramid_core.poker.money import MAX_CHIPS, whole_chips
 from pyramid_core.poker.play.rules import Rules
 from pyramid_core.poker.showdown.names import check_names
 from pyramid_core.poker.showdown.payments import MAX_PEOPLE
@@ -13,17 +13,30 @@ from pyramid_core.poker.showdown.payments import MAX_PEOPLE
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """`bought` is every buy-in together, and `cashed` what was taken off the table on leaving."""
+    """`bought` is every buy-in together, and `cashed` what was taken off the table on leaving.
+
+    `adjustment` counts in the net but is not in the stack: what a correction left them owed, or owing.
+    """
 
     name: str
     stack: int
     bought: int
     cashed: int = 0
     status: Literal["in", "away", "left"] = "in"
+    adjustment: int = 0
 
     @property
     def net(self) -> int:
-        return self.stack + self.cashed - self.bought
+        return self.stack + self.cashed + self.adjustment - self.bought
+
+    @property
+    def holding(self) -> int:
+        """The stack or, for one who has left, what they left with."""
+        return self.cashed if self.status == "left" else self.stack
+
+    def to_json(self) -> dict[str, Any]:
+        """No adjustment is left unsaid, so that every release can read a table that has none."""
+        return {key: value for key, value in asdict(self).items() if value or key != "adjustment"}
 
 
 Players = tuple[Player, ...]
@@ -37,7 +50,29 @@ def find(players: Players, name: str) -> Player:
 
 
 def restacked(players: Players, stacks: Mapping[str, int]) -> Players:
-    return tuple(replace(player, stack=stacks.get(player.name, player.stack)) for player in players)
+    return tuple(
+        Player(
+            each.name,
+            stacks.get(each.name, each.stack),
+            each.bought,
+            each.cashed,
+            each.status,
+            each.adjustment,
+        )
+        for each in players
+    )
+
+
+def adjusted(players: Players, changes: Mapping[str, int], rules: Rules) -> Players:
+    for name, chips in changes.items():
+        player = find(players, name)
+        changed = replace(player, adjustment=player.adjustment - chips)
+        if player.status == "left":
+            changed = replace(changed, cashed=player.cashed + chips)
+        else:
+            changed = replace(changed, stack=player.stack + chips)
+        players = tuple(changed if each is player else each for each in players)
+    return checked(players, rules)
 
 
 def checked(players: Players, rules: Rules) -> Players:
@@ -46,6 +81,7 @@ def checked(players: Players, rules: Rules) -> Players:
     for player in players:
         for chips in (player.stack, player.bought, player.cashed):
             whole_chips(chips, f"{player.name}'s money")
+        whole_chips(player.adjustment, f"{player.name}'s adjustment", least=-MAX_CHIPS)
         if player.status not in ("in", "away", "left"):
             raise IllegalAction(f"{player.name} must be in, away or left")
     if len(players) > MAX_PEOPLE:
@@ -113,5 +149,7 @@ def _joined(players: Players, action: Join, rules: Rules) -> Players:
     seat = len(others) if action.after is None else others.index(find(others, action.after)) + 1
     brought_back = min(action.chips, before.cashed)
     bought = before.bought + action.chips - brought_back
-    joiner = Player(action.player, action.chips, bought, before.cashed - brought_back)
+    joiner = Player(
+        action.player, action.chips, bought, before.cashed - brought_back, "in", before.adjustment
+    )
     return (*others[:seat], joiner, *others[seat:])

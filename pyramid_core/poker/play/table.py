@@ -2,13 +2,14 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pyramid_core.cards import DECK
 from pyramid_core.errors import InputError, require
 from pyramid_core.poker.actions import (
     Action,
+    Adjust,
     Count,
     Deal,
     End,
@@ -30,6 +31,7 @@ from pyramid_core.poker.play.hand import Hand
 from pyramid_core.poker.play.roster import Player, Players
 from pyramid_core.poker.play.rules import Rules
 from pyramid_core.poker.ranking.pack import check_players
+from pyramid_core.poker.showdown.names import check_new_names
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class Table:
         require(stacks, Mapping, "the players' stacks")
         require(rules, Rules, "rules")
         check_players(len(stacks), rules.deal)
+        check_new_names(stacks)
         bought = {name: whole_chips(chips, f"{name}'s stack", least=1) for name, chips in stacks.items()}
         players = roster.checked(tuple(Player(name, chips, chips) for name, chips in bought.items()), rules)
         return cls(rules, players, players[-1].name if dealer is None else roster.find(players, dealer).name)
@@ -140,7 +143,7 @@ class Table:
             raise InputError("a table can be written down only between hands")
         return {
             "rules": self.rules.to_json(),
-            "players": [asdict(player) for player in self.players],
+            "players": [player.to_json() for player in self.players],
             "button": self.button,
             "hands_played": self.hands_played,
             "ended": self.ended,
@@ -158,6 +161,8 @@ class Table:
             raise InputError("this is not a snapshot of a poker table") from error
 
     def _between_hands(self, action: Action) -> "Table":
+        if isinstance(action, Adjust) and not self.ended:  # it may give chips to one who had none
+            return replace(self, players=roster.adjusted(self.players, action.changes, self.rules))
         if self.is_over and not isinstance(action, Rename):
             raise IllegalAction("the game is over (K11)")
         match action:
@@ -180,9 +185,10 @@ class Table:
         raise IllegalAction("no hand is being played: deal first")
 
     def _stacks_dealt_in(self) -> dict[str, int]:
-        if len(self.dealt_in) < 2:
+        stacks, dealt_in = self.stacks, self.dealt_in
+        if len(dealt_in) < 2:
             raise IllegalAction("a hand needs two players with chips (K1)")
-        return {name: self.stacks[name] for name in self.dealt_in}
+        return {name: stacks[name] for name in dealt_in}
 
     def _settled_stacks(self, action: Settled) -> dict[str, int]:
         stacks, amount = self._stacks_dealt_in(), self.rules.money.format

@@ -9,7 +9,7 @@ from pyramid_core.phrases import listed
 from pyramid_core.poker.money import Money, whole_chips
 from pyramid_core.poker.ranking.pack import check_players, refuse_repeats
 from pyramid_core.poker.ranking.pyramid import ROWS, Pyramid, PyramidLike
-from pyramid_core.poker.showdown.names import check_names
+from pyramid_core.poker.showdown.names import check_names, check_new_names
 from pyramid_core.poker.showdown.pots import cut_pots, refuse_overpaid_fold, split, third_of
 from pyramid_core.poker.showdown.ruling import Pot, Ruling, Third
 from pyramid_core.poker.showdown.verdicts import RowWinners, Verdict, by_cards, by_word
@@ -60,7 +60,14 @@ def settle(
     for seat in seats:
         require(seat, Seat, "each seat")
     check_players(len(seats))
-    check_names(seat.name for seat in seats)
+    check_new_names(seat.name for seat in seats)
+    return rule_on(seats, pot, winners, money)
+
+
+def rule_on(
+    seats: Sequence[Seat], pot: int | None, winners: Sequence[RowWinners] | None, money: Money
+) -> Ruling:
+    """`settle`, for seats that a table has checked already."""
     shown = {seat.name: seat.pyramid for seat in seats if isinstance(seat.pyramid, Pyramid)}
     refuse_repeats(
         {

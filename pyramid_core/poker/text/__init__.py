@@ -1,1 +1,1 @@
-"""Showdowns as people type them."""
+"""Showdowns and books as people type them."""

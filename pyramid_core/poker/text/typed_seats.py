@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from pyramid_core.cards import WORD, cards_in_word, tidy
 from pyramid_core.errors import InputError, quoted
-from pyramid_core.poker.money import is_amount
+from pyramid_core.poker.amounts import is_amount, read_amount
 from pyramid_core.poker.ranking.pyramid import ROW_LABEL
+from pyramid_core.poker.text.lines import numbered_lines
 
 MAX_LINE = 1000
 
@@ -58,14 +59,33 @@ def find_seats(text: str) -> tuple[list[TypedSeat], dict[str, str]]:
                 continue
         if not (entries and _continues(entries[-1], entry)):
             entries.append(entry)
+    if total := _totals_row(entries):
+        entries.remove(total)
+        settings.setdefault("pot", total.paid)
     return _without_titles(entries), settings
+
+
+def _totals_row(entries: list[TypedSeat]) -> TypedSeat | None:
+    """A row without cards that has what all the others paid, whatever it is called.
+
+    It cannot be a player, since nobody who folded has paid more than everyone else (K10).
+    """
+    paying = [entry for entry in entries if entry.paid]
+    try:
+        worths = [read_amount(entry.paid).cents for entry in paying]
+    except InputError:  # it will be reported with its line
+        return None
+    for entry, cents in zip(paying, worths, strict=True):
+        if not entry.cards and 2 * cents == sum(worths) and worths.count(cents) == 1:
+            return entry
+    return None
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that say something. Under a spreadsheet's headings, each row is rewritten as a typed line."""
     headings: list[str] = []
     delimiter = ","
-    for number, whole in enumerate(text.splitlines(), start=1):
+    for number, whole in numbered_lines(text):
         if len(whole) > MAX_LINE:
             raise InputError(f"line {number} is too long for a player: the limit is {MAX_LINE:,} characters")
         line = _COMMENT.sub("", whole)

@@ -1,15 +1,15 @@
 """Rules on a showdown that is given as text."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple
 
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.phrases import listed
-from pyramid_core.poker.money import Money
+from pyramid_core.poker.amounts import named_currency
+from pyramid_core.poker.money import Money, money_with_chip
+from pyramid_core.poker.showdown.names import name_key, one_line
 from pyramid_core.poker.showdown.ruling import Ruling
 from pyramid_core.poker.showdown.settlement import Seat, settle
+from pyramid_core.poker.text.lines import on_line
 from pyramid_core.poker.text.typed_seats import TypedSeat, find_seats
 
 MAX_SHOWDOWN_TEXT = 100_000
@@ -36,9 +36,9 @@ def settle_text(
     amounts = [entry.paid for entry in typed if entry.paid]
     money = Money.fitting(amounts + [settings[key] for key in ("pot", "chip") if key in settings])
     if "chip" in settings:
-        money = replace(money, chip=Money.cents(settings["chip"]))
+        money = money_with_chip(money.symbol, Money(money.symbol, chip=1).parse(settings["chip"]))
     for index, (entry, seat) in enumerate(zip(typed, seats, strict=True)):
-        with _on_line(entry):
+        with on_line(entry.line):
             seats[index] = Seat(seat.name, seat.pyramid, money.parse(entry.paid) if entry.paid else None)
     if "dealer" in settings:
         seats = _from_left_of(settings["dealer"], seats)
@@ -47,26 +47,18 @@ def settle_text(
 
 
 def _seat(entry: TypedSeat, number: int) -> Seat:
-    with _on_line(entry):
-        seat = Seat(entry.name or f"Player {number}", None if entry.folded else entry.cards)
+    with on_line(entry.line):
+        seat = Seat(one_line(entry.name) or f"Player {number}", None if entry.folded else entry.cards)
         if entry.paid:
-            Money.cents(entry.paid)
+            named_currency(entry.paid)  # what is no amount in any currency is refused here, with its line
     return seat
 
 
-@contextmanager
-def _on_line(entry: TypedSeat) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"line {entry.line}: {error}") from error
-
-
 def _from_left_of(dealer: str, seats: list[Seat]) -> list[Seat]:
-    names = [seat.name.casefold() for seat in seats]
-    if dealer.casefold() not in names:
+    names = [name_key(seat.name) for seat in seats]
+    if name_key(dealer) not in names:
         raise InputError(
             f"the dealer, {quoted(dealer)}, is not {listed((seat.name for seat in seats), 'or')}"
         )
-    first = names.index(dealer.casefold()) + 1
+    first = names.index(name_key(dealer)) + 1
     return seats[first:] + seats[:first]
