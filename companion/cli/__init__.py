@@ -12,7 +12,7 @@ import click
 from pyramid_core import InputError
 from pyramid_core.cards import SUIT_SYMBOLS
 
-COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "deal", "settle", "arrange")
+COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "deal", "settle", "settle-up", "arrange")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -29,7 +29,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
 
     def invoke(self, ctx: click.Context) -> object:

@@ -1,4 +1,4 @@
-"""/api/v1: the core's five questions, for programs. docs/http.md is its contract. Nothing here is saved."""
+"""/api/v1: the core's questions, for programs. docs/http.md is its contract. Nothing here is saved."""
 
 import threading
 from contextlib import suppress
@@ -9,6 +9,7 @@ from flask import Blueprint, current_app, request
 from companion.web.uploads import MAX_TEXT_BYTES, READERS, uploaded_picture
 from pyramid_core import InputError, patience, poker
 from pyramid_core.errors import quoted
+from pyramid_core.poker.text.typed_books import settle_books
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
@@ -16,9 +17,9 @@ MAX_MOVES = 2000
 SOLVE_SECONDS = 10
 SOLVE_BYTES = 500_000_000
 SOLVERS = threading.BoundedSemaphore(2)
-KINDS = {str: "text", int: "a whole number", list: "a list"}
+KINDS = {str: "text", int: "a whole number", list: "a list", bool: "true or false"}
 
-Kind = TypeVar("Kind", str, int, list[Any])
+Kind = TypeVar("Kind", str, int, bool, list[Any])
 Answer = dict[str, Any]
 
 
@@ -91,6 +92,13 @@ def settle() -> Answer:
         body.get("pot", int),
     )
     return ruling.to_json()
+
+
+@blueprint.post("/settle-up")
+def settle_up() -> Answer:
+    body = _body("books", "currency", "cents")
+    currency, in_cents = body.get("currency", str) or "", bool(body.get("cents", bool))
+    return settle_books(body.need("books", str), currency=currency, in_cents=in_cents).to_json()
 
 
 @blueprint.post("/arrange")

@@ -138,6 +138,7 @@ def test_no_patience_form_breaks_the_app(app, client, monkeypatch):
         ("hint", {"deal": "Rules: rows=1\nKs", "rules": "rows=1", "moves": []}),
         ("solve", {"deal": patience.numbered_deal(30).one_line(), "objective": "win", "moves": []}),
         ("settle", {"seats": [{"name": "A", "pyramid": "As Kd Kc 2c 3c 4c"}, {"name": "B"}], "pot": 3}),
+        ("settle-up", {"books": "A 500\nB -500", "currency": "$", "cents": True}),
         ("arrange", {"cards": "As Kd Kc 2c 3c 4c", "players": 2}),
     ],
 )
