@@ -1,39 +1,74 @@
 """Counted stacks, for a table that bets with real chips and enters only its buy-ins."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from companion.night.state import Change, Night
-from pyramid_core import InputError
+from companion.night.ledger import Entry
+from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Action, Count, End, Leave
 
+_SHARED = "shared by stack size."
 
-def count_up(night: Night, counted: Mapping[str, int], *, share_difference: bool) -> Change:
+
+def count_up(table: poker.Table, counted: Mapping[str, int], *, share_difference: bool) -> Entry:
     """Ends the night at the counted stacks. The core names a discrepancy, unless it is to be shared out."""
-    amount = night.table.rules.money.format
-    gap = sum(counted.values()) - sum(night.table.stacks.values())
-    summary = f"Stacks counted: {', '.join(f'{name} {amount(chips)}' for name, chips in counted.items())}."
-    if gap and share_difference:
-        summary += f" That is {amount(abs(gap))} too {'much' if gap > 0 else 'little'}, shared by stack size."
-        counted = _in_proportion(sum(counted.values()) - gap, counted)
-    return _count_then(night, Count(counted), End(), summary)
+    if not (share_difference and discrepancy(table, counted)):
+        return _count_then(table, Count(counted), End(), _in_words(table, counted))
+    shares = _in_proportion(on_table(table), counted)
+    entry = _count_then(table, Count(shares), End(), _in_words(table, counted, _SHARED))
+    return replace(entry, counted=dict(counted))
 
 
-def cash_out(night: Night, name: str, chips: int) -> Change:
+def cash_out(table: poker.Table, name: str, chips: int) -> Entry:
     """A player leaves with `chips`. The others' stacks stand in for the rest until they are counted too."""
-    table, amount = night.table, night.table.rules.money.format
-    on_table = sum(table.stacks.values())
-    if chips > on_table:
-        raise InputError(f"{name} cannot leave with {amount(chips)}: only {amount(on_table)} is on the table")
-    others = {player.name: 1 for player in night.seated if player.name != name}
+    total, amount = on_table(table), table.rules.money.format
+    if chips > total:
+        raise InputError(f"{name} cannot leave with {amount(chips)}: only {amount(total)} is on the table")
+    others = {player.name: 1 for player in table.players if player.status != "left" and player.name != name}
     if not others:
         raise InputError(f"{name} is the last at the table, so end the night instead")
-    count = Count({name: chips, **_in_proportion(on_table - chips, others)})
-    return _count_then(night, count, Leave(name), f"{name} leaves with {amount(chips)}.")
+    count = Count({name: chips, **_in_proportion(total - chips, others)})
+    return _count_then(table, count, Leave(name), f"{name} leaves with {amount(chips)}.")
 
 
-def _count_then(night: Night, count: Count, then: Action, summary: str) -> Change:
+def recounted(entry: Entry, table: poker.Table) -> Entry:
+    """A count, after a correction has changed how much is on the table. What was counted is a fact."""
+    count, last = entry.actions[0], entry.actions[-1]
+    assert isinstance(count, Count)
+    if isinstance(last, Leave):
+        return cash_out(table, last.player, count.stacks[last.player])
+    counted, is_shared = entry.counted or dict(count.stacks), entry.summary.endswith(_SHARED)
+    if is_shared or not discrepancy(table, counted):
+        return count_up(table, counted, share_difference=is_shared)
+    # Sharing the difference unasked would be a guess: a rebuy that was struck out may be somebody else's.
+    summary = _in_words(table, counted, "so the night is open again until it adds up.")
+    return replace(Entry.of(table, [Count({})], summary=summary), counted=counted)
+
+
+def last_count(ledger: Sequence[Entry]) -> dict[str, int]:
+    """The stacks of a count that no longer adds up, to be offered again."""
+    return next((entry.counted for entry in reversed(ledger) if entry.counted), {})
+
+
+def on_table(table: poker.Table) -> int:
+    return sum(table.stacks.values())
+
+
+def discrepancy(table: poker.Table, counted: Mapping[str, int]) -> int:
+    return sum(counted.values()) - on_table(table)
+
+
+def _in_words(table: poker.Table, counted: Mapping[str, int], outcome: str = "") -> str:
+    amount, gap = table.rules.money.format, discrepancy(table, counted)
+    words = f"Stacks counted: {', '.join(f'{name} {amount(chips)}' for name, chips in counted.items())}."
+    if outcome:
+        words += f" That is {amount(abs(gap))} too {'much' if gap > 0 else 'little'}, {outcome}"
+    return words
+
+
+def _count_then(table: poker.Table, count: Count, then: Action, summary: str) -> Entry:
     """A count that gives one player every chip can end the game by itself (K11)."""
-    return night.play([count] if night.table.apply(count).is_over else [count, then], summary=summary)
+    return Entry.of(table, [count] if table.apply(count).is_over else [count, then], summary=summary)
 
 
 def _in_proportion(chips: int, weights: Mapping[str, int]) -> dict[str, int]:

@@ -4,20 +4,24 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from companion.night import settling
-from companion.night.ledger import Entry, played
+from companion.night.ledger import Entry, played, steps_of
 from companion.night.settling import Payment
 from companion.night.state import Change, Night, Settings
 from pyramid_core import InputError, poker
 from pyramid_core.errors import quoted
+from pyramid_core.phrases import listed
+from pyramid_core.poker.actions import Adjust, Count, Rename
 from pyramid_core.poker.money import whole_chips
 from pyramid_core.text import decode
 
 FORMAT = "pyramid-cards poker night"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 16 * 2**20  # some 5,000 hands with every bet
 MAX_SENTENCE = 2000
 MAX_PAYMENTS = 200
@@ -34,7 +38,7 @@ class Imported(NamedTuple):
 def to_json(night: Night, ledger: Sequence[Entry]) -> bytes:
     fields = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": _version_for(ledger),
         "id": night.uid,
         "started_at": night.started_at.isoformat(),
         "scoring": night.settings.scoring,
@@ -55,8 +59,10 @@ def from_json(content: bytes) -> Imported:
     version = fields.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError("That night was exported by a newer version of pyramid-cards. Upgrade to import it.")
-    if version != VERSION:
-        raise InputError(f"That night cannot be imported: its version is {quoted(version)}, not {VERSION}.")
+    if version not in range(1, VERSION + 1):
+        raise InputError(
+            f"That night cannot be imported: its version is {quoted(version)}, not 1 to {VERSION}."
+        )
     try:
         return _read(fields)
     except InputError as error:
@@ -65,6 +71,43 @@ def from_json(content: bytes) -> Imported:
         raise InputError(f"That night cannot be imported: {error} is missing from it.") from error
     except (AttributeError, TypeError, ValueError, OverflowError) as error:
         raise InputError("That night cannot be imported: part of it is not as it was exported.") from error
+
+
+def replacing(night: Night, ledger: Sequence[Entry], imported: Change) -> Change | None:
+    """What makes a night into a file's copy of it, saying what that takes back. None if they are alike."""
+    pairs = zip(ledger, imported.entries, strict=False)
+    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    lost, gained = ledger[shared:], imported.entries[shared:]
+    is_same_hand = tuple(imported.playing) == night.playing
+    if not lost and not gained and is_same_hand and tuple(imported.payments) == night.payments:
+        return None
+    carried_on = gained[0].actions if gained else tuple(imported.playing)
+    ticks = {payment for payment in night.payments if payment.made} - set(imported.payments)
+    losses = {
+        _counted(sum(entry.result is not None for entry in lost), "hand", "hands"),
+        _counted(sum(entry.result is None for entry in lost), "other entry", "other entries"),
+        "the betting of the hand being played" * (carried_on[: len(night.playing)] != night.playing),
+        _counted(len(ticks), "ticked payment", "ticked payments"),
+    } - {""}
+    if losses:
+        kind = "a different" if gained else "an older"
+        summary = f"Imported {kind} copy, which takes back {listed(sorted(losses))}."
+    else:
+        summary = "Imported a newer copy, which takes nothing back."
+    # The last entry in common leads the new branch, so that a branch is never empty.
+    branch = [*ledger[shared - 1 : shared], *gained] if shared else list(gained)
+    return Change(summary, branch, len(lost) + bool(shared), imported.playing, imported.payments)
+
+
+def _counted(count: int, one: str, several: str) -> str:
+    return f"{count:,} {one if count == 1 else several}" if count else ""
+
+
+def _version_for(ledger: Sequence[Entry]) -> int:
+    """The lowest that can hold the night, so that an earlier release can import it if it can play it."""
+    rules = ledger[0].table.rules
+    is_usual = rules.ante > 0 and rules.raises == poker.Rules().raises and not rules.double_bet
+    return 1 if is_usual and all(entry.kind != Adjust.do for entry in ledger) else 2
 
 
 def _parsed(content: bytes) -> object:
@@ -110,12 +153,15 @@ def _read(fields: Mapping[str, Any]) -> Imported:
 
 def _checked(entry: Entry) -> Entry:
     """Makes sure of everything in an entry that a page will show. `restated` makes sure of its chips."""
-    result = entry.result
+    counted = None if entry.counted is None else dict(Count(entry.counted).stacks)
+    entry, result = replace(entry, steps=steps_of(entry.actions), counted=counted), entry.result
     _check_sentences([entry.summary])
     if result is None:
         after = played(entry.table, entry.actions) if entry.kind not in ("void", "end") else entry.table
         if not entry.actions or after.hand or after.hands_played != entry.table.hands_played:
             raise InputError("a hand has no result")
+        if len(entry.actions) > 1 and any(isinstance(action, Rename) for action in entry.actions):
+            raise ValueError
         return entry
     for names in (result.lines, result.folded, *result.winners.values()):
         _check_sentences(names)

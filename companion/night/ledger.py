@@ -1,22 +1,27 @@
 """The ledger: the opening table, and then an entry for each finished hand, rebuy, arrival and so on."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from companion.night.result import Result
 from pyramid_core import InputError, poker
 from pyramid_core.phrases import listed
-from pyramid_core.poker.actions import End, Settled, Show, Void, Winners
+from pyramid_core.poker.actions import End, Rename, Settled, Show, Void, Winners
 from pyramid_core.poker.play.narration import takings
+
+Steps = tuple[dict[str, Any], ...]
 
 
 @dataclass(frozen=True)
 class Entry:
     summary: str
     table: poker.Table  # as this entry left it
-    actions: tuple[poker.Action, ...] = ()
+    steps: Steps = ()  # its actions as JSON. A long night has 100,000, and few are ever needed.
     result: Result | None = None  # only a hand has one
+    counted: dict[str, int] | None = None  # the stacks as they were counted, if they did not add up
+    event_id: int | None = field(default=None, compare=False)  # where all but its table is stored already
 
     @classmethod
     def opening(cls, table: poker.Table) -> "Entry":
@@ -36,18 +41,33 @@ class Entry:
             raise InputError("the hand would not be finished")
         hand = after.last_hand if after.hands_played > table.hands_played else None
         if hand is None or hand.ruling is None:
-            return cls(summary or before.narrate(actions[-1]), after, tuple(actions))
-        return cls(takings(hand.ruling), after, tuple(actions), Result.of_hand(hand, hand.ruling))
+            return cls(summary or before.narrate(actions[-1]), after, steps_of(actions))
+        return cls(takings(hand.ruling), after, steps_of(actions), Result.of_hand(hand, hand.ruling))
+
+    @cached_property
+    def actions(self) -> tuple[poker.Action, ...]:
+        return tuple(map(poker.Action.from_json, self.steps))
 
     @property
     def kind(self) -> str:
         """One word for it: start, hand, or the word of its last action, such as rebuy."""
-        return "hand" if self.result else self.actions[-1].do if self.actions else "start"
+        return "hand" if self.result else self.steps[-1]["do"] if self.steps else "start"
 
     @property
     def betting(self) -> tuple[poker.Action, ...]:
         """A hand's actions before its showdown."""
         return tuple(action for action in self.actions if not isinstance(action, Show | Winners))
+
+    def betting_fits(self, table: poker.Table) -> bool:
+        """Whether a hand's betting could have gone the same way at `table`, to the same amounts."""
+        try:
+            after = played(table, self.betting)
+        except InputError:
+            return False
+        hand = after.hand or after.last_hand
+        if not (self.betting and self.result and hand and hand.phase in ("showdown", "over")):
+            return False
+        return {seat.name: seat.paid for seat in hand.seats} == self.result.paid
 
     def replays_from(self, table: poker.Table) -> bool:
         """Whether its actions still lead to its result. If the rules have moved on, the result stands."""
@@ -68,14 +88,19 @@ class Entry:
         """All of it but the table."""
         return {
             "summary": self.summary,
-            "actions": [action.to_json() for action in self.actions],
+            "actions": list(self.steps),
             "result": self.result and self.result.to_json(),
+            **({} if self.counted is None else {"counted": self.counted}),
         }
 
     @classmethod
-    def from_json(cls, event: Mapping[str, Any], table: poker.Table) -> "Entry":
+    def from_json(cls, event: Mapping[str, Any], table: poker.Table, event_id: int | None = None) -> "Entry":
         result = None if event["result"] is None else Result.from_json(event["result"])
-        return cls(event["summary"], table, tuple(map(poker.Action.from_json, event["actions"])), result)
+        return cls(event["summary"], table, tuple(event["actions"]), result, event.get("counted"), event_id)
+
+
+def steps_of(actions: Iterable[poker.Action]) -> Steps:
+    return tuple(action.to_json() for action in actions)
 
 
 def played(table: poker.Table, actions: Iterable[poker.Action]) -> poker.Table:
@@ -89,3 +114,14 @@ def place_of_hand(ledger: Sequence[Entry], number: int) -> int:
         if entry.result and entry.table.hands_played == number:
             return place
     raise InputError(f"there is no hand {number} in this night")
+
+
+def latest_names(ledger: Sequence[Entry]) -> list[dict[str, str]]:
+    """For each entry, what the people in it are called by the end of the night."""
+    latest = {name: name for name in ledger[-1].table.stacks}
+    names = []
+    for entry in reversed(ledger):
+        names.append(latest)
+        if entry.kind == Rename.do and isinstance(action := entry.actions[-1], Rename):
+            latest = {action.player if name == action.name else name: now for name, now in latest.items()}
+    return names[::-1]

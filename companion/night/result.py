@@ -1,7 +1,7 @@
 """A ruling as it was given. It is stored whole, so that no later version can alter it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from pyramid_core import poker
@@ -51,7 +51,7 @@ class Result:
         return [index for index, row in enumerate(poker.ROWS) if name in self.winners.get(row, ())]
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Result":

@@ -1,6 +1,6 @@
 """Who pays whom. The plan is made once, and a payment that has been made is never planned away."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pyramid_core import poker
@@ -14,13 +14,13 @@ class Payment(NamedTuple):
 
 
 def plan(table: poker.Table, so_far: Sequence[Payment]) -> tuple[Payment, ...]:
-    """`so_far` if it still settles the table; otherwise the payments already made, and the fewest more."""
+    """The payments already made, and the fewest more. `so_far` stands for as long as no plan is better."""
     made = tuple(payment for payment in so_far if payment.made)
     if not table.is_over:
         return made
-    if not any(_still_owed(table, so_far).values()):
-        return tuple(so_far)
-    return (*made, *(Payment(*payment) for payment in poker.fewest_payments(_still_owed(table, made))))
+    fewest = (*made, *(Payment(*payment) for payment in poker.fewest_payments(_still_owed(table, made))))
+    is_as_good = len(so_far) <= len(fewest) and _total(so_far) <= _total(fewest)
+    return tuple(so_far) if is_as_good and not any(_still_owed(table, so_far).values()) else fewest
 
 
 def renamed(payments: Iterable[Payment], old: str, new: str) -> tuple[Payment, ...]:
@@ -30,15 +30,18 @@ def renamed(payments: Iterable[Payment], old: str, new: str) -> tuple[Payment, .
     )
 
 
-def as_text(table: poker.Table, payments: Sequence[Payment]) -> str:
+def as_text(title: str, nets: Mapping[str, int], money: poker.Money, payments: Sequence[Payment]) -> str:
     """The results and the payments, for a chat."""
-    amount = table.rules.money.format
-    nets = sorted(table.nets.items(), key=lambda pair: -pair[1])
-    results = ", ".join(f"{name} {amount(net, signed=True)}" for name, net in nets)
+    amount, ranked = money.format, sorted(nets.items(), key=lambda pair: -pair[1])
+    results = ", ".join(f"{name} {amount(net, signed=True)}" for name, net in ranked)
     lines = [
         f"{payer} pays {payee} {amount(chips)}{' (paid)' * made}" for payer, payee, chips, made in payments
     ]
-    return "\n".join([f"Pyramid poker: {results}", *(lines or ["Nobody owes anything."])])
+    return "\n".join([f"{title}: {results}", *(lines or ["Nobody owes anything."])])
+
+
+def _total(payments: Iterable[Payment]) -> int:
+    return sum(payment.chips for payment in payments)
 
 
 def _still_owed(table: poker.Table, payments: Iterable[Payment]) -> dict[str, int]:

@@ -4,24 +4,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from companion.night.ledger import Entry
+from companion.night.ledger import Entry, latest_names
 from companion.night.state import Night
 from pyramid_core import poker
-from pyramid_core.poker.actions import Rename
+from pyramid_core.poker.showdown.names import name_key
 
 
 def stacks_by_hand(ledger: Sequence[Entry]) -> dict[str, list[int | None]]:
     """Each stack at the start and after every hand, by its owner's latest name. None is not at the table."""
     series: dict[str, list[int | None]] = {}
     points = 0
-    for entry in ledger:
-        for action in entry.actions:
-            if isinstance(action, Rename):
-                series = {action.name if name == action.player else name: series[name] for name in series}
+    for entry, latest in zip(ledger, latest_names(ledger), strict=True):
         if entry.kind in ("start", "hand"):
             for player in entry.table.players:
-                stack = None if player.status == "left" else player.stack
-                series.setdefault(player.name, [None] * points).append(stack)
+                if latest[player.name] not in series:
+                    series[latest[player.name]] = [None] * points
+                series[latest[player.name]].append(None if player.status == "left" else player.stack)
             points += 1
     return series
 
@@ -50,8 +48,8 @@ class League:
     def add(self, table: poker.Table) -> None:
         nets = table.nets
         for name, net in nets.items():
-            record = self.records.setdefault(name.casefold(), Record(name))
-            record.nets[self.nights] = net * table.rules.money.chip
+            record = self.records.setdefault(name_key(name), Record(name))
+            record.nets[self.nights] = record.nets.get(self.nights, 0) + net * table.rules.money.chip
             record.wins += net == max(nets.values()) > 0
         self.nights += 1
 
@@ -71,7 +69,10 @@ class League:
 
 def known_names(nights: Iterable[Night]) -> list[str]:
     """Everyone who has played, once each, in the order of `nights`."""
-    return list(dict.fromkeys(name for night in nights for name in night.table.stacks))
+    names: dict[str, str] = {}
+    for name in (name for night in nights for name in night.table.stacks):
+        names.setdefault(name_key(name), name)
+    return list(names.values())
 
 
 def leagues(nights: Iterable[Night]) -> list[League]:

@@ -3,7 +3,7 @@
 The present is the ledger's last entry and the bets since, so a tap costs the same however long the night is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -13,8 +13,9 @@ from companion.night import settling
 from companion.night.ledger import Entry, played
 from companion.night.settling import Payment
 from pyramid_core import InputError, poker
-from pyramid_core.poker.actions import Rename
+from pyramid_core.poker.actions import Join, Rename
 from pyramid_core.poker.money import whole_chips
+from pyramid_core.poker.showdown.names import check_new_names
 
 Scoring = Literal["bets", "paid", "stacks"]
 """What the table enters: every bet, what each paid in a hand, or only buy-ins and final stacks."""
@@ -60,6 +61,7 @@ class Night:
     last_entry: Entry
     playing: tuple[poker.Action, ...]  # the hand in progress
     payments: tuple[Payment, ...]
+    successor: int | None  # the newest night, if that is a later one
 
     @cached_property
     def table(self) -> poker.Table:
@@ -78,6 +80,7 @@ class Night:
         """The change that `actions` make, as one step for Undo."""
         table, payments, sentences = self.table, self.payments, []
         for action in actions:
+            _refuse_lookalike(table, action)
             sentences.append(table.narrate(action))
             table = table.apply(action)
             if isinstance(action, Rename):
@@ -88,6 +91,13 @@ class Night:
         entry = Entry.of(self.last_entry.table, playing, summary=summary)
         return Change(summary or " ".join(sentences), [entry], payments=settling.plan(table, payments))
 
+    def add(self, make: Callable[[poker.Table], Entry]) -> Change:
+        """The change that one more entry makes, between hands."""
+        if self.playing:
+            raise InputError("that must wait until this hand is finished or void (K11)")
+        entry = make(self.table)
+        return Change(entry.summary, [entry], payments=settling.plan(entry.table, self.payments))
+
     def tick(self, index: int) -> Change:
         """Marks a payment as made, or as not made after all."""
         if not 0 <= index < len(self.payments):
@@ -97,4 +107,13 @@ class Night:
         summary = (
             f"{payer} has {'' if made else 'not yet '}paid {payee} {self.table.rules.money.format(chips)}."
         )
-        return Change(summary, playing=self.playing, payments=payments)
+        # What was paid and then paid back, after a correction, cancels out once neither has been paid.
+        planned = payments if made else settling.plan(self.table, payments)
+        return Change(summary, playing=self.playing, payments=planned)
+
+
+def _refuse_lookalike(table: poker.Table, action: poker.Action) -> None:
+    if isinstance(action, Join | Rename):
+        name = action.name if isinstance(action, Rename) else action.player
+        for other in table.stacks.keys() - {action.player}:
+            check_new_names([other, name])

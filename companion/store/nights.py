@@ -5,38 +5,34 @@ import sqlite3
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
-from companion.night.exchange import Imported
+from companion.night.exchange import Imported, replacing
 from companion.night.ledger import Entry
 from companion.night.settling import Payment
 from companion.night.state import Change, Night, Settings
+from companion.store import night_entries
 from companion.store.database import Database
+from companion.store.night_entries import compact
 from pyramid_core import InputError, poker
 
 _DOUBLE_TAP = timedelta(minutes=1)
 _LARGEST_ID = 2**63 - 1
 
 _PRESENT = """
-    SELECT nights.*, last.number, last.summary, last.progress, undoable.summary AS undoable, event, books
+    SELECT nights.*, last.number, last.summary, last.progress, undoable.summary AS undoable,
+        last.entry AS event_id, event, books,
+        (
+            SELECT id FROM nights AS later
+            WHERE NOT later.discarded AND (later.started_at, later.id) > (nights.started_at, nights.id)
+            ORDER BY later.started_at DESC, later.id DESC
+        ) AS successor
     FROM nights
     JOIN night_actions AS last ON last.night = nights.id
         AND last.number = (SELECT max(number) FROM night_actions WHERE night = nights.id)
     JOIN night_entries ON night_entries.id = last.entry
     LEFT JOIN night_actions AS undoable ON undoable.night = nights.id AND undoable.number = last.undoable
-"""
-# The ledger's entries, newest first. The parameters are the night, the action, and how many (-1 for all).
-_LEDGER = """
-    WITH RECURSIVE ledger(id, previous, event, books) AS (
-        SELECT id, previous, event, books FROM night_entries
-        WHERE id = (SELECT entry FROM night_actions WHERE night = ? AND number = ?)
-        UNION ALL
-        SELECT earlier.id, earlier.previous, earlier.event, earlier.books
-        FROM night_entries AS earlier JOIN ledger ON earlier.id = ledger.previous
-        LIMIT ?
-    )
-    SELECT * FROM ledger ORDER BY id DESC
 """
 
 
@@ -52,42 +48,42 @@ class Nights:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def start(self, table: poker.Table, settings: Settings) -> int:
-        """Adds a night, unless the very same one has only just been started and not yet played."""
-        opening = Entry.opening(table)
+    def start(self, table: poker.Table, settings: Settings, *, key: str | None = None) -> int:
+        """Adds a night, unless this request has added it, or the very same has only just been started."""
+        opening, uid = Entry.opening(table), uuid.uuid5(uuid.NAMESPACE_OID, key) if key else uuid.uuid4()
         with self._database.write() as sql:
+            if known := self.with_uid(uid.hex):
+                return known.id
             if newest := sql.execute("SELECT max(id) FROM nights").fetchone()[0]:
                 last = self.get(newest)
-                same = (last.version, last.discarded, last.table, last.settings) == (
-                    1,
-                    False,
-                    table,
-                    settings,
-                )
-                if same and _now() - last.started_at < _DOUBLE_TAP:
+                is_same = (last.table, last.settings) == (table, settings)
+                if (
+                    is_same
+                    and last.version == 1
+                    and not last.discarded
+                    and _now() - last.started_at < _DOUBLE_TAP
+                ):
                     return last.id
-            return self.take_in(
-                Imported(uuid.uuid4().hex, _now(), settings, Change(opening.summary, [opening]))
-            )
+            return self.take_in(Imported(uid.hex, _now(), settings, Change(opening.summary, [opening])))
 
-    def take_in(self, imported: Imported) -> int:
+    def take_in(self, imported: Imported, *, seen: int | None = None, key: str | None = None) -> int:
         """Adds a night. If it is here already, the import becomes its next action, and can be undone."""
         with self._database.write() as sql:
-            known = sql.execute("SELECT id FROM nights WHERE uid = ?", [imported.uid]).fetchone()
-            if known:
-                night = self.get(known["id"])
-                _append(
-                    sql, night.id, night.version, replace(imported.change, replaces=len(self.ledger(night)))
-                )
-                self.set_discarded(night.id, False)
-                return night.id
-            night_id = sql.execute(
-                "INSERT INTO nights (uid, started_at, settings) VALUES (?, ?, ?)",
-                [imported.uid, imported.started_at.isoformat(), _compact(asdict(imported.settings))],
-            ).lastrowid
-            assert night_id is not None
-            _append(sql, night_id, 0, imported.change)
-            return night_id
+            night = self.with_uid(imported.uid)
+            if night is None:
+                night_id = sql.execute(
+                    "INSERT INTO nights (uid, started_at, settings) VALUES (?, ?, ?)",
+                    [imported.uid, imported.started_at.isoformat(), compact(asdict(imported.settings))],
+                ).lastrowid
+                assert night_id is not None
+                _append(sql, night_id, 0, imported.change, key)
+                return night_id
+        change = replacing(night, self.ledger(night), imported.change)
+        with self._database.write():
+            self.set_discarded(night.id, False)
+            if change:
+                self.change(night.id, night.version if seen is None else seen, lambda _: change, key=key)
+        return night.id
 
     def all(self, *, discarded: bool = False) -> list[Night]:
         """Newest first."""
@@ -105,33 +101,58 @@ class Nights:
         with self._decoding():
             return _night(row)
 
-    def version(self, night_id: int) -> int:
-        """The number of the last action, or 0 if there is no such night."""
+    def with_uid(self, uid: str) -> Night | None:
         with self._database.read() as sql:
-            query = "SELECT max(number) FROM night_actions WHERE night = ?"
-            return sql.execute(query, [min(night_id, _LARGEST_ID)]).fetchone()[0] or 0
+            row = sql.execute("SELECT id FROM nights WHERE uid = ?", [uid]).fetchone()
+        return self.get(row["id"]) if row else None
+
+    def versions(self) -> dict[int, int]:
+        """The number of the last action of each night that is not discarded."""
+        query = """SELECT id, (SELECT max(number) FROM night_actions WHERE night = id)
+            FROM nights WHERE NOT discarded"""
+        with self._database.read() as sql:
+            return dict(sql.execute(query).fetchall())
 
     def ledger(self, night: Night) -> list[Entry]:
         """Oldest first, as it stood at `night.version`."""
+        assert night.last_entry.event_id
         with self._database.read() as sql:
-            rows = sql.execute(_LEDGER, [night.id, night.version, -1]).fetchall()
+            rows = night_entries.rows_up_to(sql, night.last_entry.event_id)
         with self._decoding():
-            return list(map(_entry, reversed(rows)))
+            return night_entries.decoded(rows)
 
-    def change(self, night_id: int, seen: int, decide: Callable[[Night], Change]) -> None:
-        """Appends what `decide` makes of the night, provided that `seen` is still its version."""
-        with self._database.write() as sql:
-            _append(sql, night_id, seen, decide(self._as_seen(night_id, seen)))
+    def as_seen(self, night_id: int, seen: int) -> Night:
+        """The night, if it can be changed from a screen that showed version `seen`."""
+        night = self.get(night_id)
+        if night.discarded:
+            raise StaleError("This night has been discarded. Bring it back to change it.")
+        if night.version != seen:
+            raise StaleError("The table had already moved on, so that tap was not counted.")
+        return night
 
-    def undo(self, night_id: int, seen: int) -> None:
+    def change(
+        self, night_id: int, seen: int, decide: Callable[[Night], Change], *, key: str | None = None
+    ) -> None:
+        """Appends what `decide` makes of the night, provided that `seen` is still its version.
+
+        Nothing is locked while it decides. A request whose `key` has been counted already does nothing.
+        """
+        with self._once(night_id, seen, key):
+            change = decide(self.as_seen(night_id, seen))
+            with self._database.write() as sql:
+                self.as_seen(night_id, seen)
+                _append(sql, night_id, seen, change, key)
+
+    def undo(self, night_id: int, seen: int, *, key: str | None = None) -> None:
         """Appends a copy of the state that stood before the last action not yet undone."""
-        with self._database.write() as sql:
-            night = self._as_seen(night_id, seen)
+        with self._once(night_id, seen, key), self._database.write() as sql:
+            night = self.as_seen(night_id, seen)
             if night.undoable is None:
                 raise InputError("there is nothing to undo")
             sql.execute(
-                """INSERT INTO night_actions (night, number, at, summary, entry, progress, undoable)
-                SELECT night, :seen + 1, :at, :summary, entry, progress, undoable FROM night_actions
+                """INSERT INTO night_actions
+                    (night, number, at, summary, entry, progress, undoable, request_key)
+                SELECT night, :seen + 1, :at, :summary, entry, progress, undoable, :key FROM night_actions
                 WHERE night = :night
                     AND number = (
                         SELECT undoable - 1 FROM night_actions WHERE night = :night AND number = :seen
@@ -141,6 +162,7 @@ class Nights:
                     "seen": seen,
                     "at": _now().isoformat(),
                     "summary": f"Undone: {night.undoable}",
+                    "key": key,
                 },
             )
 
@@ -153,37 +175,39 @@ class Nights:
         """SQLite checks the shape of its pages, but cannot know that the text in one has been spoilt."""
         try:
             yield
-        except (KeyError, TypeError, ValueError) as error:
+        except (LookupError, TypeError, ValueError) as error:
             raise self._database.found_damaged() from error
 
-    def _as_seen(self, night_id: int, seen: int) -> Night:
-        night = self.get(night_id)
-        if night.version != seen:
-            raise StaleError("The table had already moved on, so that tap was not counted.")
-        return night
+    @contextmanager
+    def _once(self, night_id: int, seen: int, key: str | None) -> Iterator[None]:
+        """A night that has moved on by this very request has done what was asked."""
+        try:
+            yield
+        except StaleError:
+            query = "SELECT 1 FROM night_actions WHERE night = ? AND number = ? + 1 AND request_key = ?"
+            with self._database.read() as sql:
+                if not (0 < seen < _LARGEST_ID and sql.execute(query, [night_id, seen, key]).fetchone()):
+                    raise
 
 
-def _append(sql: sqlite3.Connection, night_id: int, version: int, change: Change) -> None:
-    kept = sql.execute(_LEDGER, [night_id, version, change.replaces + 1]).fetchall()[change.replaces :]
-    entry_id = kept[0]["id"] if kept else None
-    for entry in change.entries:
-        entry_id = sql.execute(
-            "INSERT INTO night_entries (previous, event, books) VALUES (?, ?, ?)",
-            [entry_id, _compact(entry.event_json()), _compact(entry.table.to_json())],
-        ).lastrowid
+def _append(sql: sqlite3.Connection, night_id: int, version: int, change: Change, key: str | None) -> None:
+    query = "SELECT entry FROM night_actions WHERE night = ? AND number = ?"
+    last_id = sql.execute(query, [night_id, version]).fetchone()[0] if version else None
+    entry_id = night_entries.append(sql, last_id, change.replaces, change.entries)
     progress = {"playing": [action.to_json() for action in change.playing], "payments": change.payments}
     number = version + 1
     sql.execute(
-        """INSERT INTO night_actions (night, number, at, summary, entry, progress, undoable)
-        VALUES (?, ?, ?, ?, ?, ?, ?)""",
+        """INSERT INTO night_actions (night, number, at, summary, entry, progress, undoable, request_key)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
         [
             night_id,
             number,
             _now().isoformat(),
             change.summary,
             entry_id,
-            _compact(progress),
+            compact(progress),
             number if version else None,
+            key,
         ],
     )
 
@@ -199,18 +223,11 @@ def _night(row: sqlite3.Row) -> Night:
         version=row["number"],
         latest=row["summary"],
         undoable=row["undoable"],
-        last_entry=_entry(row),
+        last_entry=night_entries.decoded([row])[0],
         playing=tuple(map(poker.Action.from_json, progress["playing"])),
         payments=tuple(Payment(*payment) for payment in progress["payments"]),
+        successor=row["successor"],
     )
-
-
-def _entry(row: sqlite3.Row) -> Entry:
-    return Entry.from_json(json.loads(row["event"]), poker.Table.from_json(json.loads(row["books"])))
-
-
-def _compact(fields: object) -> str:
-    return json.dumps(fields, separators=(",", ":"), ensure_ascii=False)
 
 
 def _now() -> datetime:

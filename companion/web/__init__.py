@@ -7,6 +7,7 @@ from companion.web import (
     api,
     card_markup,
     chart,
+    confirming,
     errors,
     home,
     learn,
@@ -58,6 +59,7 @@ def create_app(database: Database, *, lan: Lan | None = None) -> Flask:
     storage.install(app, database)
     uploads.install(app)
     errors.install(app)
+    confirming.install(app)
     card_markup.install(app)
     chart.install(app)
     navigation.install(app)

@@ -26,15 +26,16 @@ def install(app: Flask) -> None:
 
 def error_response(message: str, status: int) -> Response:
     message = sentence(message)
-    if request.path.startswith("/api/") or request.is_json or _prefers_json():
+    if wants_json():
         return make_response(jsonify(error=message), status)
     title = TITLES.get(status, TITLES[400])
     return make_response(render_template("error.html", title=title, message=message), status)
 
 
-def _prefers_json() -> bool:
+def wants_json() -> bool:
     accepted = request.accept_mimetypes
-    return accepted["application/json"] > accepted["text/html"]
+    is_program = request.path.startswith("/api/") or request.is_json
+    return is_program or accepted["application/json"] > accepted["text/html"]
 
 
 def _http_error(error: HTTPException) -> Response:

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
 from companion.store.patience_series import MAX_DEALS, DealInPlayError, Series
-from companion.web.errors import error_response
+from companion.web.confirming import ask
 from companion.web.patience.forms import chosen_rules, is_confirmed, whole_number
 from companion.web.patience.saved import saved_games, saved_series
 from companion.web.storage import current_database
@@ -79,10 +79,7 @@ def delete(series_id: int) -> Response:
 
 @blueprint.app_errorhandler(DealInPlayError)
 def ask_first(question: DealInPlayError) -> Response:
-    """swap.js asks the question, and on a yes sends the request again as confirmed."""
-    response = error_response(str(question), 409)
-    response.headers["Needs-Confirming"] = "yes"
-    return response
+    return ask(str(question), 409)
 
 
 def _series(series_id: int) -> Series:

@@ -1,19 +1,25 @@
 """Reads what the poker forms send. A seat's fields go by number, as in `paid-0`, and not by name."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 
 from flask import request
 
+from companion.web.card_markup import sentence
+from companion.web.confirming import confirm
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Deal, Paid, Show, Winners
+from pyramid_core.poker.amounts import named_currency
+from pyramid_core.poker.money import money_with_chip
+from pyramid_core.poker.showdown.names import one_line
+
+FAR_ABOVE = 4  # times the largest stack. A lost decimal point makes an amount 10 or 100 times too large.
 
 
 def typed(field: str) -> str:
     """A field's text, without the stray spaces that a phone's keyboard leaves."""
-    return unicodedata.normalize("NFC", " ".join(request.form.get(field, "").split()))
+    return one_line(request.form.get(field, ""))
 
 
 @contextmanager
@@ -41,15 +47,29 @@ def money_for(fields: Iterable[tuple[str, str]], symbol: str) -> poker.Money:
 
     The field `chip` overrules the chip, and an amount that names a currency overrules `symbol`.
     """
-    amounts = []
-    for field, what in (*fields, ("chip", "the smallest chip")):
-        if typed(field):
-            with about(what):
-                poker.Money.fitting([typed(field)], symbol=symbol)
-            amounts.append(typed(field))
-    money = poker.Money.fitting(amounts, symbol=symbol)
+    amounts = [
+        (typed(field), what) for field, what in (*fields, ("chip", "the smallest chip")) if typed(field)
+    ]
+    named = []
+    for text, what in amounts:
+        with about(what):
+            named.append(named_currency(text, symbol))
+    symbol = next(filter(None, named), symbol)
+    for text, what in amounts:
+        with about(what):
+            poker.Money.fitting([text], symbol=symbol)
+    money = poker.Money.fitting((text for text, _ in amounts), symbol=symbol)
     chip = amount_if_given("chip", "the smallest chip", poker.Money(money.symbol, chip=1))
-    return money if chip is None else poker.Money(money.symbol, chip)
+    return money if chip is None else money_with_chip(money.symbol, chip)
+
+
+def query_above(stacks: Iterable[int], chips: int, what: str, money: poker.Money, *, times: int = 1) -> None:
+    """Asks whether an amount was meant, if it is more than `times` the largest of `stacks`."""
+    if chips > times * (largest := max(stacks)):
+        typed_in, most = money.format(chips), money.format(largest)
+        confirm(
+            sentence(f"{what} is {typed_in}, though stacks only go up to {most}. Did you mean {typed_in}?")
+        )
 
 
 def has_cards(seat: int) -> bool:
@@ -79,6 +99,8 @@ def paid(table: poker.Table) -> Paid:
     each = amount_if_given("each", "what each paid", money)
     if each is None:
         each = max(seat.paid if chips is None else chips for seat, chips in zip(seats, given, strict=True))
+    else:
+        query_above((seat.paid + seat.stack for seat in seats), each, "what each paid", money)
     amounts = {
         seat.name: seat.paid if seat.name in folded else min(each, seat.paid + seat.stack) for seat in seats
     } | {seat.name: chips for seat, chips in zip(seats, given, strict=True) if chips is not None}
@@ -93,8 +115,8 @@ def paid(table: poker.Table) -> Paid:
 
 
 def showdown(hand: poker.Hand) -> Show | Winners:
-    """The pyramids of those still in or, from the other form, the winners of each pot's rows."""
-    if "owner" in request.form:
+    """The pyramids of those still in or, if the other button was tapped, the winners of each pot's rows."""
+    if "owner" in request.form and typed("by") != "winners":
         owners = request.form.getlist("owner")
         if not all(owners) or len(set(owners)) < len(owners):
             raise InputError("say whose each pyramid is")

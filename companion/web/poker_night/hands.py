@@ -12,7 +12,13 @@ from companion.night.state import Change, Night
 from companion.web.access import open_to_guests
 from companion.web.learn.replay import render_replay
 from companion.web.poker_night import forms
-from companion.web.poker_night.saved import NIGHT_ADDRESS, change, saved_nights
+from companion.web.poker_night.saved import (
+    NIGHT_ADDRESS,
+    change_or_preview,
+    saved_nights,
+    shown_at,
+    version_seen,
+)
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Winners
 
@@ -30,8 +36,15 @@ class Found(NamedTuple):
 def show(night_id: int, number: int) -> str:
     night = saved_nights().get(night_id)
     _, before, entry = _find(night, number)
-    rounds = _rounds(before, entry.betting) if entry.replays_from(before) else {}
-    return render_template("poker_night/hand.html", night=night, number=number, entry=entry, rounds=rounds)
+    rounds = _rounds(before, entry.betting) if entry.betting_fits(before) else {}
+    return render_template(
+        "poker_night/hand.html",
+        night=night,
+        number=number,
+        entry=entry,
+        rounds=rounds,
+        replays=entry.replays_from(before),
+    )
 
 
 @blueprint.get("/replay")
@@ -44,21 +57,15 @@ def replay(night_id: int, number: int) -> str:
 
 
 @blueprint.route("/correction", methods=["GET", "POST"])
-def correction(night_id: int, number: int) -> str:
+def correction(night_id: int, number: int) -> Response:
     """The form. Posting other amounts to it saves nothing, and gives the showdown for their pots."""
-    night = saved_nights().get(night_id)
+    nights, is_posted = saved_nights(), request.method == "POST"
+    night = nights.get(night_id)
+    if is_posted and "pots" in request.form:
+        night = nights.as_seen(night_id, version_seen())
     _, before, entry = _find(night, number)
-    betting = corrections.betting_for(entry, before, forms.paid(before) if request.method == "POST" else None)
-    table = played(before, betting)
-    named = [action.pots for action in entry.actions if isinstance(action, Winners)]
-    return render_template(
-        "poker_night/correction.html",
-        night=night,
-        number=number,
-        result=entry.result,
-        hand=table.hand or table.last_hand,
-        winners=named[0] if named and betting == entry.betting else (),
-    )
+    betting = corrections.betting_for(entry, before, forms.paid(before) if is_posted else None)
+    return _form(night, number, entry, played(before, betting))
 
 
 @blueprint.post("")
@@ -66,19 +73,48 @@ def correct(night_id: int, number: int) -> Response:
     def decide(night: Night) -> Change:
         ledger, before, entry = _find(night, number)
         betting = corrections.betting_for(entry, before, forms.paid(before))
-        hand = played(before, betting).hand
-        showdown = [forms.showdown(hand)] if hand else []
+        table = played(before, betting)
+        if table.hand and request.form.get("pots", _pots_of(table)) != _pots_of(table):
+            abort(_form(night, number, entry, table))  # the winners were named for other pots
+        showdown = [forms.showdown(table.hand)] if table.hand else []
         return corrections.correct_hand(night, ledger, number, [*betting, *showdown])
 
-    return change(night_id, decide, then=url_for(".show", number=number))
+    back, then = url_for(".correction", number=number), url_for(".show", number=number)
+    return change_or_preview(night_id, decide, back=back, then=then)
 
 
 @blueprint.post("/void")
 def void(night_id: int, number: int) -> Response:
-    return change(
+    address = url_for(".show", number=number)
+    return change_or_preview(
         night_id,
         lambda night: corrections.void_hand(night, _find(night, number).ledger, number),
-        then=url_for(".show", number=number),
+        back=address,
+        then=address,
+    )
+
+
+def _form(night: Night, number: int, entry: Entry, table: poker.Table) -> Response:
+    named = [action.pots for action in entry.actions if isinstance(action, Winners)]
+    page = render_template(
+        "poker_night/correction.html",
+        night=night,
+        number=number,
+        entry=entry,
+        hand=table.hand or table.last_hand,
+        winners=named[0] if named else (),
+        pots=_pots_of(table),
+        has_other_pots=request.form.get("pots", _pots_of(table)) != _pots_of(table),
+    )
+    return shown_at(url_for(".correction", number=number), page)
+
+
+def _pots_of(table: poker.Table) -> str:
+    """Who is in each pot, by seat. A showdown that was entered for other pots cannot be used."""
+    if table.hand is None:
+        return "none"
+    return " ".join(
+        "".join(str(table.dealt_in.index(name)) for name in pot.contenders) for pot in table.hand.pots
     )
 
 

@@ -8,10 +8,9 @@ from werkzeug import Response
 from companion.night import corrections, exchange, spreadsheet
 from companion.night.standings import stacks_by_hand
 from companion.web.access import open_to_guests
-from companion.web.poker_night.saved import NIGHT_ADDRESS, change, saved_nights
+from companion.web.poker_night.saved import NIGHT_ADDRESS, change_or_preview, saved_nights
 
 PAGE_SIZE = 50
-EXPORTS = {"csv": spreadsheet.to_csv, "json": exchange.to_json}
 
 blueprint = Blueprint("night_history", __name__, url_prefix=NIGHT_ADDRESS)
 
@@ -36,9 +35,10 @@ def index(night_id: int) -> str:
 @blueprint.post("/strike")
 def strike(night_id: int) -> Response:
     place = request.form.get("entry", -1, type=int)
-    return change(
+    return change_or_preview(
         night_id,
         lambda night: corrections.strike_rebuy(night, saved_nights().ledger(night), place),
+        back=url_for(".index"),
         then=url_for(".index"),
     )
 
@@ -47,8 +47,14 @@ def strike(night_id: int) -> Response:
 def export(night_id: int, kind: str) -> Response:
     nights = saved_nights()
     night = nights.get(night_id)
+    ledger, decimal_comma = nights.ledger(night), request.args.get("decimal") == "comma"
+    content = (
+        exchange.to_json(night, ledger)
+        if kind == "json"
+        else spreadsheet.to_csv(night, ledger, decimal_comma=decimal_comma)
+    )
     return send_file(
-        io.BytesIO(EXPORTS[kind](night, nights.ledger(night))),
+        io.BytesIO(content),
         mimetype="text/csv" if kind == "csv" else "application/json",
         as_attachment=True,
         download_name=f"poker-night-{night.started_at.astimezone():%Y-%m-%d}.{kind}",

@@ -3,12 +3,14 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from companion.night import counting
+from companion.night import adjustments, counting
 from companion.night.standings import known_names
 from companion.night.state import Change, Night
+from companion.web.confirming import confirm_if_asked
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import NIGHT_ADDRESS, change, saved_nights, to_table
 from pyramid_core.poker.actions import End, Join, Leave, Rebuy, Rename, SitIn, SitOut
+from pyramid_core.poker.showdown.names import name_key
 
 blueprint = Blueprint("night_players", __name__, url_prefix=NIGHT_ADDRESS)
 
@@ -16,20 +18,25 @@ blueprint = Blueprint("night_players", __name__, url_prefix=NIGHT_ADDRESS)
 @blueprint.get("/players")
 def index(night_id: int) -> str:
     nights = saved_nights()
-    return render_template(
-        "poker_night/players.html", night=nights.get(night_id), names=known_names(nights.all())
-    )
+    night = nights.get(night_id)
+    if night.discarded:
+        return render_template("poker_night/discarded.html", night=night)
+    return render_template("poker_night/players.html", night=night, names=known_names(nights.all()))
 
 
 @blueprint.post("/rebuy")
 def rebuy(night_id: int) -> Response:
-    return change(night_id, lambda night: night.play([Rebuy(_player(), _chips(night, "the rebuy"))]))
+    return change(night_id, lambda night: night.play([Rebuy(_player(), _bought(night, "the rebuy"))]))
 
 
 @blueprint.post("/join")
 def join(night_id: int) -> Response:
-    name, after = _player() or forms.typed("name"), request.form.get("after") or None
-    return change(night_id, lambda night: night.play([Join(name, _chips(night, "the buy-in"), after)]))
+    def decide(night: Night) -> Change:
+        known = {name_key(name): name for name in night.table.stacks}  # one who left may be typed in again
+        name = _player() or known.get(name_key(forms.typed("name")), forms.typed("name"))
+        return night.play([Join(name, _bought(night, "the buy-in"), request.form.get("after") or None)])
+
+    return change(night_id, decide)
 
 
 @blueprint.post("/sit-out")
@@ -47,7 +54,8 @@ def leave(night_id: int) -> Response:
     def decide(night: Night) -> Change:
         if night.stacks_known:
             return night.play([Leave(_player())])
-        return counting.cash_out(night, _player(), _chips(night, f"{_player()}’s stack"))
+        chips = _chips(night, f"{_player()}’s stack")
+        return night.add(lambda table: counting.cash_out(table, _player(), chips))
 
     return change(night_id, decide)
 
@@ -57,6 +65,11 @@ def rename(night_id: int) -> Response:
     return change(night_id, lambda night: night.play([Rename(_player(), forms.typed("name"))]))
 
 
+@blueprint.post("/adjustments")
+def move_adjustments(night_id: int) -> Response:
+    return change(night_id, lambda night: night.add(adjustments.into_stacks))
+
+
 @blueprint.post("/end")
 def end(night_id: int) -> Response:
     return change(night_id, lambda night: night.play([End()]))
@@ -64,6 +77,7 @@ def end(night_id: int) -> Response:
 
 @blueprint.post("/discard")
 def discard(night_id: int) -> Response:
+    confirm_if_asked("Take this night out of the list and the results? It can be brought back.")
     saved_nights().set_discarded(night_id, True)
     return redirect(url_for("nights.index"), 303)
 
@@ -80,3 +94,12 @@ def _player() -> str:
 
 def _chips(night: Night, what: str) -> int:
     return forms.amount("chips", what, night.table.rules.money)
+
+
+def _bought(night: Night, what: str) -> int:
+    chips, stacks = (
+        _chips(night, what),
+        (night.settings.buy_in, *(each.holding for each in night.table.players)),
+    )
+    forms.query_above(stacks, chips, what, night.table.rules.money, times=forms.FAR_ABOVE)
+    return chips

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from companion.night.differences import differences
 from companion.night.state import Change, Night
 from companion.store.nights import Nights, NoSuchNightError, StaleError
+from companion.web.confirming import fields_to_send_again
 from companion.web.errors import error_response
 from companion.web.storage import current_database
 
@@ -41,10 +43,49 @@ def version_seen() -> int:
     return request.form.get("version", 0, type=int)
 
 
+def request_key() -> str | None:
+    """The same for a tap and for that tap sent again."""
+    return request.headers.get("Idempotency-Key") or None
+
+
+@blueprint.app_template_global()
+def stamp_of(night: Night) -> str:
+    """Differs whenever a screen of this night would."""
+    return f"{night.version} {night.discarded} {night.successor}"
+
+
 def change(night_id: int, decide: Callable[[Night], Change], *, then: str | None = None) -> Response:
     """Saves what `decide` makes of the night, and goes on to `then` or else to the table."""
-    saved_nights().change(night_id, version_seen(), decide)
+    saved_nights().change(night_id, version_seen(), decide, key=request_key())
     return redirect(then, 303) if then else to_table(night_id)
+
+
+def change_or_preview(night_id: int, decide: Callable[[Night], Change], *, back: str, then: str) -> Response:
+    """A page's form sends `preview`, and is shown what would change. That page sends it again without."""
+    if "preview" not in request.form:
+        return change(night_id, decide, then=then)
+    night = saved_nights().as_seen(night_id, version_seen())
+    return preview(night, decide(night), back=back, address=request.path, fields=fields_to_send_again())
+
+
+def preview(
+    night: Night, change: Change, *, back: str, address: str, fields: list[tuple[str, str]]
+) -> Response:
+    page = render_template(
+        "poker_night/preview.html",
+        night=night,
+        summary=change.summary,
+        changes=differences(night, change),
+        back=back,
+        address=address,
+        fields=fields,
+    )
+    return shown_at(back, page)
+
+
+def shown_at(address: str, page: str) -> Response:
+    """A page that answers a form without saving it. A reload must go to `address`, and not send it again."""
+    return Response(page, mimetype="text/html", headers={"Content-Location": address})
 
 
 def to_table(night_id: int) -> Response:

@@ -1,13 +1,23 @@
-"""The table: playing a hand, and settling up when the game is over. Nothing here reads the whole ledger."""
+"""The table: playing a hand, and settling up when the game is over. No hand reads the whole ledger."""
 
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
 from companion.night import counting, settling, taps
 from companion.night.state import Change, Night
+from companion.store.nights import NoSuchNightError
 from companion.web.access import Role, current_lan, is_host, open_to_guests
+from companion.web.confirming import confirm
 from companion.web.poker_night import forms
-from companion.web.poker_night.saved import NIGHT_ADDRESS, change, saved_nights, to_table, version_seen
+from companion.web.poker_night.saved import (
+    NIGHT_ADDRESS,
+    change,
+    request_key,
+    saved_nights,
+    stamp_of,
+    to_table,
+    version_seen,
+)
 from pyramid_core import InputError
 from pyramid_core.poker.actions import Forfeit
 
@@ -20,11 +30,16 @@ def show(night_id: int) -> str:
     night = saved_nights().get(night_id)
     table, lan = night.table, current_lan()
     guest_link = lan.link(Role.GUEST, url_for(".show")) if lan and is_host() else None
+    if night.discarded:
+        return render_template("poker_night/discarded.html", night=night)
     if table.is_over:
-        chat = settling.as_text(table, night.payments)
+        chat = settling.as_text("Pyramid poker", table.nets, table.rules.money, night.payments)
         return render_template("poker_night/settle_up.html", night=night, chat=chat, guest_link=guest_link)
     if not night.stacks_known:
-        return render_template("poker_night/buy_ins.html", night=night, guest_link=guest_link)
+        counted = counting.last_count(saved_nights().ledger(night))
+        return render_template(
+            "poker_night/buy_ins.html", night=night, counted=counted, guest_link=guest_link
+        )
     offered = taps.offered(table)
     next_hand = forms.hand_so_far(table) if offered else None
     return render_template(
@@ -34,9 +49,13 @@ def show(night_id: int) -> str:
 
 @blueprint.get("/version")
 @open_to_guests
-def version(night_id: int) -> dict[str, int]:
+def version(night_id: int) -> dict[str, int | str]:
     """What every open screen asks once a second, to learn whether it is out of date."""
-    return {"version": saved_nights().version(night_id)}
+    try:
+        night = saved_nights().get(night_id)
+    except NoSuchNightError:
+        return {"version": 0}
+    return {"version": night.version, "stamp": stamp_of(night)}
 
 
 @blueprint.post("/tap")
@@ -72,7 +91,11 @@ def count(night_id: int) -> Response:
             player.name: forms.amount(f"stack-{seat}", f"{player.name}’s stack", night.table.rules.money)
             for seat, player in enumerate(night.seated)
         }
-        return counting.count_up(night, counted, share_difference=bool(forms.typed("share")))
+        share, gap = bool(forms.typed("share")), abs(counting.discrepancy(night.table, counted))
+        if share and gap > night.settings.buy_in:
+            out_by = night.table.rules.money.format(gap)
+            confirm(f"The count is out by {out_by}, which is more than a buy-in. Share that among them?")
+        return night.add(lambda table: counting.count_up(table, counted, share_difference=share))
 
     return change(night_id, decide)
 
@@ -84,5 +107,5 @@ def tick(night_id: int) -> Response:
 
 @blueprint.post("/undo")
 def undo(night_id: int) -> Response:
-    saved_nights().undo(night_id, version_seen())
+    saved_nights().undo(night_id, version_seen(), key=request_key())
     return to_table(night_id)

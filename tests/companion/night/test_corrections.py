@@ -1,9 +1,14 @@
+import threading
+
 import pytest
 
-from pyramid_core.poker import showdown
+from companion.night import corrections
+from companion.store.nights import StaleError
+from pyramid_core.poker.showdown import settlement
 from tests.companion.night.host import numbered, pyramids, winners, words
 
 FIVE_EACH = numbered("paid", "555")
+SIX_EACH = numbered("paid", "666")
 
 
 @pytest.fixture
@@ -59,19 +64,133 @@ def test_a_void_hand_can_be_entered_again(host):
     assert host.stacks == [28, 19, 13]
 
 
-def test_a_later_hand_that_could_not_have_been_played_is_named(host):
-    conflict = host.refused("hands/1", **numbered("paid", ["20"] * 3), **winners("Ann"))
-    assert "conflicts with hand 2: Bo and Cy would have had no chips" in conflict
-    conflict = host.refused("hands/1", **numbered("paid", ["19"] * 3), **winners("Ann"))
-    assert "conflicts with hand 2: Bo had only $1, so cannot have paid $2" in conflict
+def short_game(host):
+    """Bo is all in for $4 in hand 2, having won nothing in hand 1."""
+    host.start(["Ann", "Bo", "Cy"], buy_in="10").hand("6", "Ann", "Ann", "Cy")
+    host.hand("6", "Cy")
+    return host
 
 
-def test_a_later_all_in_is_recomputed_for_the_new_stack(host):
-    host.tap("deal", *["checks-round"] * 4, "bet", "raise", "everyone-calls")
-    host.do("showdown", **winners("Bo"))
-    host.do("hands/1", **numbered("paid", ["16"] * 3), **winners("Ann", "Ann", "Bo"))
-    assert host.ledger[3].result.paid == {"Cy": 2, "Ann": 3, "Bo": 3}
-    assert host.ledger[3].summary == "Recomputed: Bo takes $8."
+def test_a_later_hand_that_could_not_have_been_played_stands_with_an_adjustment(host):
+    played = short_game(host).ledger[2].result
+    host.do("hands/1", **SIX_EACH, **winners("Bo", "Ann", "Cy"))
+    assert (host.ledger[3].result, host.stacks) == (played, [10, 0, 20])
+    assert host.night.table.nets == {"Ann": -6, "Bo": -4, "Cy": 10}
+    history = host.see("/history")
+    assert (
+        "hand 2 stands as played, with the stacks of the time. Carried to the settling up: Ann -$6, Bo +$6."
+        in history
+    )
+    assert "Bo $10 $0 +$6 −$4" in history
+    assert "Step through it" in host.see("/hands/2")
+    host.do("adjustments")
+    assert (host.stacks, host.night.table.nets["Bo"]) == ([4, 6, 20], -4)
+
+
+def test_correcting_a_hand_back_leaves_no_adjustment(host):
+    table = short_game(host).night.table
+    host.do("hands/1/void")
+    assert host.night.table.nets == {"Ann": -6, "Bo": -4, "Cy": 10}
+    host.do("hands/1", **SIX_EACH, **winners("Ann", "Ann", "Cy"))
+    assert (host.night.table, len(host.ledger)) == (table, 3)
+
+
+def test_a_correction_that_would_have_ended_the_game_leaves_debts_to_settle(host):
+    host.do("hands/1", **numbered("paid", ["20"] * 3), **winners("Ann"))
+    assert host.night.table.nets == {"Ann": 38, "Bo": -16, "Cy": -22}
+    assert "Cy owes $15 but has only $13" in host.refused("adjustments")
+
+
+def test_the_hand_being_played_stands_too(host):
+    short_game(host).tap("deal", "bet")
+    host.do("hands/2", **numbered("paid", "466"), **winners("Bo"), **winners("Cy", pot=1))
+    assert (host.night.table.dealt_in, host.night.table.hand.pot) == (("Ann", "Cy"), 3)
+    assert host.night.table.nets == {"Ann": 0, "Bo": 2, "Cy": -2}
+
+
+def test_a_finished_freezeout_stays_finished_unless_its_last_hand_is_corrected(host):
+    host.start(["Ann", "Bo"], buy_in="10", stack_1="30").hand("5", "Bo")
+    host.hand("5", "Bo")
+    host.do("hands/2/void")
+    assert not host.night.table.is_over
+    host.do("undo")
+    host.do("hands/1/void")
+    assert (host.night.table.is_over, host.night.payments) == (True, (("Ann", "Bo", 5, False),))
+
+
+def test_a_preview_says_what_changes_for_whom_and_saves_nothing(host):
+    before = short_game(host).night
+    page = words(host.send("hands/1", **SIX_EACH, **winners("Bo", "Ann", "Cy"), preview="on"))
+    assert "Ann Net $0 −$6 Adjustment $0 −$6 Bo Net −$10 −$4 Adjustment $0 +$6 New in" in page
+    assert host.night == before
+
+
+def test_amounts_that_make_other_pots_ask_for_the_showdown_again(host):
+    before, form = host.night, {**numbered("paid", "772"), "folded-2": "on", **winners("Cy")}
+    assert "change who is in the pots" in words(host.send("hands/1", **form, pots="012", preview="on"))
+    assert host.night == before
+
+
+def test_a_payment_that_is_unticked_after_its_hand_is_void_is_gone(host):
+    host.start(["Ann", "Bo"]).hand("5", "Ann")
+    host.do("end")
+    host.do("payments", payment=0)
+    host.do("hands/1/void")
+    assert host.night.payments == (("Bo", "Ann", 5, True), ("Ann", "Bo", 5, False))
+    host.do("payments", payment=0)
+    assert "Nobody owes anything." in host.see()
+
+
+@pytest.fixture
+def final_stacks(host):
+    """Bo's rebuy is a mistake."""
+    host.start(["Ann", "Bo", "Cy"], scoring="stacks", rebuys="on", chip="1")
+    host.do("rebuy", player="Bo", chips="20")
+    return host
+
+
+@pytest.mark.parametrize(
+    ("left_with", "rest", "nets"), [(10, (45, 5), [25, -15, -10]), (70, (0, 0), [-20, -30, 50])]
+)
+def test_a_rebuy_can_be_struck_out_after_somebody_has_left(final_stacks, left_with, rest, nets):
+    final_stacks.do("leave", player="Cy", chips=left_with)
+    final_stacks.do("strike", entry=1)
+    final_stacks.do("count", **numbered("stack", rest))
+    assert list(final_stacks.night.table.nets.values()) == nets
+
+
+def test_a_count_that_no_longer_adds_up_opens_the_night_and_is_offered_again(final_stacks, client):
+    final_stacks.do("count", **numbered("stack", (45, 5, 30)))
+    final_stacks.do("strike", entry=1)
+    assert "$20 too much, so the night is open again" in final_stacks.see("/history")
+    assert 'name="stack-0" value="45"' in client.get(final_stacks.address).text
+
+
+def test_a_shared_difference_goes_with_the_rebuy_that_caused_it(final_stacks):
+    final_stacks.do("count", **numbered("stack", (31, 7, 22)), share="on")
+    final_stacks.do("strike", entry=1)
+    assert (final_stacks.stacks, final_stacks.night.table.is_over) == ([31, 7, 22], True)
+
+
+def test_later_hands_are_not_written_again(host, database):
+    for _ in range(6):
+        host.hand("1", "Ann", "Bo", "Cy")
+    host.do("hands/1/void")
+    with database.read() as sql:
+        assert sql.execute("SELECT count(*) FROM night_entries WHERE event || books = ''").fetchone()[0] == 6
+    assert [entry.table.stacks["Bo"] for entry in host.ledger] == [20, 20] + [24] * 7
+
+
+def test_working_a_correction_out_blocks_nothing(host):
+    def decide(night):
+        tap = threading.Thread(target=host.tap, args=["deal"])
+        tap.start()
+        tap.join(30)
+        return corrections.void_hand(night, host.nights.ledger(night), 1)
+
+    with pytest.raises(StaleError):
+        host.nights.change(host.night.id, host.night.version, decide)
+    assert host.night.table.hand
 
 
 def test_a_payment_that_was_made_survives_a_correction(host):
@@ -97,7 +216,7 @@ def test_a_rebuy_can_be_struck_out(host):
 def test_a_later_version_that_rules_otherwise_changes_no_stored_payout(host, client, monkeypatch):
     host.hand("3", "Ann", "Bo", "Cy")
     payouts = host.ledger[3].result.payouts
-    monkeypatch.setattr(showdown, "third_of", lambda chips, row: chips * (row == 0))
+    monkeypatch.setattr(settlement, "third_of", lambda chips, row: chips * (row == 0))
     host.do("hands/1/void")
     assert host.ledger[3].result.payouts == payouts == {"Cy": 3, "Ann": 3, "Bo": 3}
     assert "takes $9" not in host.see("/hands/3")

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,7 +12,8 @@ from companion.night.spreadsheet import as_text_cell
 from companion.store.database import Database
 from companion.web import create_app
 from pyramid_core import InputError
-from tests.companion.night.host import AS_JSON, Host, pyramids
+from pyramid_core.poker.text.typed_books import settle_books
+from tests.companion.night.host import AS_JSON, Host, pyramids, winners, words
 
 
 @pytest.fixture
@@ -31,9 +33,9 @@ def exported(host, kind="json"):
     return host.client.get(f"{host.address}/export.{kind}").data
 
 
-def take_in(client, content):
+def take_in(client, content, **form):
     return client.post(
-        "/poker/nights/import", data={"night": (io.BytesIO(content), "a.json")}, headers=AS_JSON
+        "/poker/nights/import", data={"night": (io.BytesIO(content), "a.json"), **form}, headers=AS_JSON
     )
 
 
@@ -65,6 +67,32 @@ def test_importing_a_night_that_is_here_adds_no_second_one_and_can_be_undone(hos
     assert host.night.table == now
 
 
+def test_an_older_copy_is_not_imported_until_the_host_has_seen_what_it_takes_back(host, client):
+    earlier, then = exported(host), host.night.table
+    host.tap("everyone-calls", "checks-down")
+    host.do("showdown", **winners("Di"))
+    before = host.night
+    page = take_in(client, earlier, preview="on")
+    assert "Imported an older copy, which takes back 1 hand." in words(page)
+    assert "Di Net +€4.50 €0" in words(page)
+    assert host.night == before
+    client.post(
+        "/poker/nights/import", data=dict(re.findall(r'name="(file|version)" value="(\w+)"', page.text))
+    )
+    assert host.night.table == then
+    assert "takes back 1 hand" in host.see()
+
+
+def test_importing_the_very_same_copy_changes_nothing(host, client):
+    before = host.night
+    assert (take_in(client, exported(host), preview="on").location, host.night) == (host.address, before)
+
+
+def test_only_a_night_that_the_first_release_could_not_play_is_version_2(host):
+    assert json.loads(exported(host))["version"] == 1
+    assert json.loads(exported(host.start(double_bet="on")))["version"] == 2
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_file_that_an_editor_saved_again_imports_alike(host, encoding):
     text = json.dumps(json.loads(exported(host)), indent=2, ensure_ascii=False, sort_keys=True)
@@ -86,7 +114,7 @@ def test_split_accents_and_whole_numbers_with_a_point_import_alike(host):
         (lambda _: b'{"moves": []}', "not a poker night"),
         (lambda _: b"entry,event,hand\r\n", "not a poker night"),
         (lambda _: b" " * (exchange.MAX_BYTES + 1), "over 16 MB"),
-        (lambda content: content.replace(b'"version": 1', b'"version": 2'), "newer version"),
+        (lambda content: content.replace(b'"version": 1', b'"version": 3'), "newer version"),
         (lambda content: content.replace(b'"version": 1', b'"version": "1"'), "its version is '1'"),
         (lambda content: content.replace(b'"ledger"', b'"other"'), "'ledger' is missing"),
         (lambda content: content.replace(b': 30, "=1', b': 31, "=1'), "in entry 1, €15 went into the pot"),
@@ -134,9 +162,23 @@ def test_the_csv_has_a_row_for_each_player_after_each_entry(host):
     assert first_hand == [
         ("Zoë", "5.00", "15.00", "10.00"),
         ("'=1+1", "5.00", "0.00", "-5.00"),
-        ("Cy", "5.00", "0.00", "-5.00"),
+        ("Cyd", "5.00", "0.00", "-5.00"),
     ]
     assert {row["pyramid"] for row in rows if row["player"] == "Zoë"} == {"", "As / Kd Kc / 2c 3c 4c"}
+
+
+def test_the_csv_comes_with_decimal_commas_too(host):
+    assert (
+        "1;hand;1;Zoë;5,00;15,00;;;30,00;20,00;10,00;€;0,00" in exported(host, "csv?decimal=comma").decode()
+    )
+    assert "0,start,,Ann,,,,,20,20,0,¥,0" in exported(host.start(currency="¥"), "csv").decode()
+
+
+def test_the_csv_settles_up_as_the_night_does(host):
+    host.tap("void")
+    for kind in ("csv", "csv?decimal=comma"):
+        books = settle_books(exported(host, kind).decode("utf-8-sig"))
+        assert (books.nets, books.money) == (host.night.table.nets, host.night.table.rules.money)
 
 
 @pytest.mark.parametrize("name", ["=A1", "+1", "-Bo", "@x", "007", "1/2", "TRUE", "May 5", "＝A1", "'Bo"])

@@ -2,13 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.companion.night.tapping import DOUBLE_TAP_MILLISECONDS, button, stacks, tap_winners
 from tests.vision.samples import FOLDER, SHOWDOWN
-
-DOUBLE_TAP_MILLISECONDS = 350
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name).filter(visible=True)
 
 
 def tap(page, name):
@@ -17,17 +12,6 @@ def tap(page, name):
     button(page, name).tap()
     page.wait_for_timeout(DOUBLE_TAP_MILLISECONDS)
     expect(page.locator("[data-version]")).to_have_attribute("data-version", str(version + 1))
-
-
-def tap_winners(page, *names):
-    main_pot = page.locator("[data-pot]").first
-    for name in names:
-        for box in main_pot.get_by_role("checkbox", name=name).all():
-            box.tap()
-
-
-def stacks(page):
-    return page.locator(".seat b")
 
 
 def test_four_players_play_to_a_winner(page):

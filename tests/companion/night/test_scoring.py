@@ -260,3 +260,69 @@ def test_a_finished_hand_can_be_stepped_through_however_it_was_scored(host):
     )
     steps = [host.see(f"/hands/1/replay?step={step}") for step in (1, 2, 3)]
     assert "straight flush" in steps[-1]
+
+
+def test_k4_a_table_chooses_its_cap_no_ante_and_a_double_bet(host, client):
+    host.start(["Ann", "Bo"], ante="0", raises="1", double_bet="on").tap("deal", "checks-down")
+    host.do("showdown", by="winners")
+    assert "Nothing was bet" in host.see("/history")
+    host.tap("deal", *["checks-round"] * 3, "bet", "raise")
+    assert "Pot $6 no raises left" in host.see()
+    assert 'name="double-bet" checked' in client.get("/poker/nights/new").text
+
+
+def test_a_game_after_a_final_stacks_night_does_not_inherit_its_chip(host, client):
+    assert host.start(scoring="stacks").night.table.rules.money.chip == 1
+    assert 'name="chip" value=""' in client.get("/poker/nights/new").text
+    assert host.start(scoring="stacks", currency="¥").night.table.rules.money.chip == 100
+
+
+@pytest.mark.parametrize(
+    ("scoring", "path", "form"),
+    [
+        ("paid", "paid", {"each": "250"}),
+        ("bets", "rebuy", {"player": "Bo", "chips": "250"}),
+        ("bets", "join", {"name": "Eve", "chips": "250"}),
+        ("stacks", "count", {**numbered("stack", (250, 37.5, 20, 20)), "share": "on"}),
+    ],
+)
+def test_an_amount_far_above_every_stack_is_queried(host, scoring, path, form):
+    assert host.start(scoring=scoring, rebuys="on").refused(path, **form).endswith("?")
+    host.do(f"{path}?confirmed=yes", **form)
+
+
+@pytest.mark.parametrize("slip", [{"ante": "25"}, {"stack_1": "2000"}])
+def test_so_is_one_in_the_set_up(client, slip):
+    assert client.post("/poker/nights", data=set_up(**slip), headers=AS_JSON).headers["Needs-Confirming"]
+
+
+def test_a_tap_that_is_sent_again_counts_once_and_is_not_refused(host, client):
+    def twice(address, form):
+        headers = {"Idempotency-Key": address}
+        return {client.post(address, data=form, headers=headers).status_code for _ in range(2)}
+
+    host.start()
+    assert twice(f"{host.address}/tap", {"do": "deal", "version": 1}) == {303}
+    assert twice(f"{host.address}/undo", {"version": 2}) == {303}
+    assert twice(f"{host.address}/end", {"version": 2}) == {409}
+    assert host.night.version == 3
+
+
+def test_a_discarded_night_says_so_and_takes_no_taps(host):
+    host.start().hand("2", "Ann")
+    assert "It can be brought back" in host.refused("discard", ask="on")
+    host.do("discard?confirmed=yes", ask="on")
+    assert all("has been discarded" in host.see(page) for page in ("", "/players", "/history", "/hands/1"))
+    assert buttons(host) == []
+    assert "has been discarded" in host.refused("tap", do="deal")
+
+
+def test_names_that_differ_invisibly_are_one_name(host, client):
+    host.start(["Ann", "Bo", "Cy"], rebuys="on")
+    assert "Two players are called" in host.refused("join", name="A\u200bnn", chips="5")
+    assert "Two players are called" in host.refused("rename", player="Bo", name="Ann\u2060")
+    host.do("leave", player="Cy")
+    host.do("join", name="cy\u200e", chips="20")
+    host.do("end")
+    host.start(["Ann\u200b", "Mary\r\nJo"]).do("end")
+    assert "Ann 2 0 $0 Bo 1 0 $0 Cy 1 0 $0 Mary Jo 1" in words(client.get("/poker/nights/results"))

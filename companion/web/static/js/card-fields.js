@@ -13,6 +13,13 @@ export function setCardField(field, card, { doubtful = false, suggestions = [] }
   field.querySelector(".card").replaceWith(card ? cardElement(card, doubtful ? "doubtful" : "") : slotElement("+"));
 }
 
+/** What `setCardField` needs to show the same again. */
+export const cardFieldState = (field) => ({
+  card: inputOf(field).value,
+  doubtful: Boolean(field.querySelector(".doubtful")),
+  suggestions: field.dataset.suggestions?.split(" ").filter(Boolean) ?? [],
+});
+
 async function fill(field) {
   const fields = [...(field.closest("form") ?? document).querySelectorAll(".card-field")];
   const current = inputOf(field).value;
@@ -20,7 +27,7 @@ async function fill(field) {
     title: field.dataset.label,
     current,
     used: fields.map((other) => inputOf(other).value),
-    suggestions: field.dataset.suggestions?.split(" ").filter(Boolean),
+    suggestions: cardFieldState(field).suggestions,
     actions: current ? { clear: "Clear" } : {},
   });
   if (!answer) return;

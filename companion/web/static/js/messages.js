@@ -13,9 +13,17 @@ export function prose(text) {
   });
 }
 
-/** Shows a message over the page for long enough to read it. */
-export function toast(text) {
+/** Shows a message over the page for long enough to read it. With `actions`, as {label: function}, it stays. */
+export function toast(text, actions = {}) {
   const message = element("p", { class: "toast" }, ...prose(text));
+  for (const [label, act] of Object.entries(actions)) {
+    const button = element("button", { class: "button small", type: "button" }, label);
+    button.addEventListener("click", () => {
+      message.remove();
+      act();
+    });
+    message.append(button);
+  }
   document.getElementById("toasts").replaceChildren(message);
-  setTimeout(() => message.remove(), 2500 + 60 * text.length);
+  if (!Object.keys(actions).length) setTimeout(() => message.remove(), 2500 + 60 * text.length);
 }

@@ -3,39 +3,74 @@
 
 import { element } from "./elements.js";
 import { prose, toast } from "./messages.js";
-import { sendAsking } from "./requests.js";
+import { askPage } from "./requests.js";
+
+const OVERDUE_MILLISECONDS = 4000;
+const GIVE_UP_MILLISECONDS = 60_000;
 
 const announcer = element("p", { class: "visually-hidden", role: "status" });
 document.body.append(announcer);
 
 const main = document.querySelector("main");
 let shownPath = location.pathname;
+let swaps = 0;
+let unanswered; // The last tap, while it is not known whether it counted.
 
 export const isBusy = () => main.ariaBusy === "true";
 
-/** Loads a page into this one. `leaves` makes it a step that the browser's Back button undoes. */
-export async function swap(address, body, { leaves = false } = {}) {
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * Loads a page into this one. `leaves` makes it a step that the browser's Back button undoes.
+ * If a `form` sent it, the document is told that this was "answered" before the page is replaced.
+ */
+export async function swap(address, body, { leaves = false, form, key, signal } = {}) {
   main.ariaBusy = "true";
+  swaps++;
   try {
-    const response = await sendAsking(address, body);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    history[leaves ? "pushState" : "replaceState"](null, "", response.headers.get("Content-Location") ?? response.url);
-    show(page);
+    const page = await askPage(address, body, { key, signal });
+    if (form) document.dispatchEvent(new CustomEvent("answered", { detail: form }));
+    history[leaves ? "pushState" : "replaceState"](null, "", page.address);
+    document.getElementById("toasts").replaceChildren();
+    show(page.html);
   } finally {
     main.ariaBusy = "false";
   }
 }
 
-/** Like `swap`, with a refusal shown in `options.refusal` or as a message. A page that was out of date catches up. */
-export async function attempt(address, body, options) {
+/**
+ * Like `swap`, with a refusal shown in `options.refusal` or as a message. A page that was out of date catches up.
+ * A tap that gets no answer says so. Sent again, by the message's button or its own, it has the same key.
+ */
+export async function attempt(address, body, options = {}) {
   if (isBusy()) return;
-  try {
-    await swap(address, body, options);
-  } catch (error) {
-    if (error.status === 409) await attempt(location.href);
-    if (options?.refusal?.isConnected && error.status === 400) showRefusal(options.refusal, error.message);
-    else toast(error.message);
+  const tap = body instanceof URLSearchParams ? `${address} ${body}` : (body ?? address);
+  if (unanswered?.tap !== tap) unanswered = { tap, key: newKey() };
+  const { key } = unanswered;
+  const waiting = new AbortController();
+  const answer = swap(address, body, { ...options, key, signal: waiting.signal });
+  const sendAgain = async () => {
+    waiting.abort("sent again");
+    await answer.catch(() => {});
+    attempt(address, body, options);
+  };
+  const timers = [
+    setTimeout(() => toast("The app has not answered yet.", { "Send again": sendAgain }), OVERDUE_MILLISECONDS),
+    setTimeout(() => waiting.abort(), GIVE_UP_MILLISECONDS),
+  ];
+  const error = await answer.catch((failure) => failure);
+  timers.forEach(clearTimeout);
+  if (error?.isUnanswered) {
+    const doubt = body === undefined ? "" : " That tap may not have counted.";
+    if (waiting.signal.reason !== "sent again") toast(error.message + doubt, { "Send again": sendAgain, Close() {} });
+    return;
   }
+  unanswered = undefined;
+  if (!error) return;
+  document.getElementById("toasts").replaceChildren();
+  if (error.status === 409 && body !== undefined) await attempt(location.href);
+  if (options.refusal?.isConnected && error.status === 400) showRefusal(options.refusal, error.message);
+  else toast(error.message);
 }
 
 function showRefusal(place, text) {
@@ -46,14 +81,24 @@ function showRefusal(place, text) {
   place.scrollIntoView({ block: "nearest" });
 }
 
-function show(page) {
+/** Catches up with what another screen has done. It never holds a tap up, and gives way to one. */
+export async function refresh({ signal } = {}) {
+  const isInUse = () => document.querySelector("dialog[open], [aria-busy=true]");
+  if (isInUse()) return;
+  const before = swaps;
+  const page = await askPage(location.href, undefined, { signal });
+  if (before === swaps && !isInUse()) show(page.html);
+}
+
+function show(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
   const isSamePage = location.pathname === shownPath;
   const focused = document.activeElement.id;
   const fresh = page.querySelector("main");
   if (isSamePage) keepFromBefore(fresh);
+  document.dispatchEvent(new Event("swapping"));
   shownPath = location.pathname;
   document.title = page.title;
-  document.getElementById("toasts").replaceChildren();
   main.className = fresh.className;
   main.replaceChildren(...fresh.childNodes);
   (document.getElementById(focused) ?? main).focus({ preventScroll: true });
@@ -75,8 +120,9 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return;
   const address = submitter?.getAttribute("formaction") ?? form.action;
-  const options = { leaves: form.matches("[data-leaves]"), refusal: form.querySelector("[data-refusal]") };
-  attempt(address, new URLSearchParams(new FormData(form, submitter)), options);
+  const fields = new FormData(form, submitter);
+  const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+  attempt(address, body, { form, leaves: form.matches("[data-leaves]"), refusal: form.querySelector("[data-refusal]") });
 });
 
 document.addEventListener("click", (event) => {

@@ -1,6 +1,6 @@
 // Fills a form's pyramids from a picture, and sees that a person confirms them, the doubtful cards first.
 
-import { setCardField } from "../card-fields.js";
+import { cardFieldState, setCardField } from "../card-fields.js";
 import { pickCard } from "../card-picker.js";
 import { onPicture, pictureForm } from "../picture.js";
 import { askJson } from "../requests.js";
@@ -9,8 +9,8 @@ const FACE_DOWN = Array(6).fill(null);
 
 const fieldsOf = (root) => [...root.querySelectorAll(".card-field")];
 const cardIn = (field) => field.querySelector("input").value;
-const isDoubtful = (field) => Boolean(field.querySelector(".doubtful"));
-const suggestionsFor = (field) => field.dataset.suggestions?.split(" ").filter(Boolean) ?? [];
+const isDoubtful = (field) => cardFieldState(field).doubtful;
+const suggestionsFor = (field) => cardFieldState(field).suggestions;
 
 /** A pyramid is six of {card, sure, alternatives}, with null for a card that lies face down. */
 export function lay(hand, pyramid = FACE_DOWN) {
@@ -31,20 +31,24 @@ export function nameOwner(hand, name) {
 }
 
 /**
- * Wires up `form`. `place(pyramids)` lays a picture's pyramids in the form's hands, and returns a word of advice, or "".
+ * Wires up `form`, or the part of one that has the cards. `place(pyramids)` lays a picture's pyramids in the form's hands, and returns a word of advice, or "".
  * Returns a function that forgets the picture.
  */
 export function enterCards(form, place) {
   const [note, check, submit, confirming] = ["reading", "check-cards", "submit-cards", "confirming"].map((part) =>
     form.querySelector(`[data-${part}]`),
   );
+  const reading = form.querySelector("[name=reading]"); // What was said of the picture, if there was one.
+  const changed = () => form.dispatchEvent(new Event("change", { bubbles: true }));
   const inPlay = () => fieldsOf(form).filter((field) => !field.closest(".hand").querySelector("[data-folded]:checked"));
   // After a picture, a gap in a pyramid is a card that could not be read.
-  const isUnread = (field) => !confirming.hidden && !cardIn(field) && hasCards(field.closest(".hand"));
+  const isUnread = (field) => reading.value && !cardIn(field) && hasCards(field.closest(".hand"));
   const toCheck = () => inPlay().filter((field) => isDoubtful(field) || isUnread(field));
 
   function update() {
     const count = toCheck().length;
+    if (note.textContent !== reading.value) note.textContent = reading.value;
+    confirming.hidden = !reading.value;
     check.textContent = `Check ${count} doubtful card${count === 1 ? "" : "s"}`;
     check.hidden = count === 0;
     submit.hidden = submit.disabled = count > 0;
@@ -63,8 +67,8 @@ export function enterCards(form, place) {
       // A guess elsewhere gives way to what the person has just seen.
       for (const other of fieldsOf(form)) if (cardIn(other) === card) setCardField(other, "");
       setCardField(field, card);
+      changed();
     }
-    update();
     (check.hidden ? submit : check).focus({ preventScroll: true });
   }
 
@@ -81,18 +85,17 @@ export function enterCards(form, place) {
 
   onPicture(form.querySelector(".picture-input"), async (file) => {
     const { pyramids, advice } = await askJson(form.dataset.readAt, pictureForm(file));
-    note.textContent = [place(pyramids), "Compare the cards with the table, and tap any that is wrong.", ...advice].join(" ");
-    confirming.hidden = false;
+    reading.value = [place(pyramids), "Compare the cards with the table, and tap any that is wrong.", ...advice].join(" ");
     doubtRepeats();
-    update();
+    changed();
   });
   check.addEventListener("click", checkDoubtfulCards);
   form.addEventListener("change", update);
+  update();
 
   return () => {
-    note.textContent = "";
-    confirming.hidden = true;
-    update();
+    reading.value = "";
+    changed();
   };
 }
 

@@ -1,19 +1,29 @@
 // Keeps a night's page in step with the other screens, and keeps this one from going to sleep.
 
 import { askJson } from "../requests.js";
-import { attempt } from "../swap.js";
+import { refresh } from "../swap.js";
 
 const POLL_MILLISECONDS = 1000;
+const PATIENCE_MILLISECONDS = 5000;
 
-const shown = () => document.querySelector("[data-version]")?.dataset;
+const shown = () => document.querySelector("[data-stamp]")?.dataset;
 let wakeLock;
 
 async function catchUp() {
-  const address = shown().versionAt;
-  const answer = await askJson(address).catch(() => null);
-  if (shown()?.versionAt !== address) return;
-  document.querySelector("[data-offline]").hidden = answer !== null;
-  if (answer?.version > Number(shown().version)) await attempt(location.href);
+  const { stampAt, stamp, follows } = shown();
+  let failure;
+  try {
+    const answer = await askJson(stampAt, undefined, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+    const isStale = answer.stamp !== stamp && shown()?.stamp === stamp;
+    if (isStale) await refresh({ signal: AbortSignal.timeout(4 * PATIENCE_MILLISECONDS) });
+  } catch (error) {
+    failure = error;
+  }
+  if (shown()?.stampAt !== stampAt) return;
+  const isShutOut = failure?.status === 403;
+  document.querySelector("[data-shut-out]").hidden = !isShutOut;
+  document.querySelector("[data-offline]").hidden = !failure || isShutOut;
+  if (shown().follows && shown().follows !== follows) location.assign(shown().follows);
 }
 
 async function stayAwake() {
@@ -22,7 +32,8 @@ async function stayAwake() {
 }
 
 async function watch() {
-  if (shown() && !document.hidden) await Promise.all([catchUp(), stayAwake()]);
+  const isOfOneNight = document.querySelector("[data-version]");
+  if (shown() && !document.hidden) await Promise.all([catchUp(), isOfOneNight && stayAwake()]);
   setTimeout(watch, POLL_MILLISECONDS);
 }
 

@@ -1,6 +1,7 @@
 // The script of every page of a night. The pages are plain forms; this makes them quick and keeps them current.
 
-import { attempt } from "../swap.js";
+import "../drafts.js";
+import "../swap.js";
 import "./copy.js";
 import "./live.js";
 import "./showdown.js";
@@ -25,12 +26,25 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  const { importTo, foldsFor } = target.dataset;
-  if (foldsFor) target.closest(".entry").lastElementChild.placeholder = target.checked ? foldsFor : "same";
-  if (importTo && target.files.length) {
-    const form = new FormData();
-    form.append("night", target.files[0]);
-    target.value = "";
-    attempt(importTo, form, { leaves: true });
+  if (target.dataset.foldsFor) showFold(target);
+  if ("sends" in target.dataset && target.files.length) {
+    target.form.requestSubmit();
+    target.value = ""; // Or the same file, chosen again, would not count as a change.
   }
 });
+
+function showFold(box) {
+  box.closest(".entry").lastElementChild.placeholder = box.checked ? box.dataset.foldsFor : "same";
+}
+
+/** Makes the page match what a draft has put back. */
+function showDrafts() {
+  document.querySelectorAll("[data-folds-for]").forEach(showFold);
+  const lines = [...document.querySelectorAll(".line-up")];
+  const last = lines.findLastIndex((line) => line.querySelector("input")?.value);
+  for (const line of lines.slice(0, last + 1)) line.hidden = false;
+  if (lines.length) document.querySelector("[data-add-line]").hidden = !lines.at(-1).hidden;
+}
+
+document.addEventListener("swapped", showDrafts);
+showDrafts();

@@ -1,9 +1,13 @@
 // The "Rule on a pot" page: the form, and the ruling that takes its place.
+// A ruling is a step in the browser's history, so that Back, Forward and a reload all find it.
 
+import "../drafts.js";
 import { prose } from "../messages.js";
-import { send } from "../requests.js";
+import { askPage } from "../requests.js";
 import { enterCards, handFor, isFaceDown, lay, nameOwner } from "./cards-entry.js";
 import "./copy.js";
+
+const PATIENCE_MILLISECONDS = 10_000;
 
 const form = document.getElementById("pot");
 const ruling = document.getElementById("ruling");
@@ -17,7 +21,9 @@ function showSeats(count) {
   addSeat.hidden = !hands.at(-1).hidden;
 }
 
-function show(part) {
+function show() {
+  const part = history.state?.ruling ? ruling : form;
+  ruling.innerHTML = history.state?.ruling ?? "";
   form.hidden = part !== form;
   ruling.hidden = part !== ruling;
   (part === ruling ? ruling : document.getElementById("main")).focus();
@@ -56,18 +62,18 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   problem.replaceChildren();
   try {
-    const answer = await send(form.action, new URLSearchParams(new FormData(form, event.submitter)));
-    ruling.innerHTML = await answer.text();
-    show(ruling);
+    const fields = new URLSearchParams(new FormData(form, event.submitter));
+    const { html } = await askPage(form.action, fields, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+    history[history.state?.ruling ? "replaceState" : "pushState"]({ ruling: html }, "");
+    show();
   } catch (error) {
-    form.hidden = false;
-    ruling.hidden = true;
+    if (history.state?.ruling) history.back();
     problem.replaceChildren(...prose(error.message));
     problem.scrollIntoView({ block: "center" });
   }
 });
 
-ruling.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-again]")) {
     // The same people play the next hand, with the same chips.
     for (const hand of hands) lay(hand);
@@ -75,5 +81,11 @@ ruling.addEventListener("click", ({ target }) => {
     for (const amount of form.querySelectorAll("[name=pot], [name^=paid-]")) amount.value = "";
     forgetPicture();
   }
-  if (target.closest("[data-again], [data-edit]")) show(form);
+  if (target.closest("#ruling :is([data-again], [data-edit])")) history.back();
 });
+
+const isTaken = (hand) => [...hand.querySelectorAll("input")].some((field) => (field.type === "checkbox" ? field.checked : field.value));
+
+showSeats(hands.findLastIndex(isTaken) + 1);
+addEventListener("popstate", show);
+if (history.state?.ruling) show();

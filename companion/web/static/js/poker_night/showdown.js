@@ -5,9 +5,9 @@ import { enterCards, handFor, isFaceDown, lay, nameOwner } from "./cards-entry.j
 function wireCards(form) {
   const hands = [...form.querySelectorAll(".hand")];
   const owners = hands.map((hand) => hand.querySelector("select"));
-  const names = owners.map((owner) => owner.value);
-  let before = names;
-  let goClockwise = false;
+  const names = [...owners[0].options].slice(1).map((option) => option.value);
+  const clockwise = form.querySelector("[data-clockwise] input");
+  let before;
 
   function setOwners(chosen) {
     before = chosen;
@@ -16,6 +16,9 @@ function wireCards(form) {
       nameOwner(hands[seat], name || `Pyramid ${seat + 1}`);
     });
   }
+
+  setOwners(owners.map((owner) => owner.value));
+  clockwise.parentElement.hidden = !clockwise.checked;
 
   enterCards(form, (pyramids) => {
     if (pyramids.length === 1) {
@@ -29,8 +32,9 @@ function wireCards(form) {
     hands.forEach((hand, seat) => lay(hand, shown[seat]));
     // A picture does not say who sits where, and money must not move on a guess.
     setOwners(names.map(() => ""));
-    goClockwise = shown.length === hands.length;
-    if (goClockwise) return "Say whose one pyramid is, and the others follow clockwise.";
+    clockwise.checked = shown.length === hands.length;
+    clockwise.parentElement.hidden = !clockwise.checked;
+    if (clockwise.checked) return "Say whose one pyramid is, and the others follow clockwise.";
     return `Only ${shown.length} of the ${hands.length} pyramids were found. Photograph the rest one by one, and say whose each is.`;
   });
 
@@ -41,8 +45,7 @@ function wireCards(form) {
     const turned = names.map((_, other) => names[(other + turn) % names.length]);
     const swapped = before.map((name) => (name === target.value ? before[seat] : name));
     swapped[seat] = target.value;
-    setOwners(goClockwise ? turned : swapped);
-    goClockwise = false;
+    setOwners(clockwise.checked ? turned : swapped);
   });
 }
 
