@@ -2,9 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 
-from pyramid_core import Card, InputError, patience
+from pyramid_core import Card
 from pyramid_core.patience import Hint, Position
 from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.follower import Follower
@@ -30,19 +29,17 @@ class Outlook:
     def of(follower: Follower) -> "Outlook | None":
         if (position := follower.position) is None:
             return None
-        unread = tuple(follower.unread())
-        is_in_play = not (follower.question or follower.is_dealing or position.is_over)
-        why_no_hint = _why_no_hint(position, unread) if is_in_play else None
+        question, doubts = follower.question, follower.doubts
         return Outlook(
             position=position,
-            question=follower.question,
-            can_be_excused=follower.innocent_account() is not None,
+            question=question.event if question and question.blocks and question.kind != "card" else None,
+            can_be_excused=question is not None and question.kind == "hand",
             is_dealing=follower.is_dealing,
-            doubts={place: follower.readings(place) for place in follower.doubts()},
-            unread=unread,
-            stock=follower.stock_range(),
-            hint=_hint(position) if is_in_play and not why_no_hint else None,
-            why_no_hint=why_no_hint,
+            doubts={place: cards for place, cards in doubts.items() if not isinstance(place, tuple)},
+            unread=tuple(at for at, cards in doubts.items() if not cards and not isinstance(at, tuple)),
+            stock=follower.stock_range,
+            hint=follower.hint(),
+            why_no_hint=follower.why_no_hint(),
         )
 
     @property
@@ -56,18 +53,3 @@ class Outlook:
         counts = Counter(card.rank for card in self.position.unseen())
         counts.update(card.rank for place in self.unread if (card := self.position.card_at(place)))
         return {Card(rank): counts[rank] for rank in range(1, 14)}
-
-
-def _why_no_hint(position: Position, unread: tuple[Place, ...]) -> str | None:
-    if {*position.exposed(), "waste", "stock"}.intersection(unread):
-        return "A card in play could not be read. Move it a little, or say what it is."
-    try:
-        position.check()
-    except InputError:
-        return "Fair play could not leave the cards like this, so there are no hints until it could."
-    return None
-
-
-@lru_cache(maxsize=4)
-def _hint(position: Position) -> Hint:
-    return patience.hint(position)

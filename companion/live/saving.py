@@ -39,7 +39,7 @@ class Saver:
 
     def _save(self, follower: Follower) -> None:
         game, saved = follower.game(), self.saved
-        if game is None or not (saved or (follower.record and follower.record.has_moves)):
+        if game is None or not (saved or follower.has_moves):
             return
         if saved is None:
             self.saved = self._games.get(self._games.create(game, source="camera", may_end_deal=True))

@@ -14,12 +14,12 @@ from companion.live.outlook import Outlook
 from companion.live.saving import Saver
 from companion.store.patience_games import PatienceGames
 from companion.store.saved_game import SavedGame
-from pyramid_core import InputError
 from pyramid_core.patience import Rules
 from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.follower import Follower
 from pyramid_core.patience.move import Place
 from vision.patience.live.tracker import Tracker
+from vision.patience.photos import read_photo
 from vision.pictures import Pixels
 from vision.video.outlines import Outline
 from vision.video.sources import Camera
@@ -74,7 +74,7 @@ class LiveTable:
 
     def answer(self, answer: Callable[[Follower], list[Event]]) -> None:
         with self._changing():
-            self._tell(self._tracker.debouncer.release() + answer(self._tracker.follower))
+            self._tell(self._tracker.release() + answer(self._tracker.follower))
 
     def keep_watching(self) -> None:
         """Every open page calls this every few seconds."""
@@ -114,10 +114,10 @@ class LiveTable:
     def take_photo(self, picture: Pixels) -> None:
         with self._changing():
             self._switch_to(Source("photo"))
-            self._tell(self._tracker.photo(picture))
+            follower = self._tracker.follower
+            photo = read_photo(picture, follower.rules, under_way=follower.position is not None)
+            self._tell(follower.see(photo.view))
             self.picture.put(picture)
-            if self._tracker.view is None:
-                raise InputError(" ".join(["No pyramid could be made out.", *self._tracker.observer.advice]))
 
     def notice(self, token: str, small: Pixels) -> tuple[float, bool]:
         """Takes a frame's small copy. Returns the seconds until the next, and whether to send it whole."""
@@ -187,7 +187,7 @@ class LiveTable:
             self.state.put(self._state())
 
     def _take_up(self, rules: Rules, saved: SavedGame | None) -> None:
-        self._tracker = Tracker(saved.rules, saved.replay()) if saved else Tracker(rules)
+        self._tracker = Tracker(Follower.from_game(saved.replay()) if saved else Follower(rules))
         self._saver = Saver(self._games, self._tracker.follower, saved)
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS_SHOWN)
 

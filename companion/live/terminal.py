@@ -11,27 +11,28 @@ from queue import SimpleQueue
 
 import click
 
-from companion.live.outlook import Outlook
 from pyramid_core import InputError, patience
-from pyramid_core.cards import parse_card
 from pyramid_core.patience import Position, Rules
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.follower import Follower
+from pyramid_core.patience.follow import Event, Follower
 from pyramid_core.patience.move import Place, place_name
 from vision.patience.live.tracker import Tracker
 from vision.video.sources import STREAM_SCHEMES, Camera, CameraName, film_frames
 
-ANSWERS = "Enter carries on after a question. You can also type: empty, hand, 7.3 9d, or waste 9d."
-COLOURS = {"foul": "red", "lost": "yellow", "camera": "yellow", "advice": "yellow", "hint": "green"}
+ANSWERS = (
+    "Enter carries on after a question. "
+    "You can also type: 7.3 9d, waste 9d, 7.3 none, stock 12, empty, pass 2, hand, or undo."
+)
+COLOURS = {"foul": "red", "hint": "green"} | dict.fromkeys(("lost", "question", "camera", "advice"), "yellow")
 
 
 class Commentary:
     def __init__(self, rules: Rules, *, hints: bool, as_json: bool) -> None:
-        self.tracker = Tracker(rules)
+        self.tracker = Tracker(Follower(rules))
         self.time = 0.0
         self._hints, self._as_json = hints, as_json
         self._advised: set[str] = set()
-        self._hinted_at: tuple[int, ...] | None = None
+        self._hinted_at: object = None
+        self._asked: str | None = None
 
     def tell(self, events: list[Event]) -> None:
         follower = self.tracker.follower
@@ -42,12 +43,14 @@ class Commentary:
                 self._draw(follower.position)
             elif event.kind == "over":
                 self._review(follower)
-        for advice in self.tracker.observer.advice:
+        for advice in self.tracker.advice:
             if advice not in self._advised:
                 self._advised.add(advice)
                 self.say("advice", advice)
-        if events and self._hints and not self.tracker.debouncer.are_held:
-            self._hint(Outlook.of(follower))
+        if events and not self.tracker.is_holding_back:
+            self._ask(follower, events)
+            if self._hints:
+                self._hint(follower)
 
     def say(self, kind: str, text: str, **details: object) -> None:
         if self._as_json:
@@ -61,23 +64,39 @@ class Commentary:
         if not self._as_json:
             click.echo(f"\n{position}\n")
 
-    def _hint(self, outlook: Outlook | None) -> None:
-        if outlook is None:
+    def _ask(self, follower: Follower, events: list[Event]) -> None:
+        question, asked = follower.question, self._asked
+        self._asked = question.text if question else None
+        if question and question.text != asked and question.event not in events:
+            self.say("question", question.text, **_details(question.event, None))
+
+    def _hint(self, follower: Follower) -> None:
+        hint, why_not = follower.hint(), follower.why_no_hint()
+        if (position := follower.position) is None:
             return
-        position, hint = outlook.position, outlook.hint
-        turn = (position.score, len(position.stock), len(position.waste), hint is None)
+        turn = (
+            position.score,
+            [len(pile.cards) for pile in position.piles.values()],
+            hint and hint.move,
+            why_not,
+        )
         if turn == self._hinted_at:
             return
         self._hinted_at = turn
-        if outlook.why_no_hint:
-            self.say("advice", outlook.why_no_hint)
+        if why_not:
+            self.say("advice", why_not)
         elif hint and hint.move:
-            may_be_empty = hint.move.kind == "draw" and outlook.stock_may_be_empty
-            self.say("hint", hint.reason + " The stock may have run out." * may_be_empty, hint=str(hint.move))
+            may_be_empty = hint.move.kind == "draw" and follower.stock_range[0] == 0
+            text = (
+                hint.reason
+                + " The stock may have run out." * may_be_empty
+                + " (An estimate.)" * hint.estimate
+            )
+            self.say("hint", text, hint=str(hint.move), estimate=hint.estimate)
 
     def _review(self, follower: Follower) -> None:
         game = follower.game()
-        if self._hints and game and not game.is_won:
+        if self._hints and game and follower.is_whole and not game.is_won:
             with suppress(InputError):  # too few of its cards were seen
                 self.say("review", patience.review(game).summary)
 
@@ -112,24 +131,27 @@ def watch_camera(camera: Camera, commentary: Commentary) -> None:
             commentary.tell(tracker.feed(frame) if frame else [])
             while not typed.empty():
                 try:
-                    commentary.tell(tracker.debouncer.release() + answer(tracker.follower, typed.get()))
+                    commentary.tell(tracker.release() + answer(tracker.follower, typed.get()))
                 except InputError as error:
                     click.echo(str(error), err=True)
             time.sleep(max(0, due - time.monotonic()))
 
 
 def answer(follower: Follower, line: str) -> list[Event]:
-    places: list[Place] = [*range(follower.rules.places), "waste", "stock"]
-    by_name = {place_name(place): place for place in places}
+    places: list[Place] = [*range(follower.rules.places), *(pile.name for pile in follower.rules.piles)]
+    by_name = {place_name(place): place for place in places} | {"under": "under"}
+    answers = {"": follower.carry_on, "hand": follower.excuse, "undo": follower.undo}
     match line.lower().split():
-        case []:
-            return follower.carry_on()
-        case ["empty"]:
-            return follower.stock_is_empty()
-        case ["hand"]:
-            return follower.excuse()
+        case [] | ["hand" | "undo"] as words:
+            return answers["".join(words)]()
+        case ["empty"] | ["stock", "empty"]:
+            return follower.count_stock(0)
+        case ["stock", size] if re.fullmatch("[0-9]{1,3}", size):
+            return follower.count_stock(int(size))
+        case ["pass", number] if re.fullmatch("[0-9]{1,3}", number):
+            return follower.set_pass(int(number))
         case [place, card] if place in by_name:
-            return follower.correct(by_name[place], parse_card(card))
+            return follower.correct(by_name[place], None if card in ("none", "empty") else card)
     raise InputError(ANSWERS)
 
 
@@ -148,7 +170,7 @@ def _watch_film(path: Path, commentary: Commentary) -> None:
     for frame in film_frames(path):
         commentary.time = frame.time
         commentary.tell(tracker.feed(frame))
-    commentary.tell(tracker.debouncer.release())
+    commentary.tell(tracker.release())
     if tracker.follower.position is None:
         raise InputError(f"No pyramid could be made out in {path.name}.")
 
@@ -160,4 +182,4 @@ def _details(event: Event, position: Position | None) -> dict[str, object]:
         return {"places": list(map(place_name, event.places))} if event.places else {}
     if event.move.kind != "draw":
         return {"move": str(event.move), "seen": event.seen}
-    return {"move": "draw", "card": next(map(str, event.move.cards), None), "seen": event.seen}
+    return {"move": "draw", "card": " ".join(map(str, event.move.cards)) or None, "seen": event.seen}

@@ -1,6 +1,7 @@
 """Pyramid Patience: the rules, a solver and hints."""
 
 from pyramid_core.patience.audit import DealError
+from pyramid_core.patience.follow.catching_up import catch_up
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Option, hint
 from pyramid_core.patience.hints.reviews import Review, review
@@ -34,6 +35,7 @@ __all__ = [
     "Rules",
     "Solution",
     "Survey",
+    "catch_up",
     "hint",
     "numbered_deal",
     "read_deals",

@@ -4,10 +4,9 @@ import random
 from dataclasses import replace
 
 from pyramid_core.cards import DECK, parse_card, parse_cards
-from pyramid_core.patience import Game, Rules
-from pyramid_core.patience.follow.follower import Follower
+from pyramid_core.patience import UNKNOWN, Game, Rules
+from pyramid_core.patience.follow import Follower, Glimpse, View
 from pyramid_core.patience.follow.record import removal_at
-from pyramid_core.patience.follow.view import Glimpse, View
 
 #                  9c
 #                Qd  2d
@@ -36,7 +35,7 @@ class RealTable:
         self.position = Game(deal, rules).position
         self.history = []
         self.follower = Follower(self.position.rules)
-        self._waste_seen = None
+        self._tops_seen = {}
 
     def play(self, *moves):
         for move in moves:
@@ -46,7 +45,7 @@ class RealTable:
 
     def take(self, *cards):
         """Takes cards whether or not the rules allow it."""
-        spots = [*range(len(self.position.pyramid)), "waste"]
+        spots = [*range(len(self.position.pyramid)), *self.position.piles]
         places = [at for card in cards for at in spots if self.position.card_at(at) == parse_card(card)]
         self.history.append(self.position)
         self.position = self.position.apply(removal_at(self.position, *places))
@@ -59,27 +58,40 @@ class RealTable:
 
     def view(self, instead=None, **options):
         """`instead` maps a card's name to what is seen in its place."""
-        instead = instead or {}
+        instead, position, piles = instead or {}, self.position, {}
 
         def glimpse(card):
-            return card and instead.get(str(card), Glimpse((card,), sure=True, rank_sure=True))
+            return card and instead.get(str(card), Glimpse() if card is UNKNOWN else clear(card))
 
-        waste = glimpse(self.position.waste_top)
-        if not (waste and waste.hidden):
-            if waste and self._waste_seen and options.get("continuous", True):
-                waste = replace(waste, changed=self.position.waste_top is not self._waste_seen)
-            self._waste_seen = self.position.waste_top
-        return View(
-            tuple(map(glimpse, self.position.pyramid)), waste, glimpse(self.position.stock_top), **options
-        )
+        for rule in position.rules.piles:
+            cards = position.pile(rule.name).cards
+            shown = {"none": (), "top": cards[-1:], "all": cards}[rule.shows]
+            piles[rule.name] = pile = tuple(filter(None, map(glimpse, shown)))
+            if rule.role == "waste" and not (pile and pile[-1].hidden):
+                seen, self._tops_seen[rule.name] = self._tops_seen.get(rule.name), cards[-1:]
+                if pile and seen and options.get("continuous", True):
+                    piles[rule.name] = (replace(pile[-1], changed=cards[-1:] != seen),)
+        return View(tuple(map(glimpse, position.view().pyramid)), piles, **options)
 
     def look(self, instead=None, **options):
         """What the follower makes of the table now: moves as text, other events by their kind."""
         return told(self.follower.see(self.view(instead, **options)))
 
+    def photo(self, instead=None):
+        is_bare = not self.position.cards_in_play()
+        return self.look(instead, continuous=False, is_photo=True, stock_is_gone=is_bare)
+
     def watched(self, *moves):
         """Plays with a clear look after each move."""
         return [event for move in moves for event in self.play(move).look()]
+
+    def restart(self):
+        self.follower = Follower.loads(self.follower.dumps())
+        return self
+
+
+def clear(card):
+    return Glimpse((parse_card(card),), sure=True, rank_sure=True)
 
 
 def told(events):

@@ -7,14 +7,19 @@ from functools import cache
 import pytest
 
 from pyramid_core.patience import Game
+from pyramid_core.patience.follow import Follower
 from tests.patience.real_table import DEAL, shuffled, told
 from tests.vision.filming import Film
 from vision.patience.live.tracker import Tracker
+from vision.patience.photos import read_photo
 
 
 class Table:
     def __init__(self, film, resume=None):
-        self.film, self.tracker = film, Tracker(film.position.rules, resume)
+        self.film, self.tracker = (
+            film,
+            Tracker(Follower.from_game(resume) if resume else Follower(film.position.rules)),
+        )
 
     def seen(self):
         return told([event for frame in self.film.cut() for event in self.tracker.feed(frame)])
@@ -53,7 +58,7 @@ def test_nothing_is_read_while_nothing_moves(table):
     table.film.wait(5)
     view = table.tracker.view
     assert table.seen() == []
-    assert table.tracker.view is view or table.follower.doubts()
+    assert table.tracker.view is view or table.follower.doubts
     assert table.tracker.pace >= 0.2
 
 
@@ -139,7 +144,7 @@ def test_when_half_the_pyramid_vanishes_it_asks(table):
     table.film.become(replace(table.film.position, pyramid=table.film.position.pyramid[:10] + (None,) * 18))
     assert table.seen() == ["Ks", "lost"]
     table.film.play("Kc")
-    assert table.seen() == ["resume", "Kc"]
+    assert table.seen() == ["catch-up", "Kc"]
 
 
 def test_joining_mid_game_and_playing_to_the_end():
@@ -156,7 +161,7 @@ def test_a_king_thrown_away_unseen_and_then_a_redeal():
     table = Table(film.wait(), resume=game)
     film.hurry("draw", "Kh").wait()
     assert table.seen() == []
-    assert table.follower.stock_range() == (9, 10)
+    assert table.follower.stock_range == (9, 10)
     film.play(*["draw"] * 9, "redeal", "draw")
     assert table.seen()[8:] == ["draw 3h", "draw K", "K", "redeal", "draw 3c"]
     assert [card.rank for card in table.follower.position.stock] == [
@@ -184,4 +189,6 @@ def test_the_deal_is_watched_and_a_pyramid_that_will_not_fit_is_warned_of():
 
 def test_a_photo_from_another_angle_continues_the_game(table):
     film = Film(tilt=25, roll=8, size=(1200, 900)).skip("Ks", "6d+7c", "4c+9d", "draw")
-    assert sorted(told(table.tracker.photo(film.picture()))) == ["6d+7c", "9d+4c", "Ks", "draw 3c"]
+    photo = read_photo(film.picture(), table.follower.rules, under_way=True)
+    assert told(table.follower.see(photo.view)) == ["catch-up"]
+    assert (table.follower.position.score, str(table.follower.position.waste_top)) == (5, "3c")

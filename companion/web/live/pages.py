@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 blueprint = Blueprint("live", __name__, url_prefix=ADDRESS)
 
-ANSWERS = {"carry-on": Follower.carry_on, "from-hand": Follower.excuse, "empty": Follower.stock_is_empty}
+ANSWERS = {"carry-on": Follower.carry_on, "from-hand": Follower.excuse, "empty": lambda f: f.count_stock(0)}
 
 
 @blueprint.get("")

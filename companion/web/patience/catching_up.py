@@ -12,7 +12,7 @@ from companion.web.patience.saved import changing, played_game, saved_games
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError
 from pyramid_core.patience.follow.follower import Follower
-from pyramid_core.patience.follow.opening import is_another_pyramid
+from pyramid_core.patience.follow.opening import is_another_deal
 
 blueprint = Blueprint("patience_catching_up", __name__)
 
@@ -25,18 +25,18 @@ UNEXPLAINED = (
 
 @blueprint.post("/patience/games/<int:game_id>/picture")
 def catch_up(game_id: int) -> Response:
-    from vision.patience.live.views import view_of
+    from vision.patience.photos import view_of
 
     saved = played_game(game_id)
     if saved.source == "screen":
         raise InputError("That game is played on the screen, so there is nothing to take a picture of.")
     reading, preview = read_picture(uploaded_picture(), saved.rules)
     view, game = view_of(reading.table), saved.replay()
-    if is_another_pyramid(view, game.start):
+    if is_another_deal(view, game.start):
         return first_look(reading, preview, OTHER_CARDS)
-    follower = Follower(saved.rules, game)
+    follower = Follower.from_game(game)
     events, followed = follower.see(view), follower.game()
-    if follower.question or followed is None:
+    if (follower.question and follower.question.blocks) or followed is None:
         return first_look(replace(reading, takes_over=game_id), preview, UNEXPLAINED)
     with changing(game_id):
         saved_games().save(game_id, followed)

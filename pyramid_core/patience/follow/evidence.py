@@ -1,75 +1,76 @@
 """Gathers what every look has said about each card."""
 
 from collections import defaultdict
-from math import inf
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow.record import Origin
+from pyramid_core.patience.follow.readings import Reading, Trust, plain, trust_of
 from pyramid_core.patience.follow.view import Glimpse
 
-# Old looks fade, since a card is read best once it is uncovered, or after the camera has been aimed.
+Votes: TypeAlias = Mapping[Card, float]
+
+# In votes, set on staged films. Old looks fade, since a card is read best once it is uncovered.
+_WEIGHT = {Trust.DOUBTED: 0.25, Trust.RANK: 1.0, Trust.SURE: 1.5, Trust.TOLD: 1.5}
+_ALTERNATIVE = 0.1
 _FADE = 0.7
-_SURE, _RANK_SURE, _UNSURE, _ALTERNATIVE = 1.5, 1.0, 0.25, 0.1
+# Doubtful looks alone can never add up to this (0.25 / (1 - 0.7) = 0.83): they all share one smudge.
+_ENOUGH = 0.85
+_LEAD = 3  # times the votes of any rival
 
 
+@dataclass(frozen=True)
 class Evidence:
-    """Votes for each card. One with no votes on file (from a resumed game, or implied) is taken on trust."""
+    votes: Mapping[int, Votes] = field(default_factory=dict)
+    """By serial number."""
+    next_serial: int = 0
 
-    def __init__(self) -> None:
-        self._votes: dict[Origin, dict[Card, float]] = {}
-
-    def add(self, origin: Origin, glimpse: Glimpse, trusted: Card | None = None) -> None:
-        """Counts a look. `trusted` is what the card was held to be before anyone voted on it."""
-        votes = self._votes.setdefault(origin, {trusted: _SURE} if trusted else {})
+    def with_look(self, card: Reading, glimpse: Glimpse) -> "Evidence":
+        votes = dict(self.votes.get(card.serial, {}))
         if not glimpse.cards or (glimpse.remembered and votes):
-            return
-        for card in votes:
-            votes[card] *= _FADE
-        best = glimpse.cards[0]
-        votes[best] = votes.get(best, 0) + (
-            _SURE if glimpse.sure else _RANK_SURE if glimpse.rank_sure else _UNSURE
+            return self
+        if not votes and card.serial < self.next_serial:  # it was typed, or settled by the rules
+            votes[plain(card)] = _WEIGHT[card.trust]
+        trust = trust_of(glimpse)
+        if trust or not card.trust:  # a poor look takes nothing away from a good one
+            votes = {each: weight * _FADE for each, weight in votes.items()}
+        elif glimpse.rank != card.rank:
+            return self
+        votes[glimpse.cards[0]] = votes.get(glimpse.cards[0], 0) + _WEIGHT[trust]
+        for rank in glimpse.ranks[1:] if not card.trust else ():
+            other = next(each for each in glimpse.cards if each.rank == rank)
+            votes[other] = votes.get(other, 0) + _ALTERNATIVE
+        kept = {each: round(min(weight, 5), 2) for each, weight in votes.items() if weight >= 0.02}
+        return replace(self, votes={**self.votes, card.serial: kept})
+
+    def without(self, card: Reading) -> "Evidence":
+        return replace(
+            self, votes={serial: votes for serial, votes in self.votes.items() if serial != card.serial}
         )
-        for rank in glimpse.ranks[1:]:
-            votes[Card(rank)] = votes.get(Card(rank), 0) + _ALTERNATIVE
 
-    def insist(self, origin: Origin, card: Card) -> None:
-        """The player's word, which no look outweighs."""
-        self._votes[origin] = {card: inf}
-
-    def forget_from(self, first: Origin) -> None:
-        self._votes = {origin: votes for origin, votes in self._votes.items() if origin < first}
-
-    def readings(self, origin: Origin) -> list[Card]:
-        """The cards of the leading rank, likeliest first."""
-        votes, leader = self._votes.get(origin, {}), self._by_rank(origin)[:1]
-        cards = [card for card in votes for rank, _ in leader if card.rank == rank]
-        return sorted(cards, key=lambda card: (card.suit is None, -votes[card]))
-
-    def candidates(self, origin: Origin) -> list[Card]:
+    def candidates(self, card: Reading) -> list[Card]:
         """The likeliest card of each rank that has a vote, likeliest first."""
-        votes = self._votes.get(origin, {})
-        cards = sorted(votes, key=lambda card: -votes[card])
-        return [next(card for card in cards if card.rank == rank) for rank, _ in self._by_rank(origin)]
+        votes = self.votes.get(card.serial) or {plain(card): 1}
+        cards = sorted(votes, key=lambda each: (each.suit is None, -votes[each]))
+        return [next(each for each in cards if each.rank == rank) for rank, _ in _by_rank(votes)]
 
-    def is_told(self, origin: Origin) -> bool:
-        return inf in self._votes.get(origin, {}).values()
+    def trust(self, card: Reading) -> Trust:
+        """In the first of the candidates."""
+        if not (votes := self.votes.get(card.serial)):
+            return card.trust
+        (_, lead), *rivals = _by_rank(votes)
+        if lead < max(_ENOUGH, _LEAD * rivals[0][1] if rivals else 0):
+            return Trust.DOUBTED
+        best = votes[self.candidates(card)[0]]
+        return Trust.SURE if best >= max(_WEIGHT[Trust.SURE], _LEAD * (lead - best)) else Trust.RANK
 
-    def is_unread(self, origin: Origin) -> bool:
-        return self._votes.get(origin) == {}
+    def supports(self, card: Reading, rank: int) -> bool:
+        return any(each.rank == rank for each in self.candidates(card)[:3])
 
-    def is_doubtful(self, origin: Origin, card: Card) -> bool:
-        """Whether this could well be of another rank than `card`."""
-        if origin not in self._votes:
-            return False
-        votes = dict(self._by_rank(origin))
-        support = votes.pop(card.rank, 0)
-        return support < max(0.8 * _RANK_SURE, 3 * max(votes.values(), default=0))
 
-    def supports(self, origin: Origin, rank: int) -> bool:
-        return self.is_unread(origin) or rank in dict(self._by_rank(origin)[:3])
-
-    def _by_rank(self, origin: Origin) -> list[tuple[int, float]]:
-        totals: defaultdict[int, float] = defaultdict(float)
-        for card, weight in self._votes.get(origin, {}).items():
-            totals[card.rank] += weight
-        return sorted(totals.items(), key=lambda total: -total[1])
+def _by_rank(votes: Votes) -> list[tuple[int, float]]:
+    totals: defaultdict[int, float] = defaultdict(float)
+    for card, weight in votes.items():
+        totals[card.rank] += weight
+    return sorted(totals.items(), key=lambda total: -total[1])

@@ -3,66 +3,81 @@
 from dataclasses import replace
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.audit import in_order
-from pyramid_core.patience.follow.record import Record, fitting
-from pyramid_core.patience.follow.search import Search
-from pyramid_core.patience.follow.view import Glimpse, View
-from pyramid_core.patience.layout import lying_on
+from pyramid_core.patience.follow import spots
+from pyramid_core.patience.follow.readings import certain_rank
+from pyramid_core.patience.follow.view import Glimpse, Spot, View
+from pyramid_core.patience.piles import Pile, PileName
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules
 
-MOST_UNREAD = 3
+MOST_UNREAD = 3  # cards in a frame of video. With more, a better frame is awaited.
+FEWEST_TO_PLACE_THEMSELVES = 7  # cards. Fewer show too little of the pyramid's shape to be placed by it.
 
 
-def opening(view: View, rules: Rules, earlier: Position | None = None) -> Record | None:
-    """A record that starts from this view, or None if too little of it can be read.
-
-    `earlier` is where this same game was lost sight of. Its pass and its discards still hold.
-    """
-    glimpses = list(view.pyramid)
-    for place in reversed(range(rules.places)):
-        if not glimpses[place] and any(glimpses[at] for at in lying_on(place, rules.rows)):
-            glimpses[place] = Glimpse()  # a covered card is not a removed card
-    there = {place: glimpse for place, glimpse in enumerate(glimpses) if glimpse}
-    unread = sum(not glimpse.cards for glimpse in there.values())
-    if unread > min(MOST_UNREAD, len(there) / 3) or not there:
-        return None
-    cards: list[Card | None] = [None] * rules.places
-    for place in sorted(
-        there, key=lambda at: (not there[at].sure, not there[at].rank_sure, not there[at].cards)
-    ):
-        so_far = Position(rules, tuple(cards))
-        # An unread card gets a stand-in. It is never shown or hinted at, and goes once the card is read.
-        cards[place] = fitting(so_far, there[place].cards) or Card(so_far.unseen()[0].rank)
-    pass_number = earlier.pass_number if earlier and earlier.pass_known else None
-    start = Position.from_table(cards, rules=rules, pass_number=pass_number)
-    if view.waste:
-        start = replace(start, stock=(), stock_counted=False, waste_counted=False)
-        start = replace(start, pass_known=rules.passes == 1 or pass_number is not None)
-    if earlier and not start.stock_counted:
-        start = _with_discards(start, earlier, view)
-    piles = replace(view, pyramid=tuple(glimpses), waste=view.waste and replace(view.waste, changed=None))
-    news = Search(start, piles, fouls=False).news()
-    return Record((start,)).extended(news)
+def held_spots(view: View, rules: Rules) -> set[Spot]:
+    """A covered card is not a removed card."""
+    return spots.with_spots_under(spot for spot in spots.all_spots(rules) if view.at(spot))
 
 
-def _with_discards(start: Position, earlier: Position, view: View) -> Position:
-    taken = [card for card, now in zip(earlier.pyramid, start.pyramid, strict=True) if card and not now]
-    on_piles = [glimpse.cards[0] for glimpse in (view.waste, view.stock_top) if glimpse and glimpse.cards]
-    for card in (*earlier.discards, *taken):
-        if fitting(start, [card]) == card and not any(map(card.could_be, on_piles)):
-            start = replace(start, discards=in_order((*start.discards, card)))
-    return start
+def laid_out(rules: Rules, dealt: dict[Spot, Card | None], tops: dict[PileName, Card | None]) -> Position:
+    """A table with no known past. If every dealt card is there and no waste, it is taken for a new deal."""
+    position = spots.with_dealt_cards(Position.deal([None] * 52 * rules.packs, rules), dealt)
+    is_new = len(dealt) == len(spots.all_spots(rules)) and tops.keys() <= {"stock"}
+    if is_new or not rules.stock_size:
+        return replace(position, stock=(tops.get("stock"), *position.stock[1:])[: rules.stock_size])
+    position = replace(position, stock=(), stock_counted=rules.face_up_stock, pass_known=rules.passes == 1)
+    for name, card in tops.items():
+        position = position.with_pile(name, Pile((card,), counted=False))
+    return position
 
 
-def is_half_dealt(view: View) -> bool:
+def is_legible(view: View, rules: Rules) -> bool:
+    blank = laid_out(rules, dict.fromkeys(held_spots(view, rules)), {})
+    held, exposed = spots.dealt_cards(blank), blank.exposed()
+    face_up = [
+        view.at(spot) for spot in held if not rules.face_down or isinstance(spot, tuple) or spot in exposed
+    ]
+    unread = sum(not (glimpse and glimpse.cards) for glimpse in face_up)
+    return any(view.pyramid) and (view.is_photo or unread <= min(MOST_UNREAD, len(face_up) / 3))
+
+
+def is_half_dealt(view: View, rules: Rules) -> bool:
     """Whether the cards stop short as they do during a deal, which goes row by row from the apex."""
     dealt = len(view.pyramid) - view.pyramid.count(None)
-    return not view.waste and dealt < len(view.pyramid) and all(view.pyramid[:dealt])
+    is_short = not all(map(view.at, spots.all_spots(rules)))
+    return is_short and all(view.pyramid[:dealt]) and not any(map(view.top, spots.wastes(rules)))
 
 
-def is_another_pyramid(view: View, dealt: Position) -> bool:
-    """Whether most of the cards in view are not those that were dealt to their places."""
-    pairs = zip(view.pyramid, dealt.pyramid, strict=True)
+def is_another_deal(view: View, start: Position) -> bool:
+    """Whether most of the cards in view are not those that were dealt to their spots."""
+    pairs = ((view.at(spot), card) for spot, card in spots.dealt_cards(start).items())
     agree = [glimpse.rank == card.rank for glimpse, card in pairs if glimpse and glimpse.cards and card]
     return len(agree) >= 3 and sum(agree) < len(agree) / 2
+
+
+def placed_by_name(view: View, position: Position) -> View:
+    """A photo's last few cards, each in the place that it was dealt to. One left over is the waste's top."""
+    rules, waste = position.rules, view.top("waste")
+    seen = [glimpse for glimpse in (*view.pyramid, waste) if glimpse]
+    if len(seen) > FEWEST_TO_PLACE_THEMSELVES or spots.face_up_talon(rules) != ("waste",) or rules.face_down:
+        return view
+    if rules.packs > 1 or not all(glimpse.sure for glimpse in seen):
+        return view
+    places = {card: at for at, card in enumerate(position.pyramid) if isinstance(card, Card)}
+    if (
+        not all(card.suit and certain_rank(card) for card in places)
+        or len(places) + position.score < rules.places
+    ):
+        return view
+    pyramid: list[Glimpse | None] = [None] * rules.places
+    others = []
+    for glimpse in seen:
+        if glimpse.cards[0] in places:
+            pyramid[places[glimpse.cards[0]]] = glimpse
+        elif glimpse.cards[0] in position.discards:
+            return view  # a move taken back, or the heap of discards
+        else:
+            others.append(glimpse)
+    placed = replace(view, pyramid=tuple(pyramid)).with_top("waste", others[0] if others else None)
+    is_whole = all(map(placed.at, held_spots(placed, rules)))
+    return placed if is_whole and len(others) <= 1 else view

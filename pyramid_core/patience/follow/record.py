@@ -1,20 +1,16 @@
-"""The moves made at a real table, which unlike a `Game`'s may break the rules or need mending later."""
+"""A game at a real table. Unlike a `Game`, it may have gaps, break the rules, and need mending later."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from pyramid_core.cards import Card
-from pyramid_core.errors import InputError
-from pyramid_core.patience.game import Game
+from pyramid_core.patience.follow import spots
+from pyramid_core.patience.follow.gap import Change, Standing, after_gap, as_it_lies
+from pyramid_core.patience.follow.readings import Reading, Trust, certain, trust_in
 from pyramid_core.patience.move import Move, Place
+from pyramid_core.patience.piles import Pile
 from pyramid_core.patience.position import Position
-
-STOCK_EMPTY = Move("show", (), ("stock",))
-
-Origin: TypeAlias = int
-"""Names one physical card, whatever it is read as: its place in the pyramid or, counting on from the
-last place, the step that first showed it."""
 
 
 class Step(NamedTuple):
@@ -25,122 +21,168 @@ class Step(NamedTuple):
     """The rule that it broke."""
 
 
-def advance(position: Position, move: Move) -> Position:
+class Count(NamedTuple):
+    """The stock's size, or the pass, as it turned out to be."""
+
+    stock_size: int | None = None
+    pass_number: int | None = None
+
+
+class Gap(NamedTuple):
+    """A time when nobody watched. Its outcome is kept, so that a saved game opens as it was left."""
+
+    change: Change
+    outcome: Standing
+    is_fair: bool
+
+
+Entry: TypeAlias = Step | Count | Gap
+
+
+def is_play(entry: Entry) -> bool:
+    """False for mere news."""
+    return isinstance(entry, Gap) or (isinstance(entry, Step) and entry.move.kind != "show")
+
+
+def advance(position: Position, entry: Step | Count) -> Position:
     """The position after something that was done, allowed or not."""
-    if move == STOCK_EMPTY and position.stock:
-        # The cards that we expected were drawn while we could not see, and may be anywhere in the waste.
-        return replace(position, stock=(), stock_counted=True, waste_counted=False)
-    if move.kind == "redeal" and position.passes_left == 0:
-        return replace(position.apply(move), pass_number=position.pass_number)
-    return position.apply(move)
+    if isinstance(entry, Count):
+        return _counted(position, entry)
+    move = entry.move
+    if move.kind == "remove" and any(trust_in(card) is Trust.DOUBTED for card in move.cards):
+        vouched_for = not entry.foul and any(map(certain, move.cards))  # a pair's one card names the other
+        move = replace(
+            move, cards=tuple(certain(card) or Card(card.rank) for card in move.cards if vouched_for)
+        )
+    after = position.apply(move)
+    if move.kind == "redeal":
+        unplaced = (None,) * (len(spots.talon(position)) - len(after.stock))
+        pass_number = position.pass_number if position.passes_left == 0 else after.pass_number
+        is_last = pass_number == position.rules.passes
+        return replace(
+            after,
+            stock=after.stock + unplaced,
+            pass_number=pass_number,
+            pass_known=after.pass_known or is_last,
+        )
+    return after
+
+
+def _counted(position: Position, count: Count) -> Position:
+    if count.pass_number is not None:
+        position = replace(position, pass_number=count.pass_number, pass_known=True)
+    size, stock = count.stock_size, position.stock
+    if size is None:
+        return position
+    if size == len(stock) or (size > len(stock) and not position.stock_counted):
+        return replace(position, stock=stock + (None,) * (size - len(stock)), stock_counted=True)
+    # Draws were missed or made up, so the talon is not as we thought: only what shows still holds.
+    for name in spots.wastes(position.rules):
+        pile = position.pile(name)
+        position = position.with_pile(name, Pile(pile.cards[-1:], pile.is_empty))
+    return replace(position, stock=(position.stock_top, *[None] * size)[:size], stock_counted=True)
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    positions: tuple[Position, ...]
-    """The position before each step, and then the present one."""
-    steps: tuple[Step, ...] = ()
+    standings: tuple[Standing, ...]
+    """How things stood before each entry, and then how they stand."""
+    entries: tuple[Entry, ...] = ()
 
     @staticmethod
-    def of(game: Game) -> "Record":
-        return Record(game.positions, tuple(map(Step, game.moves)))
+    def starting_at(position: Position) -> "Record":
+        return Record((Standing.of(position),))
+
+    @property
+    def start(self) -> Position:
+        return self.standings[0].position
 
     @property
     def position(self) -> Position:
-        return self.positions[-1]
+        return self.standings[-1].position
 
     @property
     def has_moves(self) -> bool:
-        return any(step.move.kind != "show" for step in self.steps)
+        return any(map(is_play, self.entries))
+
+    @property
+    def last_play(self) -> int | None:
+        """The index of the last move or gap."""
+        return next((at for at in reversed(range(len(self.entries))) if is_play(self.entries[at])), None)
+
+    @property
+    def may_be_fresh(self) -> bool:
+        """Whether the last move can have been a draw (P6)."""
+        last = self.last_play
+        return self.position.fresh or last is None or isinstance(self.entries[last], Gap)
 
     @property
     def plays_from_hand(self) -> int:
         """How often a drawn card was paired without touching the table."""
-        return sum(step.move.kind == "draw" and not step.seen for step in self.steps)
+        return sum(isinstance(e, Step) and e.move.kind == "draw" and not e.seen for e in self.entries)
 
-    def extended(self, steps: Iterable[Step]) -> "Record":
-        positions, steps = list(self.positions), tuple(steps)
-        for step in steps:
-            positions.append(advance(positions[-1], step.move))
-        return Record(tuple(positions), self.steps + steps)
+    def extended(self, entries: Iterable[Entry]) -> "Record":
+        standings, entries = list(self.standings), tuple(entries)
+        for entry in entries:
+            standings.append(_after(standings[-1], entry))
+        return Record(tuple(standings), self.entries + entries)
 
-    def rewound(self, count: int) -> "Record":
-        kept = len(self.steps) - count
-        return Record(self.positions[: kept + 1], self.steps[:kept])
+    def gap_to(self, change: Change) -> Gap:
+        fair = after_gap(self.standings[-1], change, may_be_fresh=self.may_be_fresh)
+        return Gap(change, fair or as_it_lies(self.standings[-1], change), fair is not None)
 
-    def origins(self) -> dict[Place, Origin]:
-        """Which card lies in each pyramid place, on each pile, and under the waste's top."""
-        stock: list[Origin | None] = [None] * len(self.positions[0].stock)
-        waste: list[Origin | None] = [None] * len(self.positions[0].waste)
-        first = len(self.position.pyramid)
-        for origin, (step, after) in enumerate(zip(self.steps, self.positions[1:], strict=True), first):
-            move = step.move
-            if move.kind == "draw":
-                waste.append(origin if move.cards else stock[0] if stock else None)
-            elif move.kind == "redeal":
-                stock = waste
-            elif move.kind == "show" and move.cards:
-                if move.places == ("stock",):
-                    stock[:1] = [origin]
-                else:
-                    waste[-1:] = [origin]
-            stock, waste = stock[len(stock) - len(after.stock) :], waste[: len(after.waste)]
-        places: dict[Place, Origin | None] = {i: i for i, card in enumerate(self.position.pyramid) if card}
-        places.update(zip(("stock",), stock, strict=False))
-        places.update(zip(("waste", "under"), reversed(waste), strict=False))
-        return {place: origin for place, origin in places.items() if origin is not None}
+    def up_to(self, index: int) -> "Record":
+        return Record(self.standings[: index + 1], self.entries[:index])
 
-    def card_of(self, origin: Origin) -> Card | None:
-        pyramid = self.positions[0].pyramid
-        return pyramid[origin] if origin < len(pyramid) else self.steps[origin - len(pyramid)].move.cards[0]
+    def replayed(self, entries: Iterable[Entry]) -> "Record":
+        """Like `extended`, but works each gap out again."""
+        record = self
+        for entry in entries:
+            record = record.extended([record.gap_to(entry.change) if isinstance(entry, Gap) else entry])
+        return record
 
-    def renamed(self, origin: Origin, card: Card) -> "Record":
-        """The same moves, had this card been read differently from the first."""
-        start = self.positions[0]
-        pyramid = tuple(card if place == origin else old for place, old in enumerate(start.pyramid))
-        positions, steps = [replace(start, pyramid=pyramid)], []
-        for index, step in enumerate(self.steps, len(pyramid)):
-            move = step.move
-            if index == origin:
-                move = replace(move, cards=(card,))
-            elif move.kind == "remove":
-                move = removal_at(positions[-1], *move.places)
-            steps.append(step._replace(move=move))
-            positions.append(advance(positions[-1], move))
-        return Record(tuple(positions), tuple(steps))
+    def with_start(self, start: Position) -> "Record":
+        return Record.starting_at(start).replayed(self.entries)
 
-    def game(self) -> Game | None:
-        """The game since the rules were last broken; None while a card lies over a gap."""
-        game = None
-        for before, step in zip(self.positions, self.steps, strict=False):
-            try:
-                game = game or Game(before)
-                game.play(step.move)
-            except InputError:
-                game = None
-        try:
-            return game or Game(self.position)
-        except InputError:
-            return None
+    def reread(self, readings: Iterable[Reading]) -> "Record":
+        """The same game, had the cards with these serial numbers been read so from the first."""
+        by_serial = {reading.serial: reading for reading in readings}
+        if not by_serial:
+            return self
+
+        def new(card: Card) -> Card:
+            return by_serial.get(card.serial, card) if isinstance(card, Reading) else card
+
+        start = Record.starting_at(spots.with_each_card(self.start, new))
+        return start.replayed(with_each_card(entry, new) for entry in self.entries)
+
+
+def with_each_card(entry: Entry, change: Callable[[Card], Card]) -> Entry:
+    if isinstance(entry, Step):
+        return entry._replace(move=replace(entry.move, cards=tuple(map(change, entry.move.cards))))
+    if isinstance(entry, Gap):
+        tops = entry.change.tops.items()
+        piles = {name: Pile((change(pile.top),), counted=False) if pile.top else pile for name, pile in tops}
+        return entry._replace(change=entry.change._replace(tops=piles))
+    return entry
+
+
+def _after(before: Standing, entry: Entry) -> Standing:
+    if isinstance(entry, Gap):
+        return entry.outcome
+    position = advance(before.position, entry)
+    if isinstance(entry, Step) and entry.move.kind == "redeal":
+        return Standing.of(position)
+    return Standing.of(position, before.most_in_stock - taken_from_stock(before.position, entry))
+
+
+def taken_from_stock(position: Position, entry: Entry) -> int:
+    """At most."""
+    if not isinstance(entry, Step) or entry.move.kind == "show":
+        return 0
+    return position.rules.draw if entry.move.kind == "draw" else entry.move.places.count("stock")
 
 
 def removal_at(position: Position, *places: Place) -> Move:
     """Takes whatever lies in these places, without asking whether it may."""
     return Move("remove", tuple(filter(None, map(position.card_at, places))), places)
-
-
-def fitting(position: Position, readings: Iterable[Card]) -> Card | None:
-    """The first reading that the pack has room for, or its rank alone if only the suit is taken."""
-    unseen, readings = position.unseen(), tuple(readings)
-    if not readings or all(card.rank != readings[0].rank for card in unseen):
-        return None
-    return next(
-        (card for card in readings if card.rank == readings[0].rank and not is_placed(position, card)),
-        Card(readings[0].rank),
-    )
-
-
-def is_placed(position: Position, card: Card) -> bool:
-    """Whether this very card is already known to be somewhere, in every pack."""
-    cards = position.pyramid + position.stock + position.waste + position.discards
-    return card.suit is not None and cards.count(card) >= position.rules.packs

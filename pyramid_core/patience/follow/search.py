@@ -1,10 +1,9 @@
-"""Finds the likeliest moves that lead from a position to a view.
+"""Finds the simplest moves that lead from a position to a view, on a table that was watched meanwhile.
 
 It is an A* search in which everything has a cost: how surprising it would be, in units of one ordinary
-move. A reading that disagrees costs something too, so the rules decide between readings.
+move. A reading that disagrees costs something too (`fit`), so the rules decide between readings.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from heapq import heappop, heappush
@@ -13,12 +12,16 @@ from math import inf
 from typing import NamedTuple
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow.record import STOCK_EMPTY, Step, advance, fitting, is_placed, removal_at
-from pyramid_core.patience.follow.view import Glimpse, View
-from pyramid_core.patience.move import DRAW, REDEAL, IllegalMoveError, Move, Pile, Place
+from pyramid_core.patience.follow import spots
+from pyramid_core.patience.follow.fit import Costed, fit
+from pyramid_core.patience.follow.readings import known_cards, rank_counts
+from pyramid_core.patience.follow.record import Count, Step, advance, removal_at
+from pyramid_core.patience.follow.view import Glimpse, Spot, View
+from pyramid_core.patience.move import DRAW, REDEAL, IllegalMoveError, Move, Place
+from pyramid_core.patience.piles import UNKNOWN, PileName
 from pyramid_core.patience.position import Position
 
-# What was done.
+# Set on staged films.
 MOVE = 1.0
 KNOWN_DRAW = 0.7  # cheaper, since a later pass is often flipped through without a pause
 TURN_OVER = 1.2  # dearer than taking the waste's last card, which looks the same
@@ -28,44 +31,36 @@ MISCOUNT, EACH_MISCOUNTED = 2.5, 0.1
 EARLY = 3.0  # a move that would be good, were it not for a card or a rule in the way
 WRONG_SUM = 4.2  # just under two cards paired from the hand, unless that is known to happen
 WRONG_SUM_IF_FROM_HAND = 6.0
-
-# What was seen.
-NUDGED = 0.3
-OTHER_SUIT = 0.5
-SECOND_CHOICE = 0.6
-LOOKS_THE_SAME = 3.0
-LOOKS_DIFFERENT = 2.0
-SEEN_TWICE, SURELY_SEEN_TWICE = 1.5, 2.5
-MISREAD = 2.5
 WAVERING_STAYS, WAVERING_GOES = 1.1, 0.3
 
 MOST_NODES = 1500
 MOST_GONE_IN_A_FOUL = 6
 
+Steps = tuple[Step | Count, ...]
+
 
 class Path(NamedTuple):
     cost: float
-    steps: tuple[Step, ...]
+    steps: Steps
 
 
 class _Node(NamedTuple):
     position: Position
-    dug: bool = False
-    """The waste card that was on top at the start has gone."""
-
-
-_Edge = tuple[float, tuple[Step, ...]]
+    dug: frozenset[PileName] = frozenset()
+    """The wastes that have lost the card that was on top at the start."""
 
 
 class Search:
-    def __init__(self, start: Position, view: View, *, fouls: bool = True, from_hand: bool = False) -> None:
-        self.start, self.view = start, view
-        there = {place: card for place, card in enumerate(start.pyramid) if card}
-        self.gone = {place for place in there if view.pyramid[place] is None}
-        self.wavering = {place for place, card in there.items() if _wavers(view.pyramid[place], card)}
+    def __init__(self, start: Position, view: View, serial: int, *, fouls: bool, from_hand: bool) -> None:
+        """New cards are numbered from `serial`, by their pile."""
+        self.start, self.view, self.serial = start, view, serial
+        self.wastes, self.face_up = spots.wastes(start.rules), spots.face_up_talon(start.rules)
+        held = spots.dealt_cards(start)
+        self.gone = {spot: card for spot, card in held.items() if view.at(spot) is None}
+        self.wavering = {spot for spot, card in held.items() if card and _wavers(view.at(spot), card)}
         self.fouls = fouls and len(self.gone) <= MOST_GONE_IN_A_FOUL
-        self.wrong_sum = WRONG_SUM_IF_FROM_HAND if from_hand or not view.continuous else WRONG_SUM
-        self.waste_hidden = bool(view.waste and view.waste.hidden)
+        self.wrong_sum = WRONG_SUM_IF_FROM_HAND if from_hand else WRONG_SUM
+        self.can_see_a_draw = not all(top and top.hidden for top in map(view.top, self.wastes))
 
     def cheapest(self, limit: float) -> Path | None:
         """The cheapest way to the view, if there is one that costs less than `limit`."""
@@ -81,125 +76,145 @@ class Search:
             cost, news = self._ending(node)
             if path.cost + cost < limit:
                 limit = path.cost + cost
-                best = Path(limit, _tidied(path.steps + news))
+                best = Path(limit, path.steps + news)
             for cost, steps in self._edges(node.position, path.steps):
-                position, dug = node
-                for step in steps:
-                    position = advance(position, step.move)
-                    dug = dug or len(position.waste) < len(self.start.waste)
-                longer = Path(path.cost + cost, path.steps + steps)
-                # Of equal paths the newest is taken first, so that many moves are not tried in every order.
-                bound = round(longer.cost + self._at_least(position), 3)
-                heappush(queue, (bound, -next(order), longer, _Node(position, dug)))
-        return best
+                if path.cost + cost < limit:
+                    after, longer = self._after(node, steps), Path(path.cost + cost, path.steps + steps)
+                    # Of equal paths the newest is taken first, so that moves are not tried in every order.
+                    bound = round(longer.cost + self._at_least(after.position), 3)
+                    heappush(queue, (bound, -next(order), longer, after))
+        return best and best._replace(steps=_tidied(best.steps) if len(self.wastes) == 1 else best.steps)
 
-    def news(self) -> tuple[Step, ...]:
-        """What the view tells of the piles, if no move has been made."""
-        return self._ending(_Node(self.start))[1]
+    def _after(self, node: _Node, steps: Steps) -> _Node:
+        position, dug = node
+        for step in steps:
+            position = advance(position, step)
+            dug |= {at for at in self.wastes if len(position.pile(at).cards) < len(self.start.pile(at).cards)}
+        return _Node(position, dug)
 
     def _at_least(self, position: Position) -> float:
-        ranks = Counter(card.rank for place in self.gone if (card := position.pyramid[place]))
+        ranks = rank_counts(
+            Card(card.rank) for spot, card in self.gone.items() if card and _holds(position, spot)
+        )
         return MOVE * (ranks[KING] + sum(max(ranks[low], ranks[KING - low]) for low in range(1, 7)))
+
+    def _ending(self, node: _Node) -> Costed:
+        """The cost of stopping here, and the news of face-up cards that the position did not know."""
+        position = node.position
+        if any(_holds(position, spot) for spot in self.gone):
+            return inf, ()
+        cost = WAVERING_STAYS if self.wavering and all(_holds(position, at) for at in self.wavering) else 0
+        news: Steps = ()
+        if position.is_won and position.rules.goal == "pyramid":
+            return cost, news
+        for serial, name in enumerate(self.face_up, self.serial):
+            is_same = (
+                name != "stock" and name not in node.dug and position.pile(name) == self.start.pile(name)
+            )
+            doubt, told = fit(position, name, self.view.top(name), serial, undisturbed=is_same)
+            cost, news = cost + doubt, news + told
+            position = advance(position, told[0]) if told else position
+        return cost, news
 
     # What may have been done next
 
-    def _edges(self, position: Position, before: tuple[Step, ...]) -> Iterator[_Edge]:
+    def _edges(self, position: Position, before: Steps) -> Iterator[Costed]:
         legal = position.legal_moves()
+        has_drawn = bool(before) and isinstance(before[-1], Step) and before[-1].move.kind == "draw"
         # The last edge is tried first, and removals are the likeliest to have come first.
-        if not self.waste_hidden and not position.is_won:
-            yield from self._turns(position, legal, before)
+        if self.can_see_a_draw and not position.is_won and not (has_drawn and not position.waste_top):
+            yield from self._turns(position, legal)  # never one unknown card on another: that is a guess
         yield from self._pairs_with_unknown(position)
-        has_drawn = bool(before) and before[-1].move.kind == "draw"
         for move in reversed(legal):
-            if has_drawn and all(isinstance(place, int) for place in move.places):
+            if has_drawn and not any(place in ("under", *self.face_up) for place in move.places):
                 continue  # it could as well have come before the draw, and is tried there
-            if move.kind == "remove" and (cost := self._cost_of_taking(move.places)) < inf:
+            if move.kind == "remove" and (cost := self._cost_of_taking(position, move.places)) < inf:
                 yield MOVE + cost, (Step(move),)
-        if self.fouls and not position.is_won and not any(step.foul for step in before):
+        if self.fouls and not position.is_won and not any(isinstance(s, Step) and s.foul for s in before):
             yield from self._foul_removals(position)
 
-    def _cost_of_taking(self, places: tuple[Place, ...]) -> float:
+    def _cost_of_taking(self, position: Position, places: tuple[Place, ...]) -> float:
         """Only a missing card can have been taken, and one under a hand is not missing."""
-        wavering = sum(place in self.wavering for place in places)
-        if wavering == len(places):
-            return inf
+        wavering = 0
         for place in places:
-            glimpse = self.view.at(place)
-            if glimpse and (glimpse.hidden or (isinstance(place, int) and place not in self.wavering)):
+            if place == "under" or place in self.face_up:
+                if (top := self.view.top("waste" if place == "under" else str(place))) and top.hidden:
+                    return inf
+            elif (spot := _spot_of(position, place)) in self.wavering:
+                wavering += 1
+            elif spot not in self.gone:
                 return inf
-        return WAVERING_GOES * wavering
+        return inf if wavering == len(places) else WAVERING_GOES * wavering
 
-    def _turns(self, position: Position, legal: list[Move], before: tuple[Step, ...]) -> Iterator[_Edge]:
-        if before and before[-1].move == DRAW and not position.waste_top:
-            return  # one unknown card on another would be a guess at how many were drawn
-        known = bool(position.stock and position.stock[0])
+    def _turns(self, position: Position, legal: list[Move]) -> Iterator[Costed]:
+        has_waste = any(position.pile(name).cards for name in self.wastes)
         if DRAW in legal:
-            yield KNOWN_DRAW if known else MOVE, (Step(DRAW),)
+            yield KNOWN_DRAW if position.stock and position.stock[0] else MOVE, (Step(DRAW),)
         elif position.stock and self.fouls:
             yield EARLY, (Step(DRAW, foul=_objection(position, DRAW)),)
-        elif not position.stock and position.unseen():
-            yield MOVE + MISCOUNT, (Step(DRAW),)
+        elif not position.stock and self.wastes and spots.room(position):
+            yield MOVE + MISCOUNT, (Count(1), Step(DRAW))
         if position.stock and not any(position.stock):
-            if only_kings_left(position):
-                yield KING_THROWN, thrown_king()
+            if position.rules.draw == 1 and only_kings_left(position):
+                yield KING_THROWN, THROWN_KING
                 return
-            cost, ran_out = MISCOUNT + EACH_MISCOUNTED * len(position.stock), Step(STOCK_EMPTY, seen=False)
-            if position.waste and position.passes_left != 0:
-                yield cost + TURN_OVER, (ran_out, Step(REDEAL))
-            if position.rules.face_up_stock and not self.view.stock_top:
-                yield cost, (ran_out,)
+            cost = MISCOUNT + EACH_MISCOUNTED * len(position.stock)
+            if has_waste and position.passes_left != 0:
+                yield cost + TURN_OVER, (Count(0), Step(REDEAL))
+            if position.rules.face_up_stock and not self.view.top("stock"):
+                yield cost, (Count(0),)
         elif REDEAL in legal:
             yield TURN_OVER, (Step(REDEAL),)
-        elif not position.stock and position.waste and self.fouls:
+        elif not position.stock and has_waste and self.fouls:
             yield EARLY, (Step(REDEAL, foul=_objection(position, REDEAL)),)
 
-    def _pairs_with_unknown(self, position: Position) -> Iterator[_Edge]:
+    def _pairs_with_unknown(self, position: Position) -> Iterator[Costed]:
         """A card that leaves alone was paired with one that we never saw, which tells us that one's rank."""
-        if not (pile := position.asks):
+        piles = (*self.face_up, *spots.reserves(position.rules))
+        blanks: list[Place] = [
+            name for name in piles if not (p := position.pile(name)).top and not p.is_empty
+        ]
+        blanks += [at for at in position.exposed() if position.pyramid[at] is UNKNOWN and at in self.gone]
+        if not blanks:
             return
-        beside: list[Place] = [*self.gone, "under" if pile == "waste" else "waste"]
-        wanted = {KING - card.rank for place in beside if (card := position.card_at(place))}
-        if not position.fresh:  # a drawn king that left no trace is no news
-            wanted.add(KING)
-        for rank in sorted(wanted & {card.rank for card in position.unseen()}):
-            show = Move("show", (Card(rank),), (pile,))
-            for move in position.apply(show).legal_moves():
-                if pile in move.places and (cost := self._cost_of_taking(move.places)) < inf:
-                    yield MOVE + FROM_HAND + cost, (Step(show, seen=False), Step(move))
+        beside = [*(card for spot, card in self.gone.items() if _holds(position, spot))]
+        beside += [position.card_at(place) for place in ("under", *self.face_up)]
+        partners = {KING - card.rank for card in beside if card and card.rank != KING}
+        counts = rank_counts(known_cards(position))
+        for place in blanks:
+            is_no_news = position.fresh and place in self.wastes and position.rules.draw == 1  # a thrown king
+            for rank in sorted(partners if is_no_news else partners | {KING}):
+                show = Move("show", (Card(rank),), (place,))
+                for move in (
+                    position.apply(show).legal_moves() if counts[rank] < 4 * position.rules.packs else ()
+                ):
+                    if place in move.places and (cost := self._cost_of_taking(position, move.places)) < inf:
+                        yield MOVE + FROM_HAND + cost, (Step(show, seen=False), Step(move))
 
-    def _foul_removals(self, position: Position) -> Iterator[_Edge]:
-        spots: list[Place] = [*sorted(self.gone | self.wavering), "waste", "stock", "under"]
-        spots = [place for place in spots if position.card_at(place)]
-        for places in (*combinations(spots, 1), *combinations(spots, 2)):
+    def _foul_removals(self, position: Position) -> Iterator[Costed]:
+        missing = {spots.place_of(spot) for spot in self.gone}
+        wavering = {spots.place_of(spot) for spot in self.wavering}
+        takeable = [*sorted(missing | wavering, key=lambda at: str(at).zfill(2)), *self.face_up, "under"]
+        takeable = [place for place in takeable if position.card_at(place)]
+        for places in (*combinations(takeable, 1), *combinations(takeable, 2)):
             if "under" in places and "waste" not in places:
                 continue
             move = removal_at(position, *places)
             adds_up = sum(card.rank for card in move.cards) == KING
-            if not adds_up and not self.gone.intersection(places):
+            if not adds_up and missing.isdisjoint(places):
                 continue  # a pile can change in too many innocent ways
-            if (cost := self._cost_of_taking(places)) < inf and (why := _objection(position, move)):
+            if (cost := self._cost_of_taking(position, places)) < inf and (why := _objection(position, move)):
                 yield cost + (EARLY if adds_up else self.wrong_sum), (Step(move, foul=why),)
 
-    # How well a position fits the view
 
-    def _ending(self, node: _Node) -> _Edge:
-        """The cost of stopping here, and the news of face-up cards that the position did not know."""
-        position = node.position
-        if any(position.pyramid[place] for place in self.gone):
-            return inf, ()
-        cost = WAVERING_STAYS if self.wavering and all(position.pyramid[at] for at in self.wavering) else 0
-        news: tuple[Step, ...] = ()
-        if position.is_won and position.rules.goal == "pyramid":
-            return cost, news
-        undisturbed = not node.dug and len(position.waste) == len(self.start.waste)
-        piles: tuple[Pile, ...] = ("waste", "stock") if position.rules.face_up_stock else ("waste",)
-        for pile in piles:
-            doubt, told = _fit(
-                position, pile, self.view.at(pile), undisturbed=undisturbed and pile == "waste"
-            )
-            cost, news = cost + doubt, news + told
-            position = advance(position, told[0].move) if told else position
-        return cost, news
+def _holds(position: Position, spot: Spot) -> bool:
+    if isinstance(spot, int):
+        return position.pyramid[spot] is not None
+    return len(position.pile(spot[0]).cards) > spot[1]
+
+
+def _spot_of(position: Position, place: Place) -> Spot:
+    return place if isinstance(place, int) else (place, len(position.pile(place).cards) - 1)
 
 
 def _wavers(glimpse: Glimpse | None, card: Card) -> bool:
@@ -207,52 +222,6 @@ def _wavers(glimpse: Glimpse | None, card: Card) -> bool:
     return bool(
         glimpse and not glimpse.hidden and glimpse.changed is not False and card.rank not in glimpse.ranks
     )
-
-
-def _fit(position: Position, pile: Pile, glimpse: Glimpse | None, *, undisturbed: bool) -> _Edge:
-    cards, counted = position.waste, position.waste_counted
-    if pile == "stock":
-        cards, counted = position.stock, position.stock_counted
-    if glimpse is None:
-        return (inf, ()) if cards else (0, () if counted else (Step(Move("show", (), (pile,))),))
-    if glimpse.hidden:
-        return 0, ()
-    if not cards and counted:
-        return (inf if glimpse.rank_sure else MISREAD), ()
-    top, cost = position.card_at(pile), 0.0
-    if pile == "waste" and glimpse.changed is False:
-        if undisturbed and top:
-            return 0, ()
-        cost = 0 if undisturbed or not position.waste[:-1] else LOOKS_THE_SAME
-    elif undisturbed and cards and glimpse.changed:
-        cost = NUDGED if glimpse.sure and top and top.could_be(glimpse.cards[0]) else LOOKS_DIFFERENT
-    elif undisturbed and top and glimpse.sure and not top.could_be(glimpse.cards[0]):
-        cost = LOOKS_DIFFERENT
-    if not glimpse.cards:
-        return cost, ()
-    if top:
-        return cost + _disagreement(top, glimpse), ()
-    doubt, card = _new_card(position, glimpse)
-    return cost + doubt, (Step(Move("show", (card,), (pile,))),) if card else ()
-
-
-def _disagreement(card: Card, glimpse: Glimpse) -> float:
-    if card.rank == glimpse.rank:
-        return 0 if card.could_be(glimpse.cards[0]) else OTHER_SUIT
-    return SECOND_CHOICE if card.rank in glimpse.ranks else inf if glimpse.rank_sure else MISREAD
-
-
-def _new_card(position: Position, glimpse: Glimpse) -> tuple[float, Card | None]:
-    """The likeliest reading of a card that has not been seen before."""
-    cost = 0.0
-    if is_placed(position, glimpse.cards[0]):
-        lies_on_its_like = glimpse.changed and position.card_at("under") == glimpse.cards[0]
-        cost = SURELY_SEEN_TWICE if glimpse.sure else 0 if lies_on_its_like else SEEN_TWICE
-    for rank in glimpse.ranks:
-        readings = [card for card in glimpse.cards[: 1 if glimpse.sure else None] if card.rank == rank]
-        if card := fitting(position, readings):
-            return cost, card
-    return (inf if glimpse.rank_sure else MISREAD), None
 
 
 def _objection(position: Position, move: Move) -> str | None:
@@ -263,12 +232,14 @@ def _objection(position: Position, move: Move) -> str | None:
     return None
 
 
-def _tidied(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+def _tidied(steps: Steps) -> Steps:
     """Joins each draw to the news of what it turned up."""
-    tidy: list[Step] = []
+    tidy: list[Step | Count] = []
     for step in steps:
-        if tidy and tidy[-1].move == DRAW and step.move.kind == "show" and step.move.places == ("waste",):
-            tidy[-1] = tidy[-1]._replace(move=replace(DRAW, cards=step.move.cards), seen=step.seen)
+        last = tidy[-1] if tidy else None
+        is_news = isinstance(step, Step) and step.move.kind == "show" and step.move.places == ("waste",)
+        if is_news and isinstance(step, Step) and isinstance(last, Step) and last.move == DRAW:
+            tidy[-1] = last._replace(move=replace(DRAW, cards=step.move.cards), seen=step.seen)
         else:
             tidy.append(step)
     return tuple(tidy)
@@ -280,6 +251,7 @@ def only_kings_left(position: Position) -> bool:
     return unknown and all(card.rank == KING for card in position.unseen())
 
 
-def thrown_king() -> tuple[Step, ...]:
-    king = (Card(KING),)
-    return Step(Move("draw", king), seen=False), Step(Move("remove", king, ("waste",)), seen=False)
+THROWN_KING: Steps = (
+    Step(Move("draw", (Card(KING),)), seen=False),
+    Step(Move("remove", (Card(KING),), ("waste",)), seen=False),
+)

@@ -1,9 +1,14 @@
 """What one look at the table shows, in the game's terms."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.move import Place
+from pyramid_core.patience.piles import PileName
+
+Spot: TypeAlias = int | tuple[PileName, int]
+"""Where a card was dealt: a place in the pyramid, or a reserve pile and the card's height in it, from 0."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,21 +41,53 @@ HIDDEN = Glimpse(hidden=True)
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """Every spot on the table; None is one that is plainly empty."""
-
     pyramid: tuple[Glimpse | None, ...]
-    waste: Glimpse | None = None
-    stock_top: Glimpse | None = None
+    """None is a place that is plainly empty."""
+    piles: Mapping[PileName, tuple[Glimpse, ...]] = field(default_factory=dict)
+    """The cards that show on each face-up pile, top last. A pile that is left out is plainly empty."""
     steady: bool = True
     """Nothing is hidden and the hands are done. Otherwise a move may be only half made."""
     continuous: bool = True
-    """The table was watched since the last view. Between two photos, far more may have happened."""
+    """The table was watched since the last view. Otherwise anything fair may have happened."""
+    is_photo: bool = False
+    """It stands alone, and so it is not continuous either."""
+    stock_is_gone: bool = False
+    """A face-down stock is plainly not there. One that is only out of sight may be in the player's hand."""
 
     @property
     def is_clear(self) -> bool:
-        return HIDDEN not in (*self.pyramid, self.waste, self.stock_top)
+        return HIDDEN not in self.pyramid and all(HIDDEN not in pile for pile in self.piles.values())
 
-    def at(self, place: Place) -> Glimpse | None:
-        if isinstance(place, int):
-            return self.pyramid[place]
-        return self.stock_top if place == "stock" else self.waste
+    def top(self, name: PileName) -> Glimpse | None:
+        pile = self.piles.get(name)
+        return pile[-1] if pile else None
+
+    def at(self, spot: Spot) -> Glimpse | None:
+        if isinstance(spot, int):
+            return self.pyramid[spot]
+        name, height = spot
+        pile = self.piles.get(name, ())
+        return pile[height] if height < len(pile) else None
+
+    def with_top(self, name: PileName, glimpse: Glimpse | None) -> "View":
+        pile = (*self.piles.get(name, ())[:-1], glimpse) if glimpse else ()
+        return replace(self, piles={**self.piles, name: pile})
+
+    def with_spot(self, spot: Spot, glimpse: Glimpse | None) -> "View":
+        if isinstance(spot, int):
+            return replace(self, pyramid=(*self.pyramid[:spot], glimpse, *self.pyramid[spot + 1 :]))
+        name, height = spot
+        pile = self.piles.get(name, ())
+        under = (*pile, *[Glimpse()] * height)[:height]
+        pile = (*under, glimpse, *pile[height + 1 :]) if glimpse else pile[:height]
+        return replace(self, piles={**self.piles, name: pile})
+
+    def tops(self, names: tuple[PileName, ...]) -> Iterator[tuple[PileName, Glimpse]]:
+        return ((name, top) for name in names if (top := self.top(name)))
+
+    def uncompared(self, names: tuple[PileName, ...]) -> "View":
+        """The same, without saying whether these piles look as they did."""
+        view = self
+        for name, top in self.tops(names):
+            view = view.with_top(name, replace(top, changed=None))
+        return view

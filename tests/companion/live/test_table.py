@@ -64,7 +64,7 @@ def test_a_game_resumes_after_a_restart(client, database):
 def test_photos_now_and_then_continue_the_same_game(client, database):
     for film in (Film(), Film(tilt=20, roll=5).skip("Ks", "6d+7c")):
         assert client.post(f"{LIVE}/photo", data=jpeg(film.picture()), content_type="image/jpeg").json == {}
-    assert sorted(saved_moves(database)) == ["6d+7c", "Ks"]
+    assert "Caught up" in shown(client)["story"]
 
 
 def test_after_a_foul_the_player_can_carry_on(client):

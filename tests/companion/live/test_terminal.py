@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from companion.cli import cli
 from companion.live.terminal import answer
 from pyramid_core import InputError
-from pyramid_core.patience import Rules
+from pyramid_core.patience.follow import Follower
 from tests.vision.filming import Film
-from vision.patience.live.tracker import Tracker
+from vision.patience.photos import read_photo
 
 
 @pytest.fixture(scope="module")
@@ -40,10 +40,12 @@ def test_a_file_that_is_no_film_is_named(tmp_path, content):
     assert (result.exit_code, "game.mp4 is not a video" in result.stderr) == (2, True)
 
 
-def test_a_typed_answer_corrects_a_card():
-    tracker = Tracker(Rules())
-    tracker.photo(Film().picture())
-    answer(tracker.follower, "1.1 9H\n")
-    assert str(tracker.follower.position.pyramid[0]) == "9h"
+def test_typed_answers():
+    follower = Follower("relaxed")
+    follower.see(read_photo(Film().skip("Ks", "draw").picture(), follower.rules, under_way=False).view)
+    for line in ("1.1 9H\n", "stock 12", "stock 23", "pass 2", "undo"):
+        answer(follower, line)
+    position = follower.position
+    assert (str(position.pyramid[0]), follower.stock_range, position.pass_known) == ("9h", (23, 23), False)
     with pytest.raises(InputError, match="You can also type"):
-        answer(tracker.follower, "what?")
+        answer(follower, "what?")

@@ -55,7 +55,7 @@ class Observer:
         small: Pixels,
         moving: Mask,
         *,
-        doubts: Collection[Place] = (),
+        doubts: Collection[object] = (),
         survey: bool = False,
         afresh: bool = False,
     ) -> View | None:
@@ -73,7 +73,7 @@ class Observer:
         glanced = None if survey or afresh else self._glance(scene, doubts)
         return glanced or self._survey(scene, afresh=afresh)
 
-    def _glance(self, scene: Scene, doubts: Collection[Place]) -> View | None:
+    def _glance(self, scene: Scene, doubts: Collection[object]) -> View | None:
         """None if too much has changed."""
         if self._pack is None:
             return None
@@ -147,8 +147,8 @@ class Observer:
         dealt, tops = self._named(found_on_top)
         for at, sighting in dealt.items():
             pyramid[at] = places[at].reconsidered(pyramid[at], sighting)
-        waste, stock = (piles.glimpse(name, tops.get(name), seen, scene) for name in PILES)
-        return View(tuple(pyramid), waste, stock)
+        shown = {name: piles.glimpse(name, tops.get(name), seen, scene) for name in PILES}
+        return View(tuple(pyramid), {name: (top,) for name, top in shown.items() if top})
 
     def _named(self, tops: dict[Pile, CardEvidence]) -> tuple[dict[int, Sighting], dict[Pile, Sighting]]:
         """Names these and every card read in the pyramid together, since the pack has only one of each."""

@@ -14,7 +14,7 @@ from vision.detect.corners import Scan
 from vision.detect.pack import CardEvidence
 from vision.detect.sighting import Sighting, outline_of
 from vision.patience.live.places import looked_for, read_alone, shows_paper
-from vision.patience.live.views import glimpse_of
+from vision.patience.photos import glimpse_of
 from vision.patience.piles import DetectedPile, choose_waste, find_backs, find_piles
 from vision.video.likeness import Face
 from vision.video.outlines import Outline, frame_of

@@ -11,7 +11,7 @@ from vision.detect.corners import Scan
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting, outline_of
 from vision.layout.places import Layout
-from vision.patience.live.views import glimpse_of
+from vision.patience.photos import glimpse_of
 from vision.video.likeness import Band
 from vision.video.outlines import Outline, frame_of, part_of, widened
 from vision.video.scene import Scene

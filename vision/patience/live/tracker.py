@@ -5,15 +5,12 @@ from math import inf
 
 import numpy as np
 
-from pyramid_core.patience import Game, Rules
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.follower import Follower
-from pyramid_core.patience.follow.view import View
+from pyramid_core.patience.follow import Event, Follower, View
 from pyramid_core.patience.move import Place
 from vision.patience.live.debouncer import EventDebouncer
 from vision.patience.live.observer import Observer
 from vision.pictures import Pixels
-from vision.video.outlines import mask_of
+from vision.video.outlines import Outline, mask_of
 from vision.video.sources import VideoFrame
 from vision.video.stillness import Mask, Stillness, shrunk
 
@@ -31,15 +28,16 @@ class Tracker:
     """Give it frames with `feed`. Or, where whole frames are dear to fetch, give `notice` a small copy of
     each, and `look` the whole of it when `wants_look`."""
 
-    def __init__(self, rules: Rules, resume: Game | None = None) -> None:
-        self.follower = Follower(rules, resume)
-        self.observer = Observer(rules)
-        self.debouncer = EventDebouncer()
+    def __init__(self, follower: Follower) -> None:
+        self.follower = follower
+        self.observer = Observer(follower.rules)
         self.view: View | None = None
         """The last look; None if it found no pyramid."""
         self.size: tuple[int, int] | None = None
         """The width and height of the picture that it was taken from."""
         self.wants_look = False
+        self._debouncer = EventDebouncer()
+        self._has_watched = False
         self._stillness: Stillness | None = None
         self._looked: Pixels | None = None
         self._looked_at = self._compared_at = -inf
@@ -54,6 +52,21 @@ class Tracker:
     @property
     def is_moving(self) -> bool:
         return self._stillness is not None and self._stillness.still_for < SETTLED
+
+    @property
+    def is_holding_back(self) -> bool:
+        """Whether the follower has taken in moves that have not been told yet."""
+        return self._debouncer.are_held
+
+    @property
+    def outlines(self) -> dict[Place, Outline]:
+        """Where each place and pile was last seen."""
+        return self.observer.outlines
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        """What would make the picture better."""
+        return self.observer.advice
 
     def feed(self, frame: VideoFrame) -> list[Event]:
         """Takes the next frame from a camera or film, and returns whatever is new."""
@@ -79,7 +92,7 @@ class Tracker:
             if self.view and self.follower.is_waiting and self._hands_are_done(self.view, stillness):
                 self.view = replace(self.view, steady=True)
                 events = self.follower.see(self.view)
-        return self.debouncer.filter(events, time)
+        return self._debouncer.filter(events, time)
 
     def look(self, frame: Pixels) -> list[Event]:
         """Reads the frame that was last noticed, if that is worth while."""
@@ -92,7 +105,7 @@ class Tracker:
             frame,
             stillness.small,
             stillness.moving(WASTE_SETTLED if self.is_moving else 0),
-            doubts=follower.doubts(),
+            doubts=follower.doubts,
             survey=follower.question is not None and follower.question.kind == "lost",
             afresh=position is None or position.is_over or follower.is_dealing,
         )
@@ -101,23 +114,20 @@ class Tracker:
         if view is None:
             return []
         is_steady = (view.is_clear and not self.observer.sees_hands) or self._hands_are_done(view, stillness)
-        self.view = replace(view, steady=is_steady)
-        return self.debouncer.filter(follower.see(self.view), stillness.time)
+        self.view = replace(view, steady=is_steady, continuous=self._has_watched)
+        self._has_watched = True
+        return self._debouncer.filter(follower.see(self.view), stillness.time)
 
-    def photo(self, picture: Pixels) -> list[Event]:
-        """Takes a picture that stands alone, perhaps many moves on and from another angle."""
-        self.start_afresh()
-        small = shrunk(picture)
-        view = self.observer.look(picture, small, np.zeros(small.shape[:2], bool), afresh=True)
-        self.size, self.view = (picture.shape[1], picture.shape[0]), view and replace(view, continuous=False)
-        return self.debouncer.release() + (self.follower.see(self.view) if self.view else [])
+    def release(self) -> list[Event]:
+        """The events that were being held back. Call it before the player's own action, and at the end."""
+        return self._debouncer.release()
 
     def start_afresh(self) -> None:
         """Keeps the game, and forgets the picture: the next frame cannot be compared with the last."""
         self.observer = Observer(self.follower.rules)
         self._stillness = self._looked = self.view = self.size = None
         self._looked_at = self._compared_at = -inf
-        self.wants_look = False
+        self.wants_look = self._has_watched = False
 
     def _has_news(self, stillness: Stillness) -> bool:
         since_look = stillness.time - self._looked_at
@@ -144,12 +154,15 @@ class Tracker:
         waited = min(stillness.still_for, stillness.time - self._looked_at)
         if not self._second_looks or waited < self._second_looks[0]:
             return False
-        position, doubts = self.follower.position, self.follower.doubts()
-        if position is None or self.follower.question or not self.view:
+        position, doubts = self.follower.position, self.follower.doubts
+        if position is None or self._is_held_up() or not self.view:
             return True
         return bool(
             {*position.exposed(), "waste", "stock"}.intersection(doubts) if position.score else doubts
         )
+
+    def _is_held_up(self) -> bool:
+        return (question := self.follower.question) is not None and question.blocks
 
     def _hands_are_done(self, view: View, stillness: Stillness) -> bool:
         cards = self._mask(stillness, list(self.observer.outlines))

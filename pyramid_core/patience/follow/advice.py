@@ -1,0 +1,45 @@
+"""The hint for a followed game, which gives no verdict while it rests on doubt."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from pyramid_core.errors import InputError
+from pyramid_core.patience.follow import facts
+from pyramid_core.patience.follow.memory import Memory
+from pyramid_core.patience.hints.advice import Hint, Option, hint
+from pyramid_core.patience.position import Position
+
+
+class Advice(NamedTuple):
+    hint: Hint | None = None
+    why_none: str | None = None
+
+
+def advise(memory: Memory) -> Advice:
+    if memory.game is None or memory.is_dealing or memory.pending or facts.facts(memory).is_over:
+        return Advice()
+    position = facts.likeliest(memory)
+    if position.asks is not None:
+        return Advice(why_none="A card in play is not known. Say what it is, or show it more clearly.")
+    has_guesses = position.cards_in_play().count(None) < facts.without_doubts(
+        memory.position
+    ).cards_in_play().count(None)
+    return _advice(position, has_guesses)
+
+
+@lru_cache(maxsize=16)
+def _advice(position: Position, has_guesses: bool) -> Advice:
+    try:
+        position.check()
+    except InputError:
+        return Advice(
+            why_none="Fair play could not leave the cards like this, so there are no hints until it could."
+        )
+    best = hint(position)
+    if not has_guesses:
+        return Advice(best)
+    if best.move is None:
+        return Advice(why_none="No move seems to be left, but a card is in doubt. Say what it is.")
+    ranked = tuple(Option(option.move) for option in best.ranked)
+    return Advice(replace(best, ranked=ranked, lost=None, estimate=True, exact=False))

@@ -1,0 +1,117 @@
+"""Parts what the follower knows from what it only thinks likely, and picks the question worth most."""
+
+from collections import Counter
+from typing import TypeAlias
+
+from pyramid_core.cards import KING, Card
+from pyramid_core.patience.follow import questions, spots
+from pyramid_core.patience.follow.memory import Memory
+from pyramid_core.patience.follow.questions import Question
+from pyramid_core.patience.follow.readings import (
+    Reading,
+    certain,
+    certain_rank,
+    known_cards,
+    plain,
+    rank_counts,
+)
+from pyramid_core.patience.move import Place
+from pyramid_core.patience.piles import Pile, PileName
+from pyramid_core.patience.position import Position
+
+Shown: TypeAlias = Place | tuple[PileName, int]
+"""A face-up card: a place, the top of a pile, or a pile and how many cards lie on this one."""
+
+
+def without_doubts(position: Position) -> Position:
+    return plainly(spots.with_each_card(position, lambda card: card if certain_rank(card) else None))
+
+
+def facts(memory: Memory) -> Position:
+    position, (fewest, most) = without_doubts(memory.position), stock_range(memory)
+    if fewest == len(position.stock):
+        return position
+    # Thrown kings shift whatever came after them.
+    certain_cards = position.stock if not any(position.stock) else ()
+    return position.with_pile(
+        "stock", Pile((*certain_cards, *[None] * fewest)[:fewest], counted=fewest == most)
+    )
+
+
+def stock_range(memory: Memory) -> tuple[int, int]:
+    position, most = memory.record.standings[-1]
+    return len(position.stock) - (thrown_kings(position) if memory.may_throw_kings else 0), most
+
+
+def thrown_kings(position: Position) -> int:
+    """How many kings can have gone from the stock without a trace, under the camera's eye."""
+    rules, ranks = position.rules, [certain_rank(card) for card in position.stock]
+    if rules.face_up_stock or rules.draw > 1:
+        return 0
+    if any(ranks):  # a later pass: only those that are next
+        ranks = ranks[: next((at for at, rank in enumerate(ranks) if rank not in (0, KING)), len(ranks))]
+    unseen = 4 * rules.packs - rank_counts(known_cards(position))[KING]
+    return ranks.count(KING) + max(0, min(unseen, ranks.count(0)))
+
+
+def doubts(memory: Memory) -> dict[Shown, list[Card]]:
+    position, rules = memory.position, memory.rules
+    exposed = position.exposed()
+    shown: dict[Shown, Card | None] = {}
+    for spot, card in spots.dealt_cards(position).items():
+        if isinstance(spot, tuple):
+            depth = len(position.pile(spot[0]).cards) - 1 - spot[1]
+            shown[(spot[0], depth) if depth else spot[0]] = card
+        elif spot in exposed or not rules.face_down:
+            shown[spot] = card
+    piles = {name: position.pile(name) for name in spots.face_up_talon(rules)}
+    shown.update((name, pile.top) for name, pile in piles.items() if not pile.is_empty)
+    return {
+        at: list(dict.fromkeys([plain(card), *_other_ranks(memory, card)])) if card else []
+        for at, card in shown.items()
+        if not (certain(card) or position.is_won)
+    }
+
+
+def _other_ranks(memory: Memory, card: Card) -> list[Card]:
+    candidates = memory.evidence.candidates(card) if isinstance(card, Reading) else []
+    return [other for other in candidates if other.rank != card.rank][:3]
+
+
+def question(memory: Memory) -> Question | None:
+    """In order of how much hangs on the answer."""
+    if memory.pending:
+        return memory.pending.question
+    if memory.game is None or memory.is_dealing or facts(memory).is_over:
+        return None
+    position, rules = likeliest(memory), memory.rules
+    if (place := position.asks) is not None:
+        return questions.card(position, place, blocks=True)
+    doubted = [at for at in doubts(memory) if not isinstance(at, tuple)]
+    exposed = position.exposed()
+    if available := [at for at in doubted if isinstance(at, str) or at in exposed]:
+        return questions.card(position, available[-1], blocks=False)
+    fewest, most = stock_range(memory)
+    if fewest < most and not (position.stock_counted and fewest):
+        return questions.stock(fewest, most)
+    if not position.pass_known and rules.passes:
+        return questions.which_pass(position.pass_number, rules.passes)
+    return questions.card(position, doubted[-1], blocks=False) if doubted else None
+
+
+def likeliest(memory: Memory) -> Position:
+    """What to advise on: each doubted card as its likeliest reading, if the pack has room for that."""
+    position = memory.position
+    counts = rank_counts(map(plain, known_cards(position)))
+
+    def guess(card: Card) -> Card | None:
+        return plain(card) if certain(card) or counts[card.rank] <= 4 * memory.rules.packs else None
+
+    return plainly(spots.with_each_card(position, guess))
+
+
+def plainly(position: Position) -> Position:
+    """With plain cards. A suit that was read twice is dropped, since suits never matter (P1)."""
+    known = known_cards(position)
+    twins = {card for card, count in Counter(known).items() if card.suit and count > position.rules.packs}
+    return spots.with_each_card(position, lambda card: Card(card.rank) if card in twins else plain(card))
