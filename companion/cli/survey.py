@@ -1,23 +1,22 @@
 """`pyramid-cards survey`: how often a rule set can be won."""
 
-import csv
 import json
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
 from companion.cli import options
-from pyramid_core import InputError
-from pyramid_core.patience import Rules
-from pyramid_core.patience.solver.surveys import Verdict, summarise, verdicts
+from pyramid_core.patience import Rules, survey
+from pyramid_core.patience.solver.survey_file import can_be_resumed
 
 
 @click.command()
 @options.rules
 @click.option("--deals", type=int, default=10_000, show_default=True, metavar="N", help="How many to solve.")
 @click.option("--start", type=int, default=1, show_default=True, metavar="N", help="The first deal's number.")
-@click.option("--csv", "table", type=Path, metavar="OUT.csv", help="Write a row for each deal.")
+@click.option(
+    "--csv", "table", type=Path, metavar="OUT.csv", help="Write a row for each deal, and resume from it."
+)
 @options.time_limit
 @options.memory_limit
 @options.workers
@@ -34,23 +33,26 @@ def command(
 ) -> None:
     """Measure the share of deals that can be won."""
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import Progress
 
     chosen, console = Rules.parse(rules or "standard"), Console(stderr=True)
-    results: Iterable[Verdict] = verdicts(chosen, deals, start, time_limit, memory_limit, workers)
-    if console.is_terminal:
-        results = track(results, str(chosen), deals, console=console, transient=True)
-    survey = summarise(chosen, _written_to(table, results) if table else results)
-    click.echo(json.dumps(survey.to_json()) if as_json else str(survey))
-
-
-def _written_to(path: Path, results: Iterable[Verdict]) -> Iterator[Verdict]:
     try:
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.writer(file)
-            writer.writerow(Verdict._fields)
-            for result in results:
-                writer.writerow(int(cell) if cell is not None else "" for cell in result)
-                yield result
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task(str(chosen), total=deals)
+            result = survey(
+                chosen,
+                deals,
+                start=start,
+                csv=table,
+                progress=lambda done: bar.update(task, completed=done),
+                time_limit=time_limit,
+                memory_limit=memory_limit,
+                workers=workers,
+            )
+    except KeyboardInterrupt:
+        if table and can_be_resumed(table):
+            click.echo(f"\nThe deals so far are in {table}. Run the same command to carry on.", err=True)
+        else:
+            click.echo("\nA survey can be stopped and carried on if it has a file: --csv OUT.csv.", err=True)
+        raise
+    click.echo(json.dumps(result.to_json()) if as_json else str(result))

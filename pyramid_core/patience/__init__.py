@@ -9,9 +9,11 @@ from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, Inv
 from pyramid_core.patience.piles import UNKNOWN, Pile
 from pyramid_core.patience.position import Notation, Position, use_notation
 from pyramid_core.patience.rules import PRESETS, Rules
-from pyramid_core.patience.solver.many import solve_many
-from pyramid_core.patience.solver.numbered import numbered_deal, winnable_deal
-from pyramid_core.patience.solver.solution import Solution, solve
+from pyramid_core.patience.solver.arrays import Solutions, solve_array
+from pyramid_core.patience.solver.challenges import ChallengeSolution
+from pyramid_core.patience.solver.numbered import numbered_deal, numbered_decks, winnable_deal
+from pyramid_core.patience.solver.solution import Solution
+from pyramid_core.patience.solver.solving import solve, solve_many, winning_moves
 from pyramid_core.patience.solver.surveys import Survey, survey
 from pyramid_core.patience.text import deals, notation, svg
 from pyramid_core.patience.text.deals import read_deals
@@ -22,6 +24,7 @@ __all__ = [
     "PRESETS",
     "UNKNOWN",
     "AmbiguousMoveError",
+    "ChallengeSolution",
     "DealError",
     "Game",
     "Hint",
@@ -34,14 +37,18 @@ __all__ = [
     "Review",
     "Rules",
     "Solution",
+    "Solutions",
     "Survey",
     "catch_up",
     "hint",
     "numbered_deal",
+    "numbered_decks",
     "read_deals",
     "review",
     "solve",
+    "solve_array",
     "solve_many",
     "survey",
     "winnable_deal",
+    "winning_moves",
 ]

@@ -3,7 +3,6 @@
 The node counts are the same on every machine, so they show the effect of tuning where times cannot.
 """
 
-import heapq
 import os
 import sys
 import time
@@ -11,7 +10,6 @@ import time
 import click
 
 from pyramid_core import patience
-from pyramid_core.patience.solver.surveys import summarise, verdicts
 
 ONE_PACK = [name for name, rules in patience.PRESETS.items() if rules.packs == 1]
 CORES = sorted(os.sched_getaffinity(0))
@@ -25,16 +23,15 @@ def cpu_seconds(call):
 
 def measure(rules, deals):
     """Whether every deal kept to the limits. The worst is sought among those with the most nodes."""
-    results, seconds = cpu_seconds(lambda: list(verdicts(rules, deals, 1, None, MOST_BYTES, 1)))
+    survey, seconds = cpu_seconds(lambda: patience.survey(rules, deals, memory_limit=MOST_BYTES, workers=1))
     objective = "score" if rules.for_score else "win"
+    decided = survey.results[~survey.results["undecided"]]
     hardest = [
-        patience.numbered_deal(result.deal, rules)
-        for result in heapq.nlargest(10, results, key=lambda result: result.nodes)
+        patience.numbered_deal(deal, rules) for deal in decided["deal"][decided["nodes"].argsort()[-3:]]
     ]
     worst = max(cpu_seconds(lambda deal=deal: patience.solve(deal, objective))[1] for deal in hardest)
-    survey = summarise(rules, results)
     print(survey)
-    nodes = sum(result.nodes for result in results)
+    nodes = survey.results["nodes"].sum()
     print(
         f"  {1000 * seconds / deals:.3f} ms a deal, {1000 * worst:.0f} ms at worst, {nodes:,} nodes",
         flush=True,

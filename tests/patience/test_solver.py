@@ -9,16 +9,20 @@ import pytest
 
 from pyramid_core import InputError
 from pyramid_core.patience import PRESETS, Game, numbered_deal, solve, winnable_deal
+from pyramid_core.patience.solver import job
 from tests.patience.test_rules import small
 
 ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any test's patience
+LARGE_STOCKS = ["microsoft,packs=2", "apophis,packs=2,goal=pyramid", "king-tut,packs=2"]
 
 
 def verdicts(rules, deals=300):
     return [solve(numbered_deal(number, rules)).winnable for number in range(1, deals + 1)]
 
 
-@pytest.mark.parametrize("rules", [*PRESETS, "relaxed,must_play", "passes=unlimited,cover_pair"])
+@pytest.mark.parametrize(
+    "rules", [*PRESETS, "relaxed,must_play", "passes=unlimited,cover_pair", *LARGE_STOCKS]
+)
 def test_a_winning_line_wins_and_the_game_stays_winnable_along_it(rules):
     game = Game(numbered_deal(winnable_deal(rules), rules))
     for number, move in enumerate(solve(game).moves):
@@ -77,15 +81,34 @@ def test_a_loss_has_a_reason_that_can_be_checked_on_the_table(game, reason):
     assert solve(game).reason == reason
 
 
-@pytest.mark.parametrize("limit", [{"time_limit": 0.01}, {"memory_limit": 100_000}])
+@pytest.mark.parametrize("limit", ["time", "memory"])
 def test_a_limit_gives_no_verdict_rather_than_a_guess(limit):
-    solution = solve(ENDLESS, "shortest", **limit)
+    solution = solve(ENDLESS, "shortest", **{f"{limit}_limit": {"time": 0.01, "memory": 100_000}[limit]})
     assert (solution.winnable, solution.moves, solution.reason) == (None, (), None)
+    assert solution.limit == solution.to_json()["limit"] == limit
+    assert str(solution) == f"Undecided: the {limit} limit ran out."
+
+
+def test_with_no_limit_given_a_search_keeps_to_half_of_the_machine(monkeypatch):
+    monkeypatch.setattr(job, "_machine_memory", lambda: 4_000_000)
+    assert solve(ENDLESS, "shortest").limit == "memory"
+
+
+def test_another_thread_can_cancel_a_search():
+    cancel = threading.Event()
+    threading.Timer(0.05, cancel.set).start()
+    solution = solve(ENDLESS, "shortest", cancel=cancel, time_limit=60)
+    assert (solution.winnable, solution.limit) == (None, "cancelled")
+
+
+def test_a_deal_can_be_given_as_text():
+    deal = numbered_deal(30, "giza")
+    assert solve(str(deal)) == solve(" ".join(map(str, deal.deck)), rules="giza") == solve(deal)
 
 
 def test_no_memory_limit_changes_an_answer():
-    for rules in ("standard", "relaxed"):
-        deal = numbered_deal(30, rules)
+    for rules in ("standard", "relaxed", "apophis"):
+        deal = numbered_deal(winnable_deal(rules), rules)
         answers = [solve(deal, memory_limit=int(1.2**power)).winnable for power in range(30, 100)]
         assert set(answers) == {None, True}
 
@@ -100,10 +123,18 @@ def test_ctrl_c_stops_a_search_and_other_threads_run_meanwhile():
     ("arguments", "message"),
     [
         ({"game": numbered_deal(1).view()}, "Use hint"),
-        ({"game": "Ks"}, "a Game or a Position"),
+        ({"game": 7}, "a Game or a Position"),
         ({"game": numbered_deal(1), "objective": "best"}, "not 'best'"),
         ({"game": numbered_deal(1), "time_limit": float("nan")}, "above zero"),
-        ({"game": numbered_deal(1, "packs=2")}, "up to 63 cards"),
+        ({"game": numbered_deal(1, "thirteen").view()}, "Use hint"),
+        ({"game": numbered_deal(1), "target": 4}, "a target goes with"),
+        ({"game": numbered_deal(1), "objective": "points", "rank": "A"}, "a rank goes with"),
+        ({"game": numbered_deal(1), "objective": "points", "target": -5}, "the target is a whole number"),
+        ({"game": numbered_deal(1), "objective": "cards"}, "needs the rank"),
+        ({"game": numbered_deal(1), "objective": "cards", "rank": "X"}, "'X' is not a rank"),
+        ({"game": numbered_deal(1), "objective": "cards", "rank": "As"}, "give A, not As"),
+        ({"game": numbered_deal(1, "double"), "objective": "points"}, "seven rows"),
+        ({"game": numbered_deal(1), "cancel": True}, "cancel must be of type Event"),
     ],
 )
 def test_a_question_that_cannot_be_asked_is_refused(arguments, message):

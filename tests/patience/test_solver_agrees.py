@@ -1,15 +1,27 @@
 """Every pruning rule is held to a search that has none."""
 
+import os
 import random
 
 import pytest
 
 from pyramid_core import Card
-from pyramid_core.patience import Game, Position, Rules, solve
+from pyramid_core.patience import Game, Position, Rules, solve, winning_moves
 from pyramid_core.patience.solver.reasons import why_lost
-from tests.patience.plain_search import EVERY_RULE_SET, plain_search, small_position
+from tests.patience.plain_search import (
+    BESIDE,
+    EVERY_RULE_SET,
+    STOCKS,
+    plain_search,
+    reachable,
+    rule_sets,
+    small_position,
+    table_of,
+)
 
 SIZES = [(2, 6), (3, 4), (3, 7), (3, 9), (4, 5), (4, 8), (5, 7)]
+SMALLEST = [(2, 4), (2, 5), (3, 4)]
+ROUNDS = int(os.environ.get("PYRAMID_ROUNDS", 1))  # more than one also takes larger layouts
 
 
 def assert_agrees(position):
@@ -29,11 +41,74 @@ def assert_agrees(position):
         assert why_lost(position.view()) is None, position
 
 
+def assert_challenges_agree(position, rng):
+    rules, tables = position.rules, list(reachable(position))
+    winning = [(table, moves) for table, moves in tables if table.is_won(rules)]
+    rank = rng.choice(table_of(position).ranks())
+
+    def assert_best(solution, among, worth, target):
+        most = max(worth(table) for table, _ in among)
+        aim = most if target is None else min(target, most)
+        game = Game(position)
+        for move in solution.moves:
+            assert game.play(str(move)) == move, position
+        assert (solution.value, solution.wins) == (worth(table_of(game.position)), game.is_won), position
+        assert solution.value >= aim, (position, target, rank)
+        assert len(solution.moves) == min(moves for table, moves in among if worth(table) >= aim), position
+        assert (solution.met, solution.winnable) == (target is None or target <= most, bool(winning)), (
+            position
+        )
+
+    for asked, worth in [
+        ({"objective": "points"}, lambda table: table.points(rules)),
+        ({"objective": "cards", "rank": rank}, lambda table: table.cards_taken(rules, rank)),
+    ]:
+        values = sorted({worth(table) for table, _ in tables})
+        for target in (None, rng.choice([*values, values[-1] + 1])):
+            solution = solve(position, target=target, **asked)
+            assert_best(solution, tables, worth, target)
+            settled = solution.wins or (solution.met and target is not None)
+            assert (solution.clearing is not None) == (bool(winning) and not settled), position
+            if solution.clearing is not None:
+                assert_best(solution.clearing, winning, worth, target)
+
+
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=str)
 def test_the_solver_agrees_with_a_plain_search(rules):
     rng = random.Random(str(rules))
-    for rows, pile in SIZES:
+    for rows, pile in SIZES * ROUNDS:
         assert_agrees(small_position(rng, rules, rows, pile))
+
+
+@pytest.mark.parametrize("beside", BESIDE, ids=str)
+@pytest.mark.parametrize("stock", STOCKS, ids=str)
+def test_so_does_every_combination_of_piles_and_house_rules_for_every_objective(stock, beside):
+    rng = random.Random(f"{stock} {beside}")
+    for rules in list(rule_sets(stock, beside)) * ROUNDS:
+        rows, pile = rng.choice(SIZES if ROUNDS > 1 else SMALLEST)
+        position = small_position(rng, rules, rows, pile - 2 * bool(beside), keep_rows=True)
+        assert_agrees(position)
+        assert_challenges_agree(position, rng)
+
+
+@pytest.mark.parametrize("house", ["", "cover_pair", "goal=pyramid", "goal=pyramid,cover_pair"])
+def test_so_does_a_game_with_no_stock(house):
+    rng = random.Random(house)
+    for _ in range(10 * ROUNDS):
+        position = small_position(rng, Rules.parse(f"giza,{house}"), rng.randint(2, 3), 0, keep_rows=True)
+        assert_agrees(position)
+
+
+def test_the_moves_that_keep_the_win_are_those_after_which_a_plain_search_wins():
+    rng = random.Random(1)
+    family = [rules for stock in STOCKS for beside in BESIDE for rules in rule_sets(stock, beside)]
+    mixed = 0
+    for rules in rng.choices(family, k=60 * ROUNDS) + rng.choices(EVERY_RULE_SET, k=60 * ROUNDS):
+        position = small_position(rng, rules, 3, 4)
+        wins = {move: plain_search(position.apply(move))[0] is not None for move in position.legal_moves()}
+        assert winning_moves(position) == wins, position
+        mixed += len(set(wins.values())) > 1
+    assert mixed > 5
 
 
 def late_in_double(rng, house):

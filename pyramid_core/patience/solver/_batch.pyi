@@ -1,23 +1,26 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
-from pyramid_core.patience.solver.job import Job
+from pyramid_core.patience.solver.job import Cancelled, Job, Limit
 
 LARGEST_PILE: int
 
 def solve_positions(
-    positions: Sequence[Position], job: Job, cancelled: Callable[[], bool] | None = None
-) -> list[tuple[bool | None, tuple[int, bytes] | None, int, int]]:
-    """For each position: whether it can be won, any line in brief, the score after it, and the nodes."""
+    positions: Sequence[Position],
+    job: Job,
+    cancelled: Cancelled = None,
+    challenge: tuple[int, int, int, list[int], bool] | None = None,
+) -> list[tuple[bool | None, bytes | None, int, int, Limit | None]]:
+    """For each position: the verdict, any line, the score after it, the nodes, and the limit that ran out.
 
-def spell_out(position: Position, line: tuple[int, bytes], won: bool) -> tuple[Move, ...]:
-    """The moves of a line that `solve_positions` gave for this position."""
+    `challenge` has the fields of a Challenge in _problem.pxd, and the verdict is then whether it is met.
+    """
 
-def solve_numbered(
-    example: Position, numbers: Sequence[int], job: Job, cancelled: Callable[[], bool] | None = None
-) -> list[tuple[bool | None, int, int]]:
-    """The same without the lines, for numbered deals under the rules of `example`, which is a new deal."""
+def solve_decks(example: Position, decks: bytes, job: Job, cancelled: Cancelled = None) -> bytes:
+    """An `arrays.ROW` for each deck of card codes, dealt as `example` is."""
 
-def shuffled(number: int, two_packs: bool) -> bytes:
-    """A numbered deal's cards, as indexes into DECK."""
+def first_bad_deck(decks: bytes, packs: int) -> int | None:
+    """The index of the first deck that is not so many whole packs."""
+
+def shuffled(numbers: Sequence[int], packs: int) -> bytes:
+    """The card codes of these numbered deals, one deck after another."""

@@ -1,9 +1,14 @@
-# A widening beam search over jumps, for redeals, must_play and shortest lines.
+# The general search: a widening beam over jumps. It plays any rules, for any goal.
+#
+# Each function writes the line that it finds to the answer, and leaves the answer alone if it finds none.
 
-from ._deal cimport Deal
-from ._open_pile cimport OpenPile
-from ._problem cimport Objective
+from ._goal cimport Goal
 
-# Looks for a win, a shortest win, or under SCORE a line that leaves at most `open_pile.spare` cards in the
-# pyramid. Writes it to the answer if there is one, and leaves the answer alone if not.
-cdef bint improve(Deal* deal, OpenPile* open_pile, Objective objective) noexcept nogil
+# Looks for any line that reaches the target.
+cdef bint reach(Goal* goal, int target) noexcept nogil
+
+# Looks for the line of the highest value, and returns that value. It stops short at one that is worth `enough`.
+cdef int maximise(Goal* goal, int enough) noexcept nogil
+
+# Looks for the fewest moves that reach the target.
+cdef bint minimise_moves(Goal* goal, int target) noexcept nogil

@@ -5,24 +5,25 @@ Every way to a state takes the same number of jumps, so no state is expanded twi
 layers are ever held.
 """
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from ._bits cimport Bits, below, count, lowest
-from ._deal cimport mates_of
-from ._jumps cimport MAX_JUMPS, State, first_state, jumps
-from ._layer cimport Entry, Layer, discard, empty, offer
+from ._bits cimport below
+from ._dead_ends cimport is_dead_end
+from ._deal cimport Deal, past_kings
+from ._goal cimport NO_LINE, aim, is_won, moves_at_least, value_of
+from ._jumps cimport Jumps, expand, first_state
+from ._layer cimport Drawing, Layer, State, discard, empty, offer
 from ._meter cimport Buffer, release, reserve, tick
-from ._open_pile cimport can_clear, cards_in
-from ._problem cimport KING, NO_CARD, PILE, SCORE, SHORTEST, Problem, Step
-from ._shapes cimport SHAPES, without
-from ._crossing_pairs cimport pairs_must_cross
+from ._open_pile cimport can_clear
+from ._orders cimport forget
+from ._problem cimport KING, UNLIMITED, Answer, Problem, Step
+from ._shapes cimport SHAPES
 
 cdef enum:
     FIRST_WIDTH = 2
     WIDENING = 8
     GRADES = 128
-    NO_LINE = 1 << 30
 
 cdef struct BackPointer:
     uint32_t parent
@@ -30,195 +31,168 @@ cdef struct BackPointer:
 
 cdef struct Beam:
     Deal* deal
-    OpenPile* open_pile
-    bint clear_all
-    bint counts_moves
+    Goal* goal
+    Jumps jumps
     State start
-    Bits tolls        # stock kings that were left out, but cost a move each to get past
-    Buffer removals   # by shape: the fewest moves that clear it, not counting its kings
-    int to_beat       # the length of the best line so far, in the same terms
-    bint dropped      # a state that might have led somewhere
+    int enough    # a line worth less than this raises the target; one worth as much ends the search
+    int best      # the value of the best line so far, or -1
+    bint dropped  # a state that might have led somewhere
     Layer layers[2]
-    Buffer trail      # a back pointer for each state that was expanded
+    Buffer trail  # a back pointer for each state that was expanded
     uint32_t trail_size
-    Buffer order      # the indexes of a layer's entries, best first
+    Buffer order  # the indexes of a layer's states, best first
 
 
-cdef bint count_removals(Beam* beam) noexcept nogil:
-    cdef Deal* deal = beam.deal
-    cdef Bits exposed, mates
-    cdef int shape, place, after, fewest
-    if not reserve(&deal.meter, &beam.removals, deal.start + 1):
-        return False
-    cdef uint8_t* removals = <uint8_t*>beam.removals.data
-    for shape in range(deal.start + 1):
-        fewest = SHAPES[shape].size
-        exposed = 0 if SHAPES[shape].cards & ~SHAPES[deal.start].cards else SHAPES[shape].exposed
-        while exposed:
-            place = lowest(exposed)
-            exposed &= exposed - 1
-            after, mates = without(shape, place), mates_of(deal, shape, place)
-            fewest = min(fewest, removals[after] + (deal.problem.pyramid[place] != KING))
-            while mates:
-                fewest = min(fewest, removals[without(after, lowest(mates))] + 1)
-                mates &= mates - 1
-        removals[shape] = fewest
-    return True
-
-
-cdef inline int clock_of(const Beam* beam, const State* state, int pile_size) noexcept nogil:
-    if state.redeals:
-        return state.redeals * (pile_size + 1) + count(beam.tolls) + count(state.pile & below(state.cursor))
-    return count((state.pile | beam.tolls) & below(state.cursor))
-
-
-cdef inline int shortest_through(const Beam* beam, const Entry* entry) noexcept nogil:
-    return entry.clock + entry.extra + (<uint8_t*>beam.removals.data)[entry.state.shape]
-
-
-cdef inline int priority(const Beam* beam, const Entry* entry) noexcept nogil:
+cdef inline int priority(const Beam* beam, const State* state) noexcept nogil:
     """Lower is better. It only decides what is tried first, so it needs no proof."""
-    if beam.counts_moves:
-        return shortest_through(beam, entry) + SHAPES[entry.state.shape].size // 2
-    return entry.clock + SHAPES[entry.state.shape].size
+    cdef const Problem* problem = &beam.deal.problem
+    if beam.goal.counts_moves:
+        return moves_at_least(beam.goal, state) + SHAPES[state.shape].size // 2
+    if problem.redeals == UNLIMITED:
+        return SHAPES[state.shape].size
+    return state.redeals * (problem.pile_size * 2 // 3 + 1) + state.drawn + SHAPES[state.shape].size
 
 
-cdef bint rank_entries(Beam* beam, const Layer* layer) noexcept nogil:
+cdef bint rank_states(Beam* beam, const Layer* layer) noexcept nogil:
     """A counting sort."""
-    cdef const Entry* entries = <Entry*>layer.entries.data
+    cdef const State* states = <State*>layer.states.data
     cdef uint32_t starts[GRADES + 1]
     cdef uint32_t index
     cdef int grade, best = NO_LINE, worst = 0
     if not reserve(&beam.deal.meter, &beam.order, layer.size * sizeof(uint32_t)):
         return False
     for index in range(layer.size):
-        grade = priority(beam, entries + index)
+        grade = priority(beam, states + index)
         best, worst = min(best, grade), max(worst, grade)
     worst = min(worst - best, GRADES - 1)
     memset(starts, 0, (worst + 2) * sizeof(uint32_t))
     for index in range(layer.size):
-        starts[min(priority(beam, entries + index) - best, worst) + 1] += 1
+        starts[min(priority(beam, states + index) - best, worst) + 1] += 1
     for grade in range(worst):
         starts[grade + 1] += starts[grade]
     for index in range(layer.size):
-        grade = min(priority(beam, entries + index) - best, worst)
+        grade = min(priority(beam, states + index) - best, worst)
         (<uint32_t*>beam.order.data)[starts[grade]] = index
         starts[grade] += 1
     return True
 
 
-cdef inline bint is_goal(const Beam* beam, const State* state) noexcept nogil:
-    return SHAPES[state.shape].size <= beam.open_pile.spare and not (beam.clear_all and state.pile)
-
-
-cdef inline bint is_alive(Beam* beam, const Entry* entry) noexcept nogil:
-    cdef const State* state = &entry.state
-    if beam.counts_moves and shortest_through(beam, entry) >= beam.to_beat:
+cdef inline bint is_alive(Beam* beam, const State* state) noexcept nogil:
+    cdef Goal* goal = beam.goal
+    if goal.counts_moves and moves_at_least(goal, state) >= goal.to_beat:
         return False
-    return can_clear(beam.open_pile, state.shape, state.partners) and not (
-        beam.clear_all
-        and pairs_must_cross(beam.deal, state.pile, state.partners, cards_in(beam.open_pile, state.shape))
-    )
+    cdef int shape = past_kings(beam.deal, state.shape)
+    return can_clear(goal.open_pile, shape, state.partners) and not is_dead_end(&beam.jumps, state, shape)
 
 
-cdef void write_line(Beam* beam, const Entry* last, int length) noexcept nogil:
-    cdef BackPointer back = BackPointer(last.parent, last.state.step)
-    cdef Deal* deal = beam.deal
-    beam.to_beat = last.clock + last.extra
-    deal.answer.length, deal.answer.left = length, SHAPES[last.state.shape].size
-    deal.answer.implied = below(deal.problem.pile_size) ^ beam.start.pile
+cdef void write_line(Beam* beam, const State* last, int length) noexcept nogil:
+    cdef BackPointer back = BackPointer(last.parent, last.step)
+    cdef Answer* answer = beam.deal.answer
+    cdef int pile_size = beam.deal.problem.pile_size
+    answer.length, answer.left, answer.gained = length, SHAPES[last.shape].size, value_of(beam.goal, last)
+    answer.implied[0] = ~beam.start.pile[0] & (below(pile_size) if pile_size < 64 else ~0ULL)
+    answer.implied[1] = ~beam.start.pile[1] & below(max(pile_size - 64, 0))
+    answer.kept_kings = beam.deal.in_pyramid[KING] & ~beam.goal.implied_kings
+    answer.takes_all = beam.goal.must_win and beam.deal.problem.clear_all
     while length:
         length -= 1
-        deal.answer.steps[length] = back.step
+        answer.steps[length] = back.step
         back = (<BackPointer*>beam.trail.data)[back.parent]
 
 
-cdef void expand(Beam* beam, const Entry* entry, Layer* into) noexcept nogil:
-    cdef Deal* deal = beam.deal
-    cdef State found[MAX_JUMPS]
-    cdef Entry child
-    cdef const State* state
-    cdef int index, taken, pile_size = count(entry.state.pile)
-    if not reserve(&deal.meter, &beam.trail, (beam.trail_size + 1) * sizeof(BackPointer)):
-        return
-    (<BackPointer*>beam.trail.data)[beam.trail_size] = BackPointer(entry.parent, entry.state.step)
-    child.parent, child.extra = beam.trail_size, 0
-    beam.trail_size += 1
-    for index in range(jumps(deal, &entry.state, found)):
-        state = found + index
-        taken = (state.step.card >= PILE) + (PILE <= state.step.mate != NO_CARD)
-        child.state, child.clock = state[0], clock_of(beam, state, pile_size - taken)
-        if beam.counts_moves:
-            # The clock no longer counts the draws of the cards that are gone. A face-up card is spared its last.
-            child.extra = entry.extra + 1 + taken * (state.redeals + 1)
-            if deal.problem.face_up_stock and (state.step.redeal or state.cursor != entry.state.cursor):
-                child.extra -= 1
-            if shortest_through(beam, &child) >= beam.to_beat:
-                continue
-        offer(into, &deal.meter, &child)
+cdef inline bint is_finished(const Beam* beam) noexcept nogil:
+    return beam.best >= beam.enough and not beam.goal.counts_moves
+
+
+cdef inline bint ends_here(Beam* beam, const State* state, int length) noexcept nogil:
+    """Whether there is no point in going on from this state. If its line is the best so far, that is written down."""
+    cdef Goal* goal = beam.goal
+    cdef bint won = is_won(goal, state)
+    if goal.must_win and not won:
+        return False
+    cdef int value = value_of(goal, state)
+    if goal.counts_moves:
+        if value >= goal.target and state.moves < goal.to_beat:
+            beam.best, goal.to_beat = value, state.moves
+            write_line(beam, state, length)
+    elif value > beam.best and value >= goal.target:
+        beam.best = value
+        write_line(beam, state, length)
+    return won or value >= beam.enough
 
 
 cdef void run(Beam* beam, size_t width) noexcept nogil:
     cdef Deal* deal = beam.deal
     cdef Layer* layer = beam.layers
     cdef Layer* following = beam.layers + 1
-    cdef Entry first = Entry(beam.start, 0, clock_of(beam, &beam.start, 0), 0)
-    cdef const Entry* entry
+    cdef const State* state
     cdef uint32_t index
     cdef size_t room
     cdef int length = 0
     beam.trail_size, beam.dropped = 0, False
     if not empty(layer, &deal.meter, 1):
         return
-    offer(layer, &deal.meter, &first)
+    offer(layer, &deal.meter, &beam.start, 0)
     while layer.size and empty(following, &deal.meter, layer.size):
-        if layer.size > width and not rank_entries(beam, layer):
+        if layer.size > width and not rank_states(beam, layer):
             return
         room = width
         for index in range(layer.size):
-            entry = <Entry*>layer.entries.data + ((<uint32_t*>beam.order.data)[index] if layer.size > width else index)
-            if not is_alive(beam, entry):
-                continue
-            if is_goal(beam, &entry.state):
-                write_line(beam, entry, length)
-                if not beam.counts_moves:
+            state = <State*>layer.states.data + ((<uint32_t*>beam.order.data)[index] if layer.size > width else index)
+            if ends_here(beam, state, length):
+                if is_finished(beam):
                     return
+            elif not is_alive(beam, state):
+                continue
             elif not room:
                 beam.dropped = True
                 break
-            elif tick(&deal.meter):
-                expand(beam, entry, following)
+            elif tick(&deal.meter) and reserve(&deal.meter, &beam.trail, (beam.trail_size + 1) * sizeof(BackPointer)):
+                (<BackPointer*>beam.trail.data)[beam.trail_size] = BackPointer(state.parent, state.step)
+                expand(&beam.jumps, state, beam.trail_size, deal.problem.fresh and not length, following)
+                beam.trail_size += 1
                 room -= 1
             else:
                 return
         layer, following, length = following, layer, length + 1
 
 
-cdef bint improve(Deal* deal, OpenPile* open_pile, Objective objective) noexcept nogil:
-    cdef Problem* problem = &deal.problem
+cdef int search(Goal* goal, int target, int enough, bint counts_moves) noexcept nogil:
+    """Widens the beam until it is finished or has dropped nothing. Returns the value of the line found, or -1."""
+    cdef Deal* deal = goal.deal
+    cdef const Problem* problem = &deal.problem
     cdef size_t width = FIRST_WIDTH
     cdef Beam beam
+    if not aim(goal, target, counts_moves):
+        return -1
     memset(&beam, 0, sizeof(Beam))
-    beam.deal, beam.open_pile, beam.to_beat = deal, open_pile, NO_LINE
-    beam.clear_all, beam.counts_moves = problem.clear_all and objective != SCORE, objective == SHORTEST
-    beam.layers[0].pinned = beam.layers[1].pinned = problem.must_play
-
-    # A stock king is best removed at once. But under must_play it can screen the waste, and if it has to be
-    # drawn first and need not go at all, then removing it may be a move wasted.
-    beam.start = first_state(
-        deal, problem.must_play or beam.counts_moves and not (problem.face_up_stock or problem.clear_all)
+    beam.deal, beam.goal, beam.enough, beam.best = deal, goal, enough, -1
+    beam.start = first_state(&beam.jumps, goal)
+    beam.layers[0].drawing = beam.layers[1].drawing = Drawing(
+        0 if problem.must_play else problem.draw, counts_moves, problem.wastes == 1, problem.redeals == UNLIMITED
     )
-    if beam.counts_moves and not problem.clear_all:
-        beam.tolls = below(problem.pile_size) ^ beam.start.pile
-
-    if not beam.counts_moves or count_removals(&beam):
+    while True:
         run(&beam, width)
-        while beam.dropped and not deal.meter.stopped and (beam.counts_moves or beam.to_beat == NO_LINE):
-            width *= WIDENING
-            run(&beam, width)
+        if not beam.dropped or deal.meter.stopped or is_finished(&beam):
+            break
+        if not counts_moves and beam.best >= goal.target and not aim(goal, beam.best + 1, False):
+            break
+        width *= WIDENING
     discard(beam.layers, &deal.meter)
     discard(beam.layers + 1, &deal.meter)
-    release(&deal.meter, &beam.removals)
+    forget(&beam.jumps.orders, &deal.meter)
     release(&deal.meter, &beam.trail)
     release(&deal.meter, &beam.order)
-    return beam.to_beat != NO_LINE
+    return beam.best
+
+
+cdef bint reach(Goal* goal, int target) noexcept nogil:
+    return search(goal, target, target, False) >= 0
+
+
+cdef int maximise(Goal* goal, int enough) noexcept nogil:
+    return search(goal, 0, enough, False)
+
+
+cdef bint minimise_moves(Goal* goal, int target) noexcept nogil:
+    return search(goal, target, target, True) >= 0

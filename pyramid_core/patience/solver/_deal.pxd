@@ -4,7 +4,7 @@
 # anything beneath it is to, it is nobody's partner, and taking it forbids nothing but a fresh pair, which
 # the searches offer first.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from ._bits cimport Bits, Tally, below, lowest, one
 from ._meter cimport Meter
@@ -14,8 +14,10 @@ from ._shapes cimport SHAPES, without
 cdef struct Deal:
     Problem problem
     Bits in_pyramid[KING + 1]  # by rank
-    Bits in_pile[KING + 1]
-    Tally partners             # for each rank, the pile cards that it can pair with
+    Bits in_pile[KING + 1]     # of its first MAX_PILE cards
+    uint32_t in_reserve[KING + 1]
+    Tally partners             # for each rank, the pile and reserve cards that it can pair with
+    int shape                  # as it lies
     int start                  # the shape to start from, its exposed kings gone
     Meter meter
     Answer* answer
@@ -51,5 +53,5 @@ cdef inline Tally tally_of(const Deal* deal, int shape) noexcept nogil:
     return tally
 
 
-cdef inline Step step(int card, int mate, bint redeal) noexcept nogil:
-    return Step(<uint8_t>card, <uint8_t>mate, <uint8_t>redeal)
+cdef inline Step step(int card, int mate, int turns) noexcept nogil:
+    return Step(<uint8_t>card, <uint8_t>mate, <uint16_t>turns)

@@ -52,7 +52,7 @@ cdef void extract_link(Graph* graph, const Link* link, Spot end) noexcept nogil:
     if link.place == NO_CARD:
         note_pile_pair(graph, end.level, drawn.level)
     else:
-        deal.answer.steps[deal.answer.length] = step(PILE + graph.index[drawn.level], link.place, False)
+        deal.answer.steps[deal.answer.length] = step(PILE + graph.index[drawn.level], link.place, 0)
         deal.answer.length += 1
         extract_pairs(deal, after_card(deal, link.cause, link.place), end.shape)
 
@@ -62,12 +62,12 @@ cdef void note_pile_pair(Graph* graph, int card, int under) noexcept nogil:
     cdef int at = answer.length
     if card <= graph.first_level and graph.deal.problem.waste_pairing:
         # The pair lay in the waste from the start, and in real play it goes when it comes to the top.
-        answer.implied |= bit(graph.index[card]) | bit(graph.index[under])
+        answer.implied[0] |= bit(graph.index[card]) | bit(graph.index[under])
         return
     while card <= graph.first_level and at:  # the fresh pair has to be the very next move (P6)
         answer.steps[at] = answer.steps[at - 1]
         at -= 1
-    answer.steps[at] = step(PILE + graph.index[card], PILE + graph.index[under], False)
+    answer.steps[at] = step(PILE + graph.index[card], PILE + graph.index[under], 0)
     answer.length += 1
 
 
@@ -80,7 +80,7 @@ cdef bint extract_pairs(Deal* deal, int shape, int end) noexcept nogil:
         places &= places - 1
         mates = mates_of(deal, shape, place) & ~SHAPES[end].cards
         while mates:
-            deal.answer.steps[deal.answer.length] = step(place, lowest(mates), False)
+            deal.answer.steps[deal.answer.length] = step(place, lowest(mates), 0)
             deal.answer.length += 1
             if extract_pairs(deal, after_pair(deal, shape, place, lowest(mates)), end):
                 return True

@@ -1,29 +1,21 @@
-# The game as jumps: "draw, and redeal if need be, up to a card, and remove it". Any rules, any passes.
+# The game as jumps: "draw, and redeal if need be, up to a removal, and make it". Any rules.
 #
-# Drawing is only ever a way to reach a removal, and going twice round the stock reaches nothing that once
-# does not. So jumps can do all that single moves can, and a line is no longer than the cards are many.
+# Drawing is only ever a way to reach a removal, and once the pile is back in an order that it has been in, going
+# on reaches nothing new. So jumps can do all that single moves can, and a line has no more of them than of cards.
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint32_t
 
-from ._bits cimport Bits, Tally
-from ._deal cimport Deal
-from ._problem cimport Step
+from ._goal cimport Goal
+from ._layer cimport Layer, State
+from ._orders cimport Orders
+from ._removals cimport Turn
 
-cdef enum:
-    # Nine exposed cards, each with 15 partners in all, and a pair or a king for each card of the pile.
-    MAX_JUMPS = 9 * 15 + 64
+cdef struct Jumps:
+    Turn turn
+    Orders orders
 
-cdef struct State:
-    Bits pile        # its cards that remain, less any kings that `first_state` left out
-    Tally partners   # as in Deal
-    uint16_t shape
-    uint8_t cursor   # the pile's cards before this index are in the waste
-    uint8_t redeals  # made so far
-    Step step        # the jump that led here
-    uint8_t fresh    # only ever at the start, since a jump ends in a removal
+# Readies `jumps` for the goal as it is aimed, and returns the state to start from. `orders` must be all zeros at first.
+cdef State first_state(Jumps* jumps, Goal* goal) noexcept nogil
 
-# Without `keep_kings`, the stock's kings are left out: each is to be removed as it comes up.
-cdef State first_state(const Deal* deal, bint keep_kings) noexcept nogil
-
-# Writes the states that are one jump on, nearest first, and returns how many.
-cdef int jumps(const Deal* deal, const State* state, State* found) noexcept nogil
+# Offers each state that is one jump on, with `parent` as its parent. Only the first state can be `fresh` (P6).
+cdef void expand(Jumps* jumps, const State* state, uint32_t parent, bint fresh, Layer* into) noexcept nogil

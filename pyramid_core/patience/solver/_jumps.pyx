@@ -1,107 +1,283 @@
-"""Lists the jumps from a state."""
+"""Goes through the stock from a state, as a player would, and makes each removal at the first turn that allows it."""
 
-from ._bits cimport below, bit, highest, lowest, one, through_lowest
-from ._deal cimport after_card, after_pair, mates_of, step
-from ._problem cimport KING, NO_CARD, PILE, Problem
-from ._shapes cimport SHAPES
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, memset
+
+from ._bits cimport Bits, below, bit, count, lowest, of_rank, one
+from ._deal cimport Deal
+from ._meter cimport stop, tick
+from ._orders cimport FIRST_ORDER, number_of, stored
+from ._problem cimport (
+    CHALLENGE, KING, MAX_CARDS, MAX_PLACES, MAX_WASTES, NO_CARD, NODES, PILE, RESERVE, SCORE, UNLIMITED, Problem,
+)
+from ._removals cimport (
+    remove, remove_pile_card, remove_with_pyramid, remove_with_reserve, remove_within_reserve, remove_without_pile,
+    take_implied_kings,
+)
+from ._goal cimport moves_at_least
+from ._shapes cimport BENEATH, SHAPES
+
+cdef enum:
+    MOST_MOVES = 60000  # that a State and a Step have room to count
 
 
-cdef State first_state(const Deal* deal, bint keep_kings) noexcept nogil:
-    cdef const Problem* problem = &deal.problem
+cdef State first_state(Jumps* jumps, Goal* goal) noexcept nogil:
+    cdef const Problem* problem = &goal.deal.problem
+    cdef Turn* turn = &jumps.turn
+    # Where every card has to go, the implied kings add the same to every line.
+    cdef bint pays_tolls = goal.counts_moves and not (goal.must_win and problem.clear_all)
+    cdef int index, tolls = 0
     cdef State state
-    state.pile = below(problem.pile_size)
-    if not keep_kings:
-        state.pile &= ~deal.in_pile[KING] | below(problem.waste_size)
-    state.partners, state.shape, state.cursor, state.redeals = deal.partners, deal.start, problem.waste_size, 0
-    state.step, state.fresh = step(NO_CARD, NO_CARD, False), problem.fresh
+    memset(&state, 0, sizeof(State))
+    turn.deal, turn.goal, jumps.orders.stride = goal.deal, goal, problem.pile_size + 1
+    memcpy(turn.rank, problem.pyramid, MAX_PLACES)
+    memcpy(turn.rank + PILE, problem.pile, problem.pile_size)
+    memcpy(turn.rank + RESERVE, problem.reserve, problem.reserve_size)
+    turn.rank[NO_CARD] = turn.partner[KING] = 0
+    for index in range(1, KING):
+        turn.partner[index] = one(KING - index)
+    for index in range(problem.pile_size):
+        turn.tolls[index] = tolls
+        if goal.implies_stock_kings and problem.pile[index] == KING and index >= problem.waste_size:
+            tolls += pays_tolls
+        else:
+            state.pile[index >> 6] |= bit(index & 63)
+    turn.tolls[MAX_CARDS] = tolls
+    state.reserve, state.partners = below(problem.reserve_size), goal.deal.partners
+    state.shape, state.drawn = goal.deal.shape, problem.waste_size
+    take_implied_kings(goal, &state)
     return state
 
 
-cdef inline Bits after_their_partners(const Deal* deal, Bits pile) noexcept nogil:
-    """The pile cards that make thirteen with the one before. A carry runs from each card to the next."""
-    cdef Bits found = 0
-    cdef int rank
-    for rank in range(1, KING):
-        found |= (((pile & deal.in_pile[rank]) << 1) + ~pile) & deal.in_pile[KING - rank]
-    return found & pile
+cdef inline bint is_left(const State* state, int card) noexcept nogil:
+    return state.pile[card >> 6] >> (card & 63) & 1
 
 
-cdef inline State* taking(State* found, const State* state, int card, int mate, bint redeal) noexcept nogil:
-    """Starts on the state that is left by drawing up to a pile card and removing it."""
-    found[0] = state[0]
-    found.pile ^= bit(card)
-    found.step, found.fresh = step(PILE + card, mate, redeal), False
-    found.redeals += redeal
-    if redeal or card >= state.cursor:
-        found.cursor = card + 1
-    return found
-
-
-cdef inline State* pile_jumps(
-    const Deal* deal, const State* state, Bits cards, Bits paired, bint redeal, State* found
-) noexcept nogil:
-    """Each way to remove one of `cards`. Those in `paired` may also go with the card before them."""
-    cdef Bits places
-    cdef int card, rank, under
+cdef inline void look_at(Turn* turn, const State* state) noexcept nogil:
+    """Sees what the pyramid and the reserve can take."""
+    cdef Bits cards = SHAPES[state.shape].exposed
+    turn.state, turn.turns, turn.for_pyramid = state[0], 0, 0
     while cards:
-        card = lowest(cards)
+        turn.for_pyramid |= 1U << (KING - turn.rank[lowest(cards)])
         cards &= cards - 1
-        rank = deal.problem.pile[card]
-        if rank == KING:
-            found = taking(found, state, card, NO_CARD, redeal) + 1
-            continue
-        places = SHAPES[state.shape].exposed & deal.in_pyramid[KING - rank]
-        while places:
-            taking(found, state, card, highest(places), redeal)
-            found.shape = after_card(deal, state.shape, highest(places))
-            found.partners -= one(KING - rank)
-            found += 1
-            places ^= bit(highest(places))
-        if paired & bit(card):
-            under = highest(state.pile & below(card))
-            taking(found, state, card, PILE + under, redeal)
-            found.pile ^= bit(under)
-            found.partners -= one(rank) + one(KING - rank)
-            found += 1
-    return found
+    turn.for_pyramid &= ~1U
+    turn.wanted = turn.for_pyramid | 1U << KING
+    cards = turn.reserve_tops = state.reserve & ~(state.reserve >> 1 & turn.deal.problem.covered)
+    while cards:
+        turn.wanted |= 1U << (KING - turn.rank[RESERVE + lowest(cards)]) & ~1U
+        cards &= cards - 1
 
 
-cdef int jumps(const Deal* deal, const State* state, State* found) noexcept nogil:
-    cdef const Problem* problem = &deal.problem
-    cdef State* first = found
-    cdef Bits waste = state.pile & below(state.cursor), stock = state.pile ^ waste
-    cdef Bits top = bit(highest(waste)) if waste else 0
-    cdef Bits exposed = SHAPES[state.shape].exposed, wanted = 0, mates
-    cdef Bits paired = after_their_partners(deal, state.pile)
-    cdef Bits this_pass = stock, next_pass = waste if state.redeals < problem.redeals else 0
-    cdef int place
+cdef inline bint has_partners_ready(const Turn* turn, int card, int* how_many) noexcept nogil:
+    """Whether every card that this one could ever go with is available now, and none is in the pile."""
+    cdef const Deal* deal = turn.deal
+    cdef int rank = turn.rank[card], index = card - RESERVE
+    cdef Bits places = SHAPES[turn.state.shape].cards & deal.in_pyramid[KING - rank]
+    cdef uint32_t reserve = turn.state.reserve & deal.in_reserve[KING - rank]
+    if of_rank(turn.state.partners, rank) != (count(reserve) if reserve else 0):
+        return False
+    if card < PILE and not deal.problem.cover_pair:
+        places &= ~BENEATH[card]
+    while index > 0 and deal.problem.covered >> (index - 1) & 1:
+        index -= 1
+        reserve &= ~(1U << index)
+    if places & ~SHAPES[turn.state.shape].exposed or reserve & ~turn.reserve_tops:
+        return False
+    how_many[0] = count(places) + count(reserve)
+    return True
 
-    # 1. Pairs within the pyramid. They gain nothing by waiting for a draw.
-    while exposed:
-        place = highest(exposed)
-        exposed ^= bit(place)
-        wanted |= deal.in_pile[KING - problem.pyramid[place]]
-        mates = mates_of(deal, state.shape, place)
-        while mates:
-            found[0] = state[0]
-            found.shape = after_pair(deal, state.shape, place, lowest(mates))
-            found.step, found.fresh = step(place, lowest(mates), False), False
-            found += 1
-            mates &= mates - 1
 
-    # 2. Under must_play, drawing stops wherever a pyramid card can be removed.
-    if problem.must_play:
-        if found != first or top & wanted:
-            this_pass, next_pass = stock & through_lowest(stock) if problem.face_up_stock else 0, 0
-        elif stock & wanted:
-            this_pass, next_pass = stock & through_lowest(stock & wanted), 0
+cdef inline bint make_forced_removal(Turn* turn) noexcept nogil:
+    """A card that has to go, and whose partners are all ready, may as well go now: that disturbs no draw.
+
+    Returns whether there was one. Its removals, which may be none, are then the only ones worth trying.
+    """
+    cdef const Goal* goal = turn.goal
+    cdef bint clear_all = turn.deal.problem.clear_all
+    cdef Bits kings = turn.reserve_tops & turn.deal.in_reserve[KING], cards
+    cdef int card, partners = 0, fewest = MAX_CARDS, best = NO_CARD
+    if kings and (clear_all or not goal.counts_moves):
+        remove(turn, RESERVE + lowest(kings), NO_CARD, 0)
+        return True
+    cards = SHAPES[turn.state.shape].exposed
+    while cards:
+        if has_partners_ready(turn, lowest(cards), &partners) and partners < fewest:
+            best, fewest = lowest(cards), partners
+        cards &= cards - 1
+    cards = turn.reserve_tops if clear_all else 0
+    while cards:
+        if has_partners_ready(turn, RESERVE + lowest(cards), &partners) and partners < fewest:
+            best, fewest = RESERVE + lowest(cards), partners
+        cards &= cards - 1
+    if best == NO_CARD:
+        return False
+    remove_with_pyramid(turn, best, 0)
+    remove_with_reserve(turn, best, 0)
+    return True
+
+
+cdef inline bint count_turn(Turn* turn) noexcept nogil:
+    """False if no line that makes this draw or redeal is worth having."""
+    turn.turns += 1
+    turn.state.moves += turn.goal.counts_moves
+    if turn.turns > MOST_MOVES or turn.state.moves > MOST_MOVES:
+        return stop(&turn.deal.meter, NODES)
+    return not turn.goal.counts_moves or moves_at_least(turn.goal, &turn.state) < turn.goal.to_beat
+
+
+cdef inline bint count_redeal(Turn* turn) noexcept nogil:
+    """False if it is not allowed, or not worth making."""
+    cdef State* state = &turn.state
+    cdef int redeals = turn.deal.problem.redeals
+    if not turn.pile_size or state.redeals == redeals:
+        return False
+    state.moves += turn.tolls[MAX_CARDS] - state.tolls
+    state.drawn, state.tolls = 0, turn.tolls[MAX_CARDS]
+    state.redeals += redeals != UNLIMITED
+    return count_turn(turn)
+
+
+cdef inline void turn_one_waste(Turn* turn, bint fresh, bint pyramid_can_go) noexcept nogil:
+    cdef const Problem* problem = &turn.deal.problem
+    cdef State* state = &turn.state
+    cdef const uint8_t* rank = turn.rank
+    cdef int size = turn.pile_size, began = state.drawn, top, under, upcoming
+    # A face-up card that is drawn alone can do nothing in the waste that it could not do before.
+    cdef bint draw_brings_news = not (problem.face_up_stock and problem.draw == 1), is_news = True, redealt = False
+    cdef bint takes_every_king = problem.face_up_stock and problem.draw == 1 and not problem.must_play
+    while True:
+        top = turn.pile[state.drawn - 1] if state.drawn else NO_CARD
+        upcoming = turn.pile[state.drawn] if problem.face_up_stock and state.drawn < size else NO_CARD
+        if is_news:
+            if turn.wanted >> rank[top] & 1:
+                remove_pile_card(turn, top, 1)
+            if state.drawn > 1 and (fresh or problem.waste_pairing):
+                under = turn.pile[state.drawn - 2]
+                if rank[top] + rank[under] == KING:
+                    remove(turn, top, under, 2)
+        if upcoming != NO_CARD:
+            if turn.wanted >> rank[upcoming] & 1:
+                remove_pile_card(turn, upcoming, 0)
+            if rank[upcoming] == KING:
+                if takes_every_king:  # removing it costs the same move as drawing it
+                    return
+            elif rank[top] + rank[upcoming] == KING:
+                remove(turn, upcoming, top, 1)
+        if problem.must_play and (pyramid_can_go or turn.for_pyramid & (1U << rank[top] | 1U << rank[upcoming])):
+            return
+        if state.drawn < size:
+            state.drawn, fresh, is_news = min(state.drawn + problem.draw, size), problem.fresh_pair, draw_brings_news
+            if redealt and state.drawn > began and (problem.draw == 1 or began % problem.draw == 0) or not count_turn(turn):
+                return
+        elif redealt or not count_redeal(turn):
+            return
         else:
-            next_pass &= through_lowest(waste & wanted)
+            redealt = True
+        if problem.must_play and turn.reserve_tops:  # it may uncover a card that forbids the draw, so it can wait
+            remove_within_reserve(turn)
 
-    # 3. The waste's top, the stock, and the waste once it has been turned over. What the top can do now, it
-    #    need not do again a whole pass later.
-    wanted |= deal.in_pile[KING]
-    cdef Bits paired_now = paired if problem.waste_pairing or state.fresh else paired & stock
-    found = pile_jumps(deal, state, (top | this_pass) & (wanted | paired_now), paired_now, False, found)
-    found = pile_jumps(deal, state, next_pass & (wanted & ~top | paired & ~paired_now | paired & ~top), paired, True, found)
-    return found - first
+
+cdef inline int waste_of(const Problem* problem, uint32_t order, int index) noexcept nogil:
+    """The waste that the card at this index of an order lies in, or will be dealt to."""
+    if order != FIRST_ORDER:
+        return index % problem.wastes
+    if index >= problem.waste_size:
+        return (index - problem.waste_size) % problem.wastes
+    index = problem.waste_size - index
+    return (index <= problem.later_wastes[1]) + (index <= problem.later_wastes[1] + problem.later_wastes[0])
+
+
+cdef inline bint remove_from_wastes(Turn* turn, const int* tops, int changed) noexcept nogil:
+    """The removals that involve one of the first `changed` wastes. Returns whether a pyramid card can go."""
+    cdef int waste, other, rank
+    cdef uint32_t ranks = 0
+    for waste in range(changed):
+        rank = turn.rank[tops[waste]]
+        ranks |= 1U << rank
+        if turn.wanted >> rank & 1:
+            remove_pile_card(turn, tops[waste], 1)
+        for other in range(waste + 1, MAX_WASTES if 0 < rank < KING else 0):
+            if rank + turn.rank[tops[other]] == KING:
+                remove(turn, tops[waste], tops[other], 2)
+    return ranks & turn.for_pyramid != 0
+
+
+cdef void restack(Turn* turn, uint8_t* waste) noexcept nogil:
+    """Turns the wastes over: the last one's oldest card comes first (P13)."""
+    cdef uint8_t cards[MAX_CARDS]
+    cdef int wastes = turn.deal.problem.wastes, size = 0, index, which
+    for which in range(wastes - 1, -1, -1):
+        for index in range(turn.pile_size):
+            cards[size] = turn.pile[index]
+            size += waste[index] == which
+    memcpy(turn.pile, cards, size)
+    for index in range(size):
+        waste[index] = index % wastes
+
+
+cdef void turn_several_wastes(Jumps* jumps, uint8_t* waste, bint pyramid_can_go) noexcept nogil:
+    cdef Turn* turn = &jumps.turn
+    cdef const Problem* problem = &turn.deal.problem
+    cdef State* state = &turn.state
+    cdef int[MAX_WASTES] tops = [NO_CARD, NO_CARD, NO_CARD]
+    cdef int index, changed = problem.wastes
+    cdef uint32_t first_restacked = FIRST_ORDER
+    for index in range(state.drawn):
+        tops[waste[index]] = turn.pile[index]
+    while True:
+        # Under must_play a removal may uncover a card that forbids the draw, so each can wait.
+        pyramid_can_go |= remove_from_wastes(turn, tops, problem.wastes if problem.must_play else changed)
+        if problem.must_play and pyramid_can_go:
+            return
+        changed = min(problem.wastes, turn.pile_size - state.drawn)
+        if changed:
+            for index in range(changed):
+                tops[index] = turn.pile[state.drawn + index]
+            state.drawn += changed
+            if not count_turn(turn):
+                return
+        else:
+            if not (count_redeal(turn) and tick(&turn.deal.meter)):
+                return
+            restack(turn, waste)
+            state.order = number_of(&jumps.orders, &turn.deal.meter, turn.pile, turn.pile_size)
+            if state.order in (FIRST_ORDER, first_restacked):
+                return
+            if first_restacked == FIRST_ORDER:
+                first_restacked = state.order
+            tops[0] = tops[1] = tops[2] = NO_CARD
+        if problem.must_play and turn.reserve_tops:
+            remove_within_reserve(turn)
+
+
+cdef void expand(Jumps* jumps, const State* state, uint32_t parent, bint fresh, Layer* into) noexcept nogil:
+    cdef Turn* turn = &jumps.turn
+    cdef const Problem* problem = &turn.deal.problem
+    cdef uint8_t waste[MAX_CARDS]
+    cdef const uint8_t* order = NULL if state.order == FIRST_ORDER else stored(&jumps.orders, state.order)
+    cdef int index, card, size = 0
+    cdef Bits cards
+    look_at(turn, state)
+    turn.into, turn.state.parent = into, parent
+    if problem.wastes == 1:
+        for index in range(2):
+            cards = state.pile[index]
+            while cards:
+                turn.pile[size] = PILE + 64 * index + lowest(cards)
+                cards &= cards - 1
+                size += 1
+    else:
+        for index in range(order[0] if order else problem.pile_size):
+            card = order[index + 1] if order else PILE + index
+            turn.pile[size], waste[size] = card, waste_of(problem, state.order, index)
+            size += is_left(state, card - PILE)
+    turn.pile_size = size
+
+    cdef bint only_wins_matter = turn.goal.objective not in (SCORE, CHALLENGE)
+    if only_wins_matter and not (fresh or problem.must_play) and make_forced_removal(turn):
+        return
+    cdef bint pyramid_can_go = remove_without_pile(turn)
+    if problem.wastes == 1:
+        turn_one_waste(turn, fresh, pyramid_can_go)
+    else:
+        turn_several_wastes(jumps, waste, pyramid_can_go)

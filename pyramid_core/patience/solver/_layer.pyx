@@ -8,7 +8,7 @@ cdef enum:
 
 cdef bint make_room(Layer* layer, Meter* meter, size_t slots) noexcept nogil:
     if not (
-        reserve(meter, &layer.entries, slots // 2 * sizeof(Entry))
+        reserve(meter, &layer.states, slots // 2 * sizeof(State))
         and zeroed(meter, &layer.slots, slots * sizeof(uint32_t))
     ):
         return False
@@ -30,7 +30,7 @@ cdef bint grow(Layer* layer, Meter* meter) noexcept nogil:
         return False
     cdef uint32_t* slots = <uint32_t*>layer.slots.data
     for index in range(layer.size):
-        slot = home(layer, &(<Entry*>layer.entries.data)[index].state)
+        slot = home(layer, <State*>layer.states.data + index)
         while slots[slot]:
             slot = (slot + 1) & layer.mask
         slots[slot] = index + 1
@@ -38,5 +38,5 @@ cdef bint grow(Layer* layer, Meter* meter) noexcept nogil:
 
 
 cdef void discard(Layer* layer, Meter* meter) noexcept nogil:
-    release(meter, &layer.entries)
+    release(meter, &layer.states)
     release(meter, &layer.slots)

@@ -1,6 +1,5 @@
-# Spells a search's steps out as the moves that a player makes.
+# Lines, as Python keeps them: four bytes a move, each a Play. Solutions are pickled so, which fixes the format.
 
 from ._problem cimport Answer, Problem
 
-# `position` is the one that `problem` was read from. No move is marked as ambiguous.
-cdef tuple moves_of(object position, const Problem* problem, const Answer* answer)
+cdef bytes line_of(const Problem* problem, const Answer* answer)

@@ -1,105 +1,70 @@
-"""Puts back the draws, redeals and kings that the steps leave out."""
+"""Turns a line into the moves that a player makes."""
 
-cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.string cimport memset
 
-from ._bits cimport Bits, below, bit, highest, lowest
-from ._problem cimport KING, MAX_PLACES, NO_CARD, PILE, WON, Step
-from ._shapes cimport SHAPES, shape_of, without
+from ._problem cimport MAX_STEPS, NO_CARD, PILE, RESERVE, Step
+from ._replay cimport STOCK, Play, replay
+from ._search cimport read_problem
 
 from pyramid_core.patience.move import DRAW, REDEAL, Move
 
+cdef tuple SOURCES = ("stock", "waste", "waste2", "waste3", "under")
 
-@cython.final
-cdef class Replay:
-    cdef const Problem* problem
-    cdef tuple pyramid, pile
-    cdef list moves
-    cdef int shape
-    cdef Bits kings, waste, stock, implied
 
-    cdef int take_kings(self) except -1:
-        cdef int place
-        while SHAPES[self.shape].exposed & self.kings:
-            place = lowest(SHAPES[self.shape].exposed & self.kings)
-            self.remove(place, NO_CARD)
-        return 0
+cdef bytes line_of(const Problem* problem, const Answer* answer):
+    cdef bytes line = PyBytes_FromStringAndSize(NULL, replay(problem, answer, NULL) * sizeof(Play))
+    replay(problem, answer, <Play*>PyBytes_AS_STRING(line))
+    return line
 
-    cdef tuple lift(self, int card):
-        """Takes an available card off the table, and returns it with its place."""
-        if card < PILE:
-            self.shape = without(self.shape, card)
-            return self.pyramid[card], card
-        card -= PILE
-        place = "stock" if self.stock & bit(card) else "waste"
-        self.stock &= ~bit(card)
-        self.waste &= ~bit(card)
-        return self.pile[card], place
 
-    cdef int remove(self, int card, int mate) except -1:
-        """`card` is the one that lies on the other, if either does."""
-        first, here = self.lift(card)
-        if mate == NO_CARD:
-            self.moves.append(Move("remove", (first,), (here,)))
-            return 0
-        second, there = self.lift(mate)
-        if mate < PILE:
-            self.moves.append(Move("remove", (second, first), (there, here)))
+cdef inline bint comes_first(int card, int source, int mate, int mate_source) noexcept:
+    """As in `legal_moves`: the pyramid by place, then the stock and the wastes, then the reserve."""
+    return source < mate_source if PILE <= card < RESERVE and PILE <= mate < RESERVE else card < mate
+
+
+def moves_of(position, bytes line not None):
+    cdef const Play* plays = <const Play*><const char*>line
+    cdef Play play
+    cdef dict cards = dict(enumerate(position.pyramid)), places = {}
+    cdef list moves = []
+    cdef int index, wastes = position.rules.wastes
+    pile = position.waste
+    for index, (rule, side_pile) in enumerate(zip(position.rules.side_piles, position.side_piles)):
+        if index < wastes - 1:
+            pile += side_pile.cards
+            continue
+        for card in side_pile.cards:
+            cards[RESERVE + len(places)] = card
+            places[RESERVE + len(places)] = rule.name
+    cards.update(enumerate(pile + position.stock, PILE))
+
+    def place_of(int card, int source):
+        return card if card < PILE else places[card] if card >= RESERVE else SOURCES[min(source, len(SOURCES) - 1)]
+
+    for index in range(len(line) // sizeof(Play)):
+        play = plays[index]
+        if play.card == NO_CARD:
+            moves.append(DRAW if play.card_from == STOCK else REDEAL)
+        elif play.mate == NO_CARD:
+            moves.append(Move("remove", (cards[play.card],), (place_of(play.card, play.card_from),)))
         else:
-            self.moves.append(Move("remove", (first, second), (here, "under" if here is there else there)))
-        return 0
-
-    cdef int take_implied(self) except -1:
-        cdef int top
-        while self.waste and self.implied & bit(highest(self.waste)):
-            top = highest(self.waste)
-            if self.problem.pile[top] == KING:
-                self.remove(PILE + top, NO_CARD)
-            else:
-                self.remove(PILE + top, PILE + highest(self.waste ^ bit(top)))
-        return 0
-
-    cdef int draw(self, Bits cards) except -1:
-        """Gets these cards out of the stock."""
-        cdef int top
-        self.take_implied()
-        while self.stock & cards:
-            top = lowest(self.stock)
-            if self.problem.face_up_stock and self.implied & bit(top):
-                self.remove(PILE + top, NO_CARD)
-            else:
-                self.stock ^= bit(top)
-                self.waste |= bit(top)
-                self.moves.append(DRAW)
-                self.take_implied()
-        return 0
-
-    cdef int play(self, Step step) except -1:
-        # A pyramid king has to wait for a pair within the waste, which may be the fresh pair (P6).
-        if step.redeal or not (step.card >= PILE <= step.mate != NO_CARD and self.waste & bit(step.card - PILE)):
-            self.take_kings()
-        if step.redeal:
-            self.draw(self.stock)
-            self.stock, self.waste = self.waste, 0
-            self.moves.append(REDEAL)
-        if step.card >= PILE:
-            self.draw(below(step.card - PILE + (not self.problem.face_up_stock)))
-        return self.remove(step.card, step.mate)
+            if not comes_first(play.card, play.card_from, play.mate, play.mate_from):
+                play = Play(play.mate, play.mate_from, play.card, play.card_from)
+            taken_from = place_of(play.card, play.card_from), place_of(play.mate, play.mate_from)
+            moves.append(Move("remove", (cards[play.card], cards[play.mate]), taken_from))
+    return tuple(moves)
 
 
-cdef tuple moves_of(object position, const Problem* problem, const Answer* answer):
-    cdef Replay replay = Replay()
-    cdef Bits cards = 0
+def from_first_format(position, line, bint won):
+    cdef Problem problem
+    cdef Answer answer
+    cdef bytes steps
     cdef int index
-    replay.problem, replay.implied, replay.moves = problem, answer.implied, []
-    replay.pyramid, replay.pile = position.pyramid, position.waste + position.stock
-    for index in range(MAX_PLACES):
-        cards |= bit(index) if problem.pyramid[index] else 0
-        replay.kings |= bit(index) if problem.pyramid[index] == KING else 0
-    replay.shape, replay.waste = shape_of(cards), below(problem.waste_size)
-    replay.stock = below(problem.pile_size) ^ replay.waste
+    read_problem(position, &problem)
+    memset(&answer, 0, sizeof(Answer))
+    answer.implied[0], steps = line
+    answer.takes_all, answer.length = won and problem.clear_all, min(len(steps) // 3, MAX_STEPS)
     for index in range(answer.length):
-        replay.play(answer.steps[index])
-    replay.take_kings()
-    if answer.verdict == WON and problem.clear_all:
-        replay.draw(replay.stock)
-    return tuple(replay.moves)
+        answer.steps[index] = Step(steps[3 * index], steps[3 * index + 1], steps[3 * index + 2])
+    return line_of(&problem, &answer)

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from ._problem cimport Limits
+from ._problem cimport Limit, Limits
 
 cdef struct Meter:
     Limits limits
@@ -11,6 +11,7 @@ cdef struct Meter:
     double began
     size_t held         # bytes
     bint stopped        # once set, a search unwinds, and nothing that it reports is a proof
+    Limit limit         # the one that did it
     bint no_memory      # it was the system that stopped it
 
 # An array that grows. All zeros is an empty one.
@@ -20,6 +21,7 @@ cdef struct Buffer:
 
 cdef void start(Meter* meter, const Limits* limits) noexcept nogil
 cdef bint check(Meter* meter) noexcept nogil
+cdef bint stop(Meter* meter, Limit limit) noexcept nogil  # returns False
 
 # Makes the buffer at least `size` bytes long. It may move. False, with the meter stopped, if there is no room.
 cdef bint enlarge(Meter* meter, Buffer* buffer, size_t size) noexcept nogil

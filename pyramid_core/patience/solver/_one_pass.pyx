@@ -170,7 +170,7 @@ cdef bint conclude(Graph* graph, int best, bint for_score) noexcept nogil:
     else:
         return False
     deal.answer.left = SHAPES[best].size
-    deal.answer.implied |= deal.in_pile[KING]
+    deal.answer.implied[0] |= deal.in_pile[KING]
     return won
 
 

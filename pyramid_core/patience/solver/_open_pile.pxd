@@ -1,10 +1,10 @@
-# An easier game: the whole pile lies open, and any of its cards can be taken at any time.
+# An easier game: the pile and the reserve lie open, and any of their cards can be taken at any time.
 #
 # Every real line is a line of this game too, under all rules, so what cannot be done here cannot be done.
 # All that matters of the pile is how many partners it holds for each rank, which makes the game tiny. With
 # three passes the real game is hardly any harder, so this one finds nearly every loss and steers to the wins.
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int16_t, uint32_t
 
 from ._bits cimport Tally
 from ._deal cimport Deal
@@ -13,7 +13,10 @@ from ._meter cimport Buffer
 cdef struct OpenPile:
     Deal* deal
     int spare       # how many pyramid cards may be left
-    Buffer memos  # by shape
+    # If not NULL, by shape: any shape whose ceiling reaches `target` will do too. A removal never lowers it.
+    const int16_t* ceilings
+    int target
+    Buffer memos    # by shape
     Buffer lemmas
     uint32_t lemma_count
 

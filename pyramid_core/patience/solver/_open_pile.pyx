@@ -18,7 +18,7 @@ cdef struct ShapeMemo:
 
 
 cdef bint begin(OpenPile* game, Deal* deal, int spare) noexcept nogil:
-    game.deal, game.spare, game.lemma_count = deal, spare, 0
+    game.deal, game.spare, game.ceilings, game.lemma_count = deal, spare, NULL, 0
     return zeroed(&deal.meter, &game.memos, (deal.start + 1) * sizeof(ShapeMemo))
 
 
@@ -53,7 +53,7 @@ cdef Lemma learn(OpenPile* game, int shape, Tally partners) noexcept nogil:
     cdef Lemma lemma = Lemma(each(15), 0, False)
     if not memo.first_lemma:
         memo.cards = tally_of(deal, shape)
-    if SHAPES[shape].size <= game.spare:
+    if SHAPES[shape].size <= game.spare or game.ceilings and game.ceilings[shape] >= game.target:
         lemma = Lemma(0, 0, True)
     elif at_least(partners, memo.cards):
         lemma = Lemma(memo.cards, 0, True)

@@ -3,50 +3,82 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
+from ._beam_search cimport maximise, minimise_moves, reach
 from ._bits cimport Bits, bit, one
 from ._deal cimport past_kings
+from ._goal cimport Goal, drop_goal, set_goal
 from ._meter cimport start
 from ._one_pass cimport play_out
 from ._open_pile cimport OpenPile, begin, can_clear, end
-from ._problem cimport KING, LOST, MAX_PILE, MAX_PLACES, NO_MEMORY, SCORE, SHORTEST, STOPPED, UNLIMITED, WIN, WON
+from ._problem cimport (
+    CHALLENGE, KING, LOST, MAX_CARDS, MAX_PILE, MAX_PLACES, MAX_RESERVE, MAX_WASTES, NO_MEMORY, SCORE, SHORTEST,
+    STOPPED, UNLIMITED, WIN, WON, is_classic,
+)
 from ._shapes cimport SHAPES, shape_of
-from ._beam_search cimport improve
+
+cdef str CANNOT_HOLD = "not a position that the solver can hold"
 
 
 cdef int copy_ranks(tuple cards, uint8_t* ranks, int filled, int room, bint gaps) except -1:
     cdef int rank
     for card in cards:
-        rank = 0 if card is None else card[0]
+        rank = 0 if card is None else card[0] if isinstance(card, tuple) else -1
         if filled == room or not (0 if gaps else 1) <= rank <= KING:
-            raise ValueError("not a position that the solver can hold")
+            raise ValueError(CANNOT_HOLD)
         ranks[filled] = rank
         filled += 1
     return filled
 
 
-cdef int read_problem(object position, Problem* problem) except -1:
-    cdef int index
+cdef int read_piles(object position, Problem* problem) except -1:
+    cdef int index = 0, bottom
+    problem.waste_size = copy_ranks(position.waste, problem.pile, 0, MAX_CARDS, False)
+    for cards, _ in position.side_piles:
+        if index < problem.wastes - 1:
+            problem.waste_size = copy_ranks(cards, problem.pile, problem.waste_size, MAX_CARDS, False)
+            problem.later_wastes[index] = len(cards)
+        elif cards:
+            bottom = problem.reserve_size
+            problem.reserve_size = copy_ranks(cards, problem.reserve, bottom, MAX_RESERVE, False)
+            problem.covered |= bit(problem.reserve_size - 1) - bit(bottom)
+        index += 1
+    problem.pile_size = copy_ranks(position.stock, problem.pile, problem.waste_size, MAX_CARDS - 1, False)
+    return 0
+
+
+cdef bint is_sound(const Problem* problem) noexcept nogil:
     cdef int[KING + 1] copies = [0] * 14
     cdef Bits cards = 0
-    rules, redeals = position.rules, position.passes_left
-    memset(problem, 0, sizeof(Problem))
-    copy_ranks(position.pyramid, problem.pyramid, 0, MAX_PLACES, True)
-    problem.waste_size = copy_ranks(position.waste, problem.pile, 0, MAX_PILE, False)
-    problem.pile_size = copy_ranks(position.stock, problem.pile, problem.waste_size, MAX_PILE, False)
-    problem.redeals = UNLIMITED if redeals is None else max(0, min(redeals, UNLIMITED))
-    problem.fresh, problem.clear_all = position.fresh, rules.goal == "all"
-    problem.face_up_stock, problem.waste_pairing = rules.face_up_stock, rules.waste_pairing
-    problem.must_play, problem.cover_pair = rules.must_play, rules.cover_pair
+    cdef int index
     for index in range(MAX_PLACES):
         copies[problem.pyramid[index]] += 1
         cards |= bit(index) if problem.pyramid[index] else 0
     for index in range(problem.pile_size):
         copies[problem.pile[index]] += 1
+    for index in range(problem.reserve_size):
+        copies[problem.reserve[index]] += 1
     for index in range(1, KING):
         if copies[index] > 15:
-            raise ValueError("not a position that the solver can hold")
-    if shape_of(cards) < 0:
-        raise ValueError("not a position that the solver can hold")
+            return False
+    return shape_of(cards) >= 0 and MAX_PLACES - copies[0] + problem.pile_size + problem.reserve_size <= MAX_CARDS
+
+
+cdef int read_problem(object position, Problem* problem) except -1:
+    rules, redeals = position.rules, position.passes_left
+    memset(problem, 0, sizeof(Problem))
+    problem.redeals = UNLIMITED if redeals is None else max(0, min(redeals, UNLIMITED))
+    problem.draw, problem.wastes, problem.fresh_pair = rules.draw, rules.wastes, rules.allows_fresh_pair
+    problem.fresh, problem.clear_all = position.fresh, rules.goal == "all"
+    problem.face_up_stock, problem.waste_pairing = rules.face_up_stock, rules.waste_pairing
+    problem.must_play, problem.cover_pair = rules.must_play, rules.cover_pair
+    if problem.draw < 1 or not 1 <= problem.wastes <= MAX_WASTES:
+        raise ValueError(CANNOT_HOLD)
+    if problem.wastes > 1 and (problem.face_up_stock or problem.draw != problem.wastes):
+        raise ValueError(CANNOT_HOLD)
+    copy_ranks(position.pyramid, problem.pyramid, 0, MAX_PLACES, True)
+    read_piles(position, problem)
+    if not is_sound(problem):
+        raise ValueError(CANNOT_HOLD)
     return 0
 
 
@@ -55,47 +87,79 @@ cdef void sort_by_rank(Deal* deal, const Problem* problem) noexcept nogil:
     cdef Bits cards = 0
     memset(deal, 0, sizeof(Deal))
     deal.problem = problem[0]
-    deal.problem.fresh = problem.fresh and not problem.face_up_stock
+    deal.problem.fresh = problem.fresh and problem.fresh_pair
     for index in range(MAX_PLACES):
         if problem.pyramid[index]:
             deal.in_pyramid[problem.pyramid[index]] |= bit(index)
             cards |= bit(index)
     for index in range(problem.pile_size):
         rank = problem.pile[index]
-        deal.in_pile[rank] |= bit(index)
-        if rank != KING:
-            deal.partners += one(KING - rank)
-    deal.start = past_kings(deal, shape_of(cards))
+        deal.in_pile[rank] |= bit(index) if index < MAX_PILE else 0
+        deal.partners += one(KING - rank) if rank != KING else 0
+    for index in range(problem.reserve_size):
+        rank = problem.reserve[index]
+        deal.in_reserve[rank] |= 1U << index
+        deal.partners += one(KING - rank) if rank != KING else 0
+    deal.shape = shape_of(cards)
+    deal.start = past_kings(deal, deal.shape)
 
 
-cdef bint search(Deal* deal, Objective objective, OpenPile* open_pile) noexcept nogil:
+cdef inline bint is_one_pass(const Problem* problem) noexcept nogil:
+    return is_classic(problem) and not (problem.redeals or problem.must_play)
+
+
+cdef bint find_win(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept nogil:
+    if not (begin(open_pile, deal, 0) and can_clear(open_pile, deal.start, deal.partners)):
+        return False
+    if is_one_pass(&deal.problem):
+        return play_out(deal, open_pile)
+    return set_goal(goal, deal, open_pile, WIN) and reach(goal, 0)
+
+
+cdef bint meet_challenge(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept nogil:
+    cdef int target = deal.problem.challenge.target
+    if not set_goal(goal, deal, open_pile, CHALLENGE):
+        return False
+    cdef int best = min(target, goal.ceiling)
+    if not reach(goal, best):
+        best = maximise(goal, best - 1)
+    return best >= 0 and minimise_moves(goal, best) and best >= target
+
+
+cdef bint search(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objective) noexcept nogil:
     cdef Problem* problem = &deal.problem
-    cdef bint one_pass = not (problem.redeals or problem.must_play), won
-    if one_pass and objective == SCORE:
-        return play_out(deal, NULL)
-
-    won = begin(open_pile, deal, 0) and can_clear(open_pile, deal.start, deal.partners)
-    won = won and (play_out(deal, open_pile) if one_pass else improve(deal, open_pile, WIN))
+    if objective == CHALLENGE:
+        return meet_challenge(goal, deal, open_pile)
+    cdef bint won
+    if objective == SCORE and is_one_pass(problem):
+        won = play_out(deal, NULL)
+    else:
+        won = find_win(goal, deal, open_pile)
+        if not won and objective == SCORE and set_goal(goal, deal, open_pile, SCORE):
+            maximise(goal, goal.ceiling - (not problem.clear_all))
+    deal.answer.takes_all = won and problem.clear_all
 
     # When every card has to be drawn once and removed once, all wins are as long as each other.
     if won and objective == SHORTEST and (problem.redeals or problem.face_up_stock or not problem.clear_all):
-        improve(deal, open_pile, SHORTEST)
-    if not won and objective == SCORE:
-        while deal.answer.left and begin(open_pile, deal, deal.answer.left - 1) and improve(deal, open_pile, SCORE):
-            pass
+        set_goal(goal, deal, open_pile, SHORTEST)
+        minimise_moves(goal, 0)
     return won
 
 
 cdef void solve(const Problem* problem, Objective objective, const Limits* limits, Answer* answer) noexcept nogil:
     cdef Deal deal
     cdef OpenPile open_pile
+    cdef Goal goal
     sort_by_rank(&deal, problem)
     start(&deal.meter, limits)
-    deal.answer, answer.length, answer.implied, answer.left = answer, 0, 0, SHAPES[deal.start].size
+    deal.answer, answer.length, answer.left, answer.gained = answer, 0, SHAPES[deal.start].size, 0
+    answer.implied[0] = answer.implied[1] = answer.kept_kings = answer.takes_all = 0
     memset(&open_pile, 0, sizeof(OpenPile))
-    open_pile.deal = &deal
-    answer.verdict = WON if search(&deal, objective, &open_pile) else LOST
+    open_pile.deal, goal.deal = &deal, NULL
+    answer.verdict = WON if search(&goal, &deal, &open_pile, objective) else LOST
+    if goal.deal:
+        drop_goal(&goal)
     end(&open_pile)
-    answer.nodes = deal.meter.nodes
+    answer.nodes, answer.limit = deal.meter.nodes, deal.meter.limit
     if deal.meter.stopped:
         answer.verdict = NO_MEMORY if deal.meter.no_memory else STOPPED

@@ -17,9 +17,11 @@ cdef struct Shape:
     Bits exposed
     uint16_t without[MAX_ROWS]  # by COLUMN, since a column has at most one exposed card
     uint8_t size
+    uint8_t rows                # that are not yet empty
 
 cdef Shape SHAPES[SHAPE_COUNT]
 cdef uint8_t COLUMN[MAX_PLACES]  # a place's distance from the left end of its row
+cdef Bits BENEATH[MAX_PLACES]    # the places that cannot be exposed until this one is empty
 
 # The shape that has exactly these cards, or -1 if they are not a shape.
 cdef int shape_of(Bits cards) noexcept nogil

@@ -1,8 +1,9 @@
 """Builds the table of shapes, once, at import."""
 
-from ._bits cimport bit, count, lowest
+from ._bits cimport bit, count, highest, lowest
 
 cdef Bits LYING_ON[MAX_PLACES]
+cdef uint8_t ROW[MAX_PLACES]
 
 
 cdef int shape_of(Bits cards) noexcept nogil:
@@ -20,6 +21,7 @@ cdef int list_shapes(int place, Bits cards, Bits exposed, int listed) noexcept n
     """Decides the places from the last to the apex, empty before full, which lists the shapes in order."""
     if place < 0:
         SHAPES[listed].cards, SHAPES[listed].exposed, SHAPES[listed].size = cards, exposed, count(cards)
+        SHAPES[listed].rows = ROW[highest(cards)] + 1 if cards else 0
         return listed + 1
     if not cards & LYING_ON[place]:
         listed = list_shapes(place - 1, cards, exposed, listed)
@@ -33,7 +35,11 @@ cdef void build() noexcept nogil:
     cdef Bits exposed
     for row in range(MAX_ROWS):
         for column in range(row + 1):
-            COLUMN[place], LYING_ON[place], smaller[place] = column, 3 * bit(place + row + 1), 0
+            ROW[place], COLUMN[place], LYING_ON[place], smaller[place] = row, column, 3 * bit(place + row + 1), 0
+            if column:
+                BENEATH[place] |= bit(place - row - 1) | BENEATH[place - row - 1]
+            if column < row:
+                BENEATH[place] |= bit(place - row) | BENEATH[place - row]
             place += 1
     list_shapes(MAX_PLACES - 1, 0, 0, 0)
     # Taking the same card from each of two shapes keeps their order, so each place's cursor only advances.

@@ -1,12 +1,26 @@
 """What a search is asked for, and how much it may spend."""
 
+import os
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
+from pyramid_core.cards import KING, Card, CardError, parse_card
 from pyramid_core.errors import InputError, quoted
 
-Objective: TypeAlias = Literal["win", "shortest", "score"]
+Objective: TypeAlias = Literal["win", "shortest", "score", "points", "cards"]
 OBJECTIVES: tuple[Objective, ...] = get_args(Objective)
+CHALLENGES = ("points", "cards")
+Limit: TypeAlias = Literal["time", "memory", "nodes", "cancelled"]
+RankLike: TypeAlias = int | str | Card
+Cancelled: TypeAlias = Callable[[], bool] | None
+"""Asked twenty times a second whether to stop."""
+
+DEFAULT_MEMORY = 2_000_000_000  # bytes for one search, as on the command line
+ASSUMED_MACHINE = 8_000_000_000  # bytes, where the system does not say
+HIGHEST_TARGET = 1_000_000
 
 
 class SolverError(InputError):
@@ -20,14 +34,34 @@ class Job(NamedTuple):
     seconds: float = 0
     memory: int = 0
     nodes: int = 0
+    target: int | None = None
+    rank: int = 0
+    """Whose cards count, under the objective "cards"."""
 
 
-def checked_job(objective: Objective, time_limit: float | None, memory_limit: int | None) -> Job:
+def checked_job(
+    objective: Objective,
+    time_limit: float | None,
+    memory_limit: float | None,
+    *,
+    workers: int = 1,
+    target: int | None = None,
+    rank: RankLike | None = None,
+) -> Job:
+    """Without a memory limit, the searches of all the `workers` together keep to half of the machine."""
     if objective not in OBJECTIVES:
-        raise SolverError(f"the objective is 'win', 'shortest' or 'score', not {quoted(objective)}")
+        names = "'win', 'shortest', 'score', 'points' or 'cards'"
+        raise SolverError(f"the objective is {names}, not {quoted(objective)}")
     seconds = _limit(time_limit, "time limit is a number of seconds")
     memory = _limit(memory_limit, "memory limit is a number of bytes")
-    return Job(objective, seconds, int(max(memory, 1)) if memory else 0)
+    memory = memory or min(DEFAULT_MEMORY, _machine_memory() // (2 * workers))
+    if target is not None:
+        if objective not in CHALLENGES:
+            raise SolverError(f"a target goes with the objective 'points' or 'cards', not {objective!r}")
+        target = whole_number(target, "the target", 0, HIGHEST_TARGET)
+    if rank is not None and objective != "cards":
+        raise SolverError(f"a rank goes with the objective 'cards', not {objective!r}")
+    return Job(objective, seconds, int(max(memory, 1)), 0, target, _rank(rank) if objective == "cards" else 0)
 
 
 def whole_number(value: int, what: str, least: int, most: int) -> int:
@@ -42,3 +76,25 @@ def _limit(value: float | None, what: str) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not value > 0:
         raise SolverError(f"the {what} above zero, not {quoted(value)}")
     return min(value, sys.maxsize)
+
+
+def _rank(rank: RankLike | None) -> int:
+    if rank is None:
+        raise SolverError("the objective 'cards' needs the rank whose cards count, such as A or 10")
+    if not isinstance(rank, str | Card):
+        return whole_number(rank, "a rank", 1, KING)
+    try:
+        card = parse_card(rank)
+    except CardError:
+        raise SolverError(f"{quoted(rank)} is not a rank: give one of A, 2 to 10, J, Q and K") from None
+    if card.suit:
+        raise SolverError(f"a challenge counts every card of a rank: give {Card(card.rank)}, not {card}")
+    return card.rank
+
+
+@cache
+def _machine_memory() -> int:
+    with suppress(AttributeError, ValueError, OSError):  # Windows has no sysconf
+        if (size := os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")) > 0:
+            return size
+    return ASSUMED_MACHINE

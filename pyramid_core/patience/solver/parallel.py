@@ -6,13 +6,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
-from pyramid_core.patience.solver.job import whole_number
+from pyramid_core.patience.solver.job import Cancelled, whole_number
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Cancelled: TypeAlias = Callable[[], bool] | None
 
 MOST_WORKERS = 10_000
 LARGEST_BATCH = 256

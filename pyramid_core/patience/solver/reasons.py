@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 
 from pyramid_core.cards import KING, RANK_NAMES, Card
 from pyramid_core.patience.layout import lies_under, lying_on, row_of
+from pyramid_core.patience.piles import PileRule
 from pyramid_core.patience.position import Position
 from pyramid_core.phrases import listed
 
@@ -21,13 +22,20 @@ class Piece:
     name: str
     must_go: bool
     place: int | None = None
+    pile: PileRule | None = None
     depth: int | None = None
-    """How many cards lie on it in a waste that will not be turned over again."""
+    """How many cards lie on it in a column, or in a waste that will not be turned over again."""
 
     def is_under(self, other: "Piece") -> bool:
         if self.place is not None and other.place is not None:
             return lies_under(self.place, other.place)
-        return self.depth is not None and other.depth is not None and self.depth > other.depth
+        if self.depth is None or other.depth is None:
+            return False
+        return self.pile == other.pile and self.depth > other.depth
+
+    @property
+    def is_in_stock_or_waste(self) -> bool:
+        return self.pile is not None and self.pile.role != "reserve"
 
 
 Partners = dict[Piece, list[Piece]]
@@ -56,31 +64,40 @@ def why_lost(position: Position) -> str | None:
 def _pieces(position: Position) -> Iterator[Piece]:
     clear_all = position.rules.goal == "all"
     for place, card in enumerate(position.pyramid):
-        if card:
+        if isinstance(card, Card):
             row = f" in row {row_of(place) + 1}" if position.pyramid.count(card) > 1 else ""
             yield Piece(card, f"the {card.pretty}{row}", True, place=place)
-    for depth, card in enumerate(reversed(position.waste)):
-        if card:
-            buried = depth if position.passes_left == 0 else None
-            yield Piece(card, f"the {card.pretty} in the waste", clear_all, depth=buried)
-    for card in filter(None, position.stock):
-        yield Piece(card, f"the {card.pretty} in the stock", clear_all)
+    for rule in position.rules.piles:
+        stays_in_order = rule.role == "reserve" or (rule.role == "waste" and position.passes_left == 0)
+        for depth, card in enumerate(reversed(position.pile(rule.name).cards)):
+            if card:
+                name = f"the {card.pretty} in {_where(rule)}"
+                yield Piece(card, name, clear_all, pile=rule, depth=depth if stays_in_order else None)
     if not position.is_known:
         for card in position.unseen():
             yield Piece(card, f"the unseen {card.pretty}", False)
 
 
+def _where(rule: PileRule) -> str:
+    if rule.name.startswith("reserve"):
+        return "the reserve"
+    return rule.label.lower() if rule.label[-1].isdigit() else f"the {rule.label.lower()}"
+
+
 def _can_meet(position: Position, one: Piece, other: Piece) -> bool:
     """Whether the two could ever be removed together."""
     rules = position.rules
+    has_pile_pairs = rules.allows_fresh_pair or rules.face_up_stock or rules.waste_pairing or rules.wastes > 1
+    if one.is_in_stock_or_waste and other.is_in_stock_or_waste and not has_pile_pairs:
+        return False
     if other.is_under(one):
         one, other = other, one
     if not one.is_under(other):
         return True
     if one.place is not None:
         return rules.cover_pair and other.place in lying_on(one.place, rules.rows)
-    is_fresh = position.fresh and not rules.face_up_stock and other.depth == 0
-    return one.depth == (other.depth or 0) + 1 and (rules.waste_pairing or is_fresh)
+    are_neighbours = one.is_in_stock_or_waste and one.depth == (other.depth or 0) + 1
+    return are_neighbours and (rules.waste_pairing or (position.may_pair_in_waste and other.depth == 0))
 
 
 def _partners_of(group: Sequence[Piece], partners: Partners) -> list[Piece]:
@@ -100,8 +117,12 @@ def _tell_shortage(crowd: Sequence[Piece], partners: Partners, wanted: Sequence[
     barred = [piece for piece in wanted if piece not in within_reach]
     under = [all(piece.is_under(needy) for needy in crowd) for piece in barred]
     over = [all(needy.is_under(piece) for needy in crowd) for piece in barred]
+    in_line = all(piece.is_under(needy) or needy.is_under(piece) for piece in barred for needy in crowd)
     where = "under" if all(under) else "over" if all(over) else "under or over"
     lie = "lies" if len(barred) == 1 else "lie"
+    if not in_line:  # both are in the stock or the waste, under rules that never pair two such
+        lie, where = "can never be available", "together with"
+    every_one = ("both" if len(crowd) == 2 else "all of them") if in_line else "any of them"
     if not wanted:
         return f"no {RANK_NAMES[rank - 1]} is left for {names}"
     if len(crowd) == 1:
@@ -112,7 +133,7 @@ def _tell_shortage(crowd: Sequence[Piece], partners: Partners, wanted: Sequence[
     if not barred:
         return share
     others = "the other" if len(barred) == 1 else f"the other {NUMBERS[len(barred)]}"
-    return f"{share}: {others} {lie} {where} {'both' if len(crowd) == 2 else 'all of them'}"
+    return f"{share}: {others} {lie} {where} {every_one}"
 
 
 def _forced_pairs(alike: Sequence[Piece], partners: Partners) -> Iterator[tuple[Piece, Piece]]:

@@ -1,32 +1,28 @@
 """How often a rule set can be won, over numbered deals."""
 
-from collections.abc import Generator, Iterable
+import os
+from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, field, fields
 from functools import partial
 from math import sqrt
-from typing import NamedTuple
 
-from pyramid_core.patience.position import Position
+import numpy as np
+
+from pyramid_core.errors import quoted
 from pyramid_core.patience.rules import Rules, RulesLike
 from pyramid_core.patience.solver import _batch
-from pyramid_core.patience.solver.job import Job, checked_job, whole_number
-from pyramid_core.patience.solver.numbered import LAST_DEAL, numbered_deal
-from pyramid_core.patience.solver.parallel import Cancelled, in_order, worker_count
-from pyramid_core.patience.solver.solution import solvable
+from pyramid_core.patience.solver.arrays import solve_decks
+from pyramid_core.patience.solver.job import Cancelled, Job, SolverError, checked_job, whole_number
+from pyramid_core.patience.solver.numbered import LAST_DEAL
+from pyramid_core.patience.solver.parallel import in_order, worker_count
+from pyramid_core.patience.solver.survey_file import NO_SCORE, RESULT, Results, SurveyFile
 
 Z_95 = 1.959964
 
 
-class Verdict(NamedTuple):
-    deal: int
-    winnable: bool | None
-    best_score: int | None
-    """Only under rules that are played for the score."""
-    nodes: int
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Survey:
     """What can be done with the stock known, over a run of numbered deals."""
 
@@ -37,6 +33,16 @@ class Survey:
     """Deals on which a limit ran out."""
     mean_score: float | None
     """The mean of the best scores, under rules that are played for the score."""
+    results: Results = field(default_factory=lambda: np.empty(0, RESULT), compare=False, repr=False)
+    """A record for each deal: `deal`, `winnable`, `undecided`, `best_score` (or -1) and `nodes`."""
+
+    def __getstate__(self) -> list[object]:
+        return [getattr(self, each.name) for each in fields(self)]
+
+    def __setstate__(self, values: list[object]) -> None:
+        """Version 1 kept no results."""
+        for each, value in zip(fields(self), [*values, np.empty(0, RESULT)], strict=False):
+            object.__setattr__(self, each.name, value)
 
     @property
     def rate(self) -> float:
@@ -46,7 +52,7 @@ class Survey:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for the true rate, widened to let every undecided deal go either way."""
-        return _wilson(self.wins, self.deals, -Z_95), _wilson(self.wins + self.undecided, self.deals, Z_95)
+        return wilson(self.wins, self.deals, -Z_95), wilson(self.wins + self.undecided, self.deals, Z_95)
 
     def to_json(self) -> dict[str, object]:
         """The survey in plain values, ready for `json.dumps`."""
@@ -74,50 +80,61 @@ def survey(
     deals: int = 10_000,
     *,
     start: int = 1,
+    csv: str | os.PathLike[str] | None = None,
+    progress: Callable[[int], object] | None = None,
     time_limit: float | None = None,
-    memory_limit: int | None = None,
+    memory_limit: float | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> Survey:
-    """Solves so many numbered deals, from `start` on. The other arguments are those of `solve_many`."""
-    rules = Rules.parse(rules)
-    return summarise(rules, verdicts(rules, deals, start, time_limit, memory_limit, workers, executor))
+    """Solves so many numbered deals, from `start` on. The limits and the workers are as for `solve_many`.
 
-
-def verdicts(
-    rules: Rules,
-    deals: int,
-    start: int,
-    time_limit: float | None,
-    memory_limit: int | None,
-    workers: int | None,
-    executor: Executor | None = None,
-) -> Generator[Verdict, None, None]:
-    example = solvable(numbered_deal(start, rules))
+    Each deal's result is written to the file `csv` as it comes. If the survey is stopped, the same call
+    carries on from there. `progress` is told now and then how many deals are done.
+    """
+    rules, workers = Rules.parse(rules), worker_count(workers)
+    start = whole_number(start, "a deal's number", 1, LAST_DEAL)
     numbers = range(start, start + whole_number(deals, "the number of deals", 1, LAST_DEAL - start + 1))
-    job = checked_job("score" if rules.for_score else "win", time_limit, memory_limit)
-    return in_order(partial(_judge, example, job), numbers, worker_count(workers), executor)
+    job = checked_job("score" if rules.for_score else "win", time_limit, memory_limit, workers=workers)
+    if not isinstance(csv, str | os.PathLike | None):
+        raise SolverError(f"csv is the name of a file, not {quoted(csv)}")
+    file = None if csv is None else SurveyFile(csv, rules, numbers)
+    with file.opened() if file else nullcontext(np.empty(0, RESULT)) as earlier:
+        kept = bytearray(earlier.tobytes())
+        with closing(
+            in_order(partial(_judge, job, rules), numbers[len(earlier) :], workers, executor)
+        ) as parts:
+            for part in parts:
+                if file:
+                    file.add(part)
+                kept += part.tobytes()
+                if progress:
+                    progress(len(kept) // RESULT.itemsize)
+    return _summary(rules, np.frombuffer(kept, RESULT))
 
 
-def summarise(rules: Rules, results: Iterable[Verdict]) -> Survey:
-    deals = wins = undecided = points = 0
-    for result in results:
-        deals += 1
-        wins += result.winnable is True
-        undecided += result.winnable is None
-        points += result.best_score or 0
-    mean_score = points / (deals - undecided) if rules.for_score and deals > undecided else None
-    return Survey(rules=rules, deals=deals, wins=wins, undecided=undecided, mean_score=mean_score)
+def _judge(job: Job, rules: Rules, numbers: list[int], cancelled: Cancelled) -> list[Results]:
+    rows = solve_decks(job, rules, _batch.shuffled(numbers, rules.packs), cancelled)
+    results = np.empty(len(numbers), RESULT)
+    results["deal"], results["best_score"] = numbers, rows["score"]
+    results["best_score"][rows["undecided"] | (job.objective != "score")] = NO_SCORE
+    for name in ("winnable", "undecided", "nodes"):
+        results[name] = rows[name]
+    return [results]
 
 
-def _judge(example: Position, job: Job, numbers: list[int], cancelled: Cancelled) -> list[Verdict]:
-    results = _batch.solve_numbered(example, numbers, job, cancelled)
-    return [
-        Verdict(number, winnable, score if job.objective == "score" and winnable is not None else None, nodes)
-        for number, (winnable, score, nodes) in zip(numbers, results, strict=True)
-    ]
+def _summary(rules: Rules, results: Results) -> Survey:
+    scores = results["best_score"][results["best_score"] != NO_SCORE]
+    return Survey(
+        rules=rules,
+        deals=len(results),
+        wins=int(results["winnable"].sum()),
+        undecided=int(results["undecided"].sum()),
+        mean_score=int(scores.sum()) / len(scores) if len(scores) else None,
+        results=results,
+    )
 
 
-def _wilson(wins: int, deals: int, z: float) -> float:
+def wilson(wins: int, deals: int, z: float) -> float:
     spread = z * sqrt(wins * (deals - wins) / deals + z * z / 4)
     return min(max((wins + z * z / 2 + spread) / (deals + z * z), 0), 1)

@@ -1,0 +1,173 @@
+"""Works out what each shape of the pyramid can be worth, and how far it is from those that are worth enough."""
+
+from libc.string cimport memset
+
+from ._bits cimport Tally, bit, count, lowest, of_rank
+from ._deal cimport mates_of, tally_of
+from ._meter cimport release, reserve
+from ._open_pile cimport begin, can_clear
+from ._problem cimport CHALLENGE, SCORE, Problem, has_pile_pairs
+from ._shapes cimport without
+
+cdef enum:
+    FAR = 200  # removals: more than any line has
+
+
+cdef inline bint can_arise(const Deal* deal, int shape) noexcept nogil:
+    return not SHAPES[shape].cards & ~SHAPES[deal.shape].cards
+
+
+cdef int stock_kings(const Problem* problem) noexcept nogil:
+    cdef int index, kings = 0
+    for index in range(problem.waste_size, problem.pile_size):
+        kings += problem.pile[index] == KING
+    return kings
+
+
+cdef int kings_outside(const Deal* deal) noexcept nogil:
+    cdef int index, kings = count(deal.in_reserve[KING]) + stock_kings(&deal.problem)
+    for index in range(deal.problem.waste_size):
+        kings += deal.problem.pile[index] == KING
+    return kings
+
+
+cdef int most_removals(const Goal* goal, Tally taken, int kings) noexcept nogil:
+    """Of those that count, if these cards and no others leave the pyramid."""
+    cdef const Deal* deal = goal.deal
+    cdef bint all_need_the_pyramid = not (has_pile_pairs(&deal.problem) or deal.problem.wastes > 1 or deal.problem.reserve_size)
+    cdef int low, high, pairs, removals = goal.counts[KING] * kings
+    for low in range(1, KING // 2 + 1):
+        high = KING - low
+        pairs = min(of_rank(taken, low) + of_rank(deal.partners, high), of_rank(taken, high) + of_rank(deal.partners, low))
+        if all_need_the_pyramid:
+            pairs = min(pairs, of_rank(taken, low) + of_rank(taken, high))
+        removals += goal.counts[low] * pairs
+    return removals
+
+
+cdef bint find_ceilings(Goal* goal) noexcept nogil:
+    cdef Deal* deal = goal.deal
+    cdef Tally cards = tally_of(deal, deal.shape)
+    cdef int shape, removals, kings = kings_outside(deal)
+    if not reserve(&deal.meter, &goal.ceilings, (deal.shape + 1) * sizeof(int16_t)):
+        return False
+    cdef int16_t* ceilings = <int16_t*>goal.ceilings.data
+    for shape in range(deal.shape + 1):
+        ceilings[shape] = -1
+        if can_arise(deal, shape) and not (goal.must_win and shape):
+            removals = most_removals(
+                goal, cards - tally_of(deal, shape), kings + count(deal.in_pyramid[KING] & ~SHAPES[shape].cards)
+            )
+            ceilings[shape] = goal.per_removal * removals + goal.for_rows[SHAPES[shape].rows]
+    goal.ceiling = ceilings[0]
+    return True
+
+
+cdef bint set_goal(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objective) noexcept nogil:
+    cdef int rank, rows, wanted = deal.problem.challenge.rank if objective == CHALLENGE else 0
+    memset(goal, 0, sizeof(Goal))
+    goal.deal, goal.open_pile, goal.objective = deal, open_pile, objective
+    for rank in range(1, KING + 1):
+        goal.counts[rank] = wanted in (0, rank) or rank != KING and rank == KING - wanted
+    if objective == CHALLENGE:
+        goal.must_win, goal.per_removal = deal.problem.challenge.must_win, deal.problem.challenge.per_removal
+        for rows in range(MAX_ROWS + 1):
+            goal.for_rows[rows] = deal.problem.challenge.for_rows[rows]
+        return find_ceilings(goal)
+    if objective == SCORE:
+        goal.per_pyramid_card, goal.ceiling = 1, SHAPES[deal.shape].size
+    else:
+        goal.must_win = True
+    return True
+
+
+cdef inline bint may_end_at(const Goal* goal, int shape) noexcept nogil:
+    return (<int16_t*>goal.ceilings.data)[shape] >= goal.target if goal.objective == CHALLENGE else not shape
+
+
+cdef void choose_implied_kings(Goal* goal) noexcept nogil:
+    """A king is best removed at once, unless that wastes a move, ends the game early, or shifts later draws."""
+    cdef const Problem* problem = &goal.deal.problem
+    cdef bint are_worth_something = goal.per_removal and goal.counts[KING]
+    cdef bint cost_nothing = not goal.counts_moves or problem.face_up_stock or goal.must_win and problem.clear_all
+    cdef int shape
+    # Under must_play a king in the waste can also screen the card beneath it.
+    goal.implies_stock_kings = problem.draw == 1 and not problem.must_play and cost_nothing and not are_worth_something
+    goal.implied_kings = goal.deal.in_pyramid[KING]
+    if goal.objective == CHALLENGE:
+        goal.implied_kings &= ~bit(0)
+        for shape in range(goal.deal.shape + 1 if goal.counts_moves else 0):
+            if may_end_at(goal, shape):
+                goal.implied_kings &= ~SHAPES[shape].cards
+
+
+cdef void list_endings(Goal* goal, int* most_rows) noexcept nogil:
+    cdef const Deal* deal = goal.deal
+    cdef int rows, needed, kings
+    goal.endings, most_rows[0] = 1, 0
+    if goal.objective != CHALLENGE:
+        kings = count(deal.in_pyramid[KING]) + kings_outside(deal) - goal.implies_stock_kings * stock_kings(&deal.problem)
+        goal.removals_for[0] = most_removals(goal, tally_of(deal, deal.shape), kings) if goal.takes_all else 0
+        return
+    goal.endings = 0
+    for rows in range(1 if goal.must_win else SHAPES[deal.shape].rows + 1):
+        needed = (max(goal.target - goal.for_rows[rows], 0) + goal.per_removal - 1) // goal.per_removal
+        if goal.endings and needed == goal.removals_for[goal.endings - 1]:
+            goal.endings -= 1
+        if not goal.endings or needed <= (goal.ceiling - goal.for_rows[0]) // goal.per_removal:
+            most_rows[goal.endings], goal.removals_for[goal.endings] = rows, needed
+            goal.endings += 1
+
+
+cdef bint find_distances(Goal* goal) noexcept nogil:
+    """As if the pile had a partner for every card."""
+    cdef Deal* deal = goal.deal
+    cdef int most_rows[MAX_ROWS + 1]
+    cdef int shape, place, after, fewest, ending
+    cdef Bits exposed, mates
+    cdef uint8_t* distances
+    list_endings(goal, most_rows)
+    cdef int stride = goal.endings
+    if not reserve(&deal.meter, &goal.distances, (deal.shape + 1) * stride):
+        return False
+    for ending in range(goal.endings):
+        distances = <uint8_t*>goal.distances.data + ending
+        for shape in range(deal.shape + 1):
+            fewest = 0 if may_end_at(goal, shape) and SHAPES[shape].rows <= most_rows[ending] else FAR
+            exposed = SHAPES[shape].exposed if fewest and can_arise(deal, shape) else 0
+            while exposed:
+                place = lowest(exposed)
+                exposed &= exposed - 1
+                after, mates = without(shape, place), mates_of(deal, shape, place)
+                fewest = min(fewest, distances[after * stride] + 1)
+                while mates:
+                    fewest = min(fewest, distances[without(after, lowest(mates)) * stride] + 1)
+                    mates &= mates - 1
+            distances[shape * stride] = fewest
+    return True
+
+
+cdef bint aim(Goal* goal, int target, bint counts_moves) noexcept nogil:
+    cdef Deal* deal = goal.deal
+    cdef int every_removal = 0
+    if target > goal.ceiling:
+        return False
+    goal.target, goal.counts_moves, goal.to_beat = target, counts_moves, NO_LINE
+    goal.takes_all = goal.must_win and deal.problem.clear_all
+    choose_implied_kings(goal)
+    if goal.objective == SCORE and not begin(goal.open_pile, deal, goal.ceiling - target):
+        return False
+    if goal.objective == CHALLENGE:
+        if not begin(goal.open_pile, deal, 0):
+            return False
+        goal.open_pile.ceilings, goal.open_pile.target = <int16_t*>goal.ceilings.data, target
+        if not deal.problem.challenge.rank:
+            every_removal = (SHAPES[deal.shape].size + deal.problem.pile_size + deal.problem.reserve_size) // 2
+            every_removal += (count(deal.in_pyramid[KING]) + kings_outside(deal) + 1) // 2
+            goal.takes_all |= target > goal.for_rows[0] + goal.per_removal * (every_removal - 1)
+    return can_clear(goal.open_pile, deal.start, deal.partners) and (not counts_moves or find_distances(goal))
+
+
+cdef void drop_goal(Goal* goal) noexcept nogil:
+    release(&goal.deal.meter, &goal.ceilings)
+    release(&goal.deal.meter, &goal.distances)
