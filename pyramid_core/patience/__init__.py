@@ -1,6 +1,7 @@
 """Pyramid Patience: the rules, a solver and hints."""
 
 from pyramid_core.patience.audit import DealError
+from pyramid_core.patience.batch.games import GameBatch
 from pyramid_core.patience.follow.catching_up import catch_up
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Option, hint
@@ -27,6 +28,7 @@ __all__ = [
     "ChallengeSolution",
     "DealError",
     "Game",
+    "GameBatch",
     "Hint",
     "IllegalMoveError",
     "InvalidMoveError",
