@@ -1,7 +1,7 @@
 """`pyramid-cards hint`: what to play, from a picture of the table or a typed position."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -55,13 +55,20 @@ def _hint_at_picture(
     import vision  # only now, so that typed positions work where OpenCV cannot load
 
     table = vision.read_patience(source, rules=rules or "standard")
-    position = table.position(stock_size=stock_size, pass_number=pass_number)
-    sightings = {place_name(place): seen for place, seen in enumerate(table.pyramid)}
-    sightings |= {"waste": table.waste, "stock": table.stock_top}
-    doubts = [f"{seen.card}@{name}" for name, seen in sightings.items() if seen and not seen.rank_sure]
+    try:
+        position = table.position(stock_size=stock_size, pass_number=pass_number)
+    except InputError as error:
+        raise InputError(
+            " ".join([f"{str(error).rstrip('.')}.", *table.advice]) if table.advice else str(error)
+        ) from error
+    doubts = [
+        f"{seen.card or '??'}@{place_name(spot) if isinstance(spot, int) else spot}"
+        for spot, seen in table.sightings.items()
+        if not seen.rank_sure
+    ]
     if not as_json:
         click.echo(f"{position}\n")
-    _print(position, as_json, doubts)
+    _print(position, as_json, doubts, table.advice)
 
 
 def _hint_at_deals(file: DealFile, as_json: bool) -> None:
@@ -71,12 +78,16 @@ def _hint_at_deals(file: DealFile, as_json: bool) -> None:
     file.exit_if_mistaken()
 
 
-def _print(position: Position, as_json: bool, doubts: list[str]) -> None:
+def _print(position: Position, as_json: bool, doubts: list[str], advice: Sequence[str] = ()) -> None:
     hint = patience.hint(position)
     if as_json:
-        click.echo(json.dumps(hint.to_json() | {"position": position.one_line(), "doubtful": doubts}))
+        click.echo(
+            json.dumps(
+                hint.to_json() | {"position": position.one_line(), "doubtful": doubts, "advice": list(advice)}
+            )
+        )
     else:
-        click.echo("\n".join(_in_words(hint, doubts)))
+        click.echo("\n".join([*_in_words(hint, doubts), *advice]))
 
 
 def _in_words(hint: Hint, doubts: list[str]) -> Iterator[str]:

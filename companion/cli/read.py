@@ -80,10 +80,16 @@ def _patience(table: "PatienceTable") -> Iterator[str]:
     yield f"Rules: {table.rules}"
     for row in split_rows(table.pyramid):
         yield "  " * (table.rules.rows - len(row)) + "  ".join(map(_name, row))
-    if table.stock_top:
-        yield f"Stock: {_name(table.stock_top)} ..."
-    if table.waste:
-        yield f"Waste: {_name(table.waste)} ..."
+    if table.rules.reserve:
+        reserve = [table.piles[pile.name] for pile in table.rules.piles if pile.role == "reserve"]
+        yield f"Reserve: {' '.join(_name(cards[-1] if cards else None) for cards in reserve)}"
+    for pile in table.rules.piles:
+        cards = table.piles.get(pile.name, ())[::-1]
+        label = f"{pile.label} (top first)" if len(cards) > 1 else pile.label
+        if pile.shows == "top" and cards:
+            yield f"{label}: {' '.join(map(_name, cards))} ..."
+        elif pile.shows == "all" and table.rules.columns:
+            yield f"{label}: {' '.join(map(_name, cards)) or '--'}"
 
 
 def _name(seen: "Sighting | None") -> str:

@@ -1,11 +1,26 @@
 """Seeded games and showdowns, each dealt, lit and photographed in its own way."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from tests.vision.staging import BACK, JOKER, LETTERS, Laid, heap, moved, photograph, pyramid, shuffled
+import vision
+from pyramid_core.patience import UNKNOWN, Game, Rules
+from tests.vision.staging import (
+    BACK,
+    JOKER,
+    LETTERS,
+    Laid,
+    heap,
+    moved,
+    photograph,
+    pyramid,
+    shuffled,
+    table_of,
+)
 from vision.layout.lattice import triangle
+from vision.patience.arrangement import arrangement, fan_size
 
 
 class Patience(NamedTuple):
@@ -40,6 +55,95 @@ def random_patience(seed):
     elif rng.random() < 0.25:
         laid.append(Laid(JOKER, *sides[other_side], rng.uniform(0, 360)))
     return Patience(_photograph(laid, rng), rules, cards, waste[-1] if waste else None)
+
+
+def random_position(preset, seed):
+    """A game under these rules after any number of moves, mostly removals, with some pyramid left."""
+    rng, rules = np.random.default_rng(seed), Rules.parse(preset)
+    position = Game(shuffled(seed, rules.packs), rules).position
+    for _ in range(0 if rng.random() < 0.15 else rng.integers(60)):
+        moves = position.legal_moves()
+        moves = [move for move in moves if move.cards and rng.random() < 0.9] or moves
+        if not moves or not (after := position.apply(moves[rng.integers(len(moves))])).pyramid[0]:
+            break
+        position = after
+    return position
+
+
+def random_family(preset, seed):
+    """A picture of such a game, and its position. Half have their piles where the aiming guide says."""
+    position, rng = random_position(preset, seed), np.random.default_rng([seed, 1])
+    rules, dealing = position.rules, _dealing(rng)
+    guided, depth = arrangement(rules), (rules.rows - 1) * dealing["down"]
+    edge, below = dealing["across"] * rules.rows / 2, depth + rng.uniform(1.65, 2.1)
+    drawn = [pile.name for pile in rules.piles if pile.role != "reserve"]
+    reserve = [pile.name for pile in rules.piles if pile.role == "reserve"]
+    step, length = rng.uniform(1.2, 1.5), 1.5 * len(drawn)
+    starts = [
+        (2.5, 0),
+        (-1.7 - length, 0),
+        (rng.uniform(-2.5, 0), below + 1.9 * bool(reserve)),
+        (edge + 1, depth),
+    ]
+    x, y = starts[rng.choice(4, p=[0.5, 0.2, 0.2, 0.1])]
+    spots = {name: (x + step * at, y) for at, name in enumerate(drawn)}
+    stretch, shift = rng.uniform(0.95, 1.15), rng.normal(0, 0.15)
+    spots |= {name: (guided[name][0] * stretch + shift, below) for name in reserve}
+    spread = {"fan": rng.uniform(0.27, 0.42), "column": rng.uniform(0.42, 0.62)}
+    laid = table_of(position, spots, seed=seed, **dealing, **spread)
+    if len(position.discards) > 3 and rng.random() < 0.3:
+        discards = [str(card) for card in position.discards][:5] if rng.random() < 0.6 else [BACK] * 5
+        laid += heap(discards, -edge - 1.8, depth - 0.3, 0.2, seed + 1)
+    return _photograph(laid, rng), position
+
+
+def misreadings(table, position):
+    """Each card of a position that was not read as it lies: where, the truth, and the sighting.
+
+    The reserve is compared in order with its gaps closed, since which card is which changes nothing.
+    """
+    places = [(place, card, table.pyramid[place]) for place, card in enumerate(position.view().pyramid)]
+    reserve = [rule.name for rule in position.rules.piles if rule.role == "reserve"]
+    piles = list(
+        zip_longest(
+            filter(None, (position.pile(name).cards for name in reserve)),
+            filter(None, (table.piles[name] for name in reserve)),
+            fillvalue=(),
+        )
+    )
+    names = ["reserve"] * len(piles)
+    for name in table.piles.keys() - reserve:
+        names.append(name)
+        piles.append((position.pile(name).cards[-fan_size(position.rules) :], table.piles[name]))
+    for name, (cards, read) in zip(names, piles, strict=True):
+        pairs = list(zip_longest(cards[::-1], read[::-1]))
+        # What lies under a waste's top card need not be reported.
+        places += [(name, *pair) for pair in (pairs if name == "reserve" else pairs[: len(read) or 1])]
+
+    def is_right(place, card, seen):
+        if card is UNKNOWN:
+            return place in table.face_down
+        return seen is card if not (card and seen) else bool(seen.card) and seen.card.rank == card.rank
+
+    return [each for each in places if not is_right(*each)]
+
+
+def verdict(picture, position):
+    """One of "perfect", "refused", "doubted" if every miss is marked as unsure, or else "misleading".
+
+    A card that is put in the wrong pile and marked there counts as marked.
+    """
+    try:
+        misses = misreadings(vision.read_patience(picture, position.rules), position)
+    except vision.LayoutError:
+        return "refused"
+    queried = {seen.card.rank for _, _, seen in misses if seen and seen.card and not seen.rank_sure}
+    if any(
+        seen.rank_sure if seen else isinstance(at, int) or card.rank not in queried
+        for at, card, seen in misses
+    ):
+        return "misleading"
+    return "doubted" if misses else "perfect"
 
 
 def random_showdown(seed):

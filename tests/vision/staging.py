@@ -12,8 +12,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from pyramid_core.cards import DECK, RANKS, SUITS
+from pyramid_core.patience import UNKNOWN, Game
 from vision.detect.plane import project
 from vision.layout.lattice import triangle
+from vision.patience.arrangement import COLUMN_STEP, FAN_STEP, arrangement, fan_size
 from vision.training.canvas import Canvas, camera_view, pose
 
 BACK, JOKER = "back", "joker"
@@ -57,6 +59,43 @@ def moved(laid, x, y, turn=0):
 def patience_table(cards, waste=(), stock=True, **dealing):
     """A pyramid, with the stock and the waste to the right of its apex."""
     return pyramid(cards, **dealing) + heap([BACK] * 3 * stock, 3.1, 0.1, 0.015) + heap(waste, 4.45, 0.1)
+
+
+def table_of(
+    position, spots=None, untidy=0.02, seed=0, across=1.08, down=0.66, fan=FAN_STEP, column=COLUMN_STEP
+):
+    """A position under any rules, laid out as the aiming guide shows, or with piles at `spots`.
+
+    Each card lies where it did before the last move, but for those of a fan, which is spread afresh.
+    """
+    rules, shown = position.rules, position.view().pyramid
+    laid = pyramid(
+        [BACK if card is UNKNOWN else card and str(card) for card in shown], across, down, untidy, seed
+    )
+    spots = arrangement(rules) | (spots or {})
+    for number, rule in enumerate(rules.piles, 1):
+        cards = [str(card or BACK) for card in position.pile(rule.name).cards]
+        if rule.role == "stock":
+            cards = [BACK] * len(cards[:3]) if rule.shows == "none" else cards[-1:]
+        pile = heap(cards, *spots[rule.name], untidy, seed + number)
+        if rule.shows == "all":
+            pile = [card._replace(y=card.y + column * at) for at, card in enumerate(pile)]
+        elif rule.role == "waste":
+            pile, spread = pile[-4:], fan_size(rules)
+            pile[-spread:] = [card._replace(x=card.x + fan * at) for at, card in enumerate(pile[-spread:])]
+        laid += pile
+    return laid
+
+
+def extent_of(rules, spots=None):
+    """Backs wherever a card can come to lie under these rules, to aim a `Stage` at."""
+    dealt = table_of(Game(shuffled(0, rules.packs), rules).position, spots)
+    spots = arrangement(rules) | (spots or {})
+    wastes = [spots[rule.name] for rule in rules.piles if rule.role == "waste"]
+    return [
+        *(card._replace(card=BACK) for card in dealt),
+        *(Laid(BACK, x + FAN_STEP * (fan_size(rules) - 1), y) for x, y in wastes),
+    ]
 
 
 def showdown_table(hands, radius=4.6, **dealing):

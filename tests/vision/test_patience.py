@@ -131,8 +131,7 @@ def test_a_card_under_glare_is_unread_and_not_absent(dazzled):
     assert dazzled.pyramid[3].card is None
     assert not dazzled.pyramid[3].rank_sure
     assert "glare on the third row" in dazzled.advice[0]
-    with pytest.raises(InputError, match=r"Could not read the card at 3\.1\. There is glare"):
-        dazzled.position()
+    assert dazzled.position().pyramid[3] is patience.UNKNOWN
 
 
 def test_a_correction_is_kept_and_leaves_the_original_alone(dazzled):

@@ -1,5 +1,6 @@
 """Finds cards that lie in staggered rows, as a pyramid's do, at any rotation and under perspective."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -111,6 +112,8 @@ def _lies_like(card: DetectedCard, down: Floats, width: float) -> bool:
 def grow(members: dict[Cell, DetectedCard], steps: Floats, cards: Sequence[DetectedCard]) -> Lattice:
     """Adds cards next to those already placed, refitting the perspective each time, until none fits."""
     middles = np.array([card.middle for card in cards])
+    # Of two that fit one cell, a certain card goes before a likely one that lies a little better.
+    merits = [card.presence - 0.3 * math.log10(1.0001 - card.presence) for card in cards]
     while True:
         lattice = Lattice(members, _fit(members, steps))
         cells, placed = list(members), set(members.values())
@@ -128,7 +131,7 @@ def grow(members: dict[Cell, DetectedCard], steps: Floats, cards: Sequence[Detec
             downs = lattice.steps(free)[:, 2]
             for at, i in sorted(
                 np.argwhere(misfit < 1).tolist(),
-                key=lambda pair: misfit[*pair] - 2 * cards[pair[1]].presence,
+                key=lambda pair: misfit[*pair] - merits[pair[1]],
             ):
                 if (
                     free[at] not in added

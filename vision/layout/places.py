@@ -7,14 +7,31 @@ from functools import cache
 import numpy as np
 
 from pyramid_core import InputError
+from pyramid_core.patience import Rules
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Corner, Scan, read_corners
 from vision.layout.lattice import Cell, Lattice, triangle
 
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+"""Of a card, in its frame's terms, clockwise from the top left."""
+
+# How far a card may be from a place's frame and still be in it, in half widths and half heights. Its
+# neighbours are at least 2 across, or 1 across and 0.6 down.
+_OFF_CENTRE = np.array([0.6, 0.38])
+_MOST_ASKEW = 0.75  # half widths by which its bottom edge may swing: about 28 degrees
+_SIZES = 0.6, 1.5  # of the place's height
+_NUDGES = np.array([(0, 0), (0.1, 0), (-0.1, 0), (0, 0.07), (0, -0.07)])  # about a glyph's width each way
+_FOUND_AGAIN = 0.6  # the least presence of an index that was read where one was expected
+_OVERLAPPING = 1.6  # half heights between rows: any closer, and a card hides the lower index of those beneath
+_NO_TOP_CORNER, _SHOWS_THROUGH = 0.4, 0.5  # what each costs a card, whose being in place is worth 1
+
 
 class LayoutError(InputError):
     """No pyramid could be made out. The message says what to change."""
+
+    rules_that_fit: tuple[Rules, ...] = ()
+    """Other rules under which the picture could be read, if it contradicts those that were given."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +50,10 @@ class Layout:
     def lies_in(self, place: int, card: DetectedCard) -> bool:
         """Whether a card is where the one in this place would be."""
         frame = self.frames[place]
-        if (np.abs(within(frame, card.middle)) > (0.6, 0.38)).any():
+        if (np.abs(within(frame, card.middle)) > _OFF_CENTRE).any():
             return False
         turn = np.abs(within(frame, frame[0] + card.frame[2]))
-        return bool(turn[0] < 0.75 and 0.6 < turn[1] < 1.5)
+        return bool(turn[0] < _MOST_ASKEW and _SIZES[0] < turn[1] < _SIZES[1])
 
     def corners(self, place: int, others: Iterable[DetectedCard]) -> tuple[Corner, ...]:
         """The corners read in a place, with those that read too differently to have been joined to them."""
@@ -48,14 +65,14 @@ class Layout:
         found = {}
         for place in places:
             spots, downs = pack.index_places(self.frames[place])
-            nudges = np.array([(0, 0), (0.1, 0), (-0.1, 0), (0, 0.07), (0, -0.07)]) @ self.frames[place, 1:]
+            nudges = _NUDGES @ self.frames[place, 1:]
             spots = np.vstack([spots[0] + nudges, spots[1:]])
             downs = np.vstack([np.tile(downs[0], (len(nudges), 1)), downs[1:]])
             seen = scan.shows(spots)
             cards = [
                 DetectedCard((c,), pack.reach)
                 for c in read_corners(scan.scales, spots[seen], downs[seen])
-                if c.presence > 0.6
+                if c.presence > _FOUND_AGAIN
             ]
             if cards := [card for card in cards if self.lies_in(place, card)]:
                 found[place] = max(cards, key=lambda card: card.corners[0].clarity)
@@ -63,12 +80,11 @@ class Layout:
 
     def patch(self, place: int, top: float, bottom: float, side: float = 0.65, across: int = 4) -> Floats:
         """Points over a band of the card in a place, which runs from -1 at its top to 1 at its bottom."""
-        grid = _grid(top, bottom, side, across)
-        return np.asarray(self.frames[place, 0] + grid @ self.frames[place, 1:])
+        return np.asarray(self.frames[place, 0] + grid(top, bottom, side, across) @ self.frames[place, 1:])
 
 
 @cache
-def _grid(top: float, bottom: float, side: float, across: int) -> Floats:
+def grid(top: float, bottom: float, side: float, across: int) -> Floats:
     return np.dstack(np.meshgrid(np.linspace(-side, side, across), np.linspace(top, bottom, across))).reshape(
         -1, 2
     )
@@ -84,11 +100,11 @@ def overlap_support(lattice: Lattice, cells: Iterable[Cell]) -> float:
     support = 0.0
     for (row, column), step in zip(held, lattice.steps(held), strict=True):
         card = lattice.members[row, column]
-        overlapping = np.hypot(*step[2]) < 1.6 * np.hypot(*card.frame[2])
+        overlapping = np.hypot(*step[2]) < _OVERLAPPING * np.hypot(*card.frame[2])
         lower = [corner for corner in card.corners if corner.down @ step[2] < 0]
         # Upside down, a card's left index is at the lower right.
         hidden = any((row + 1, column + 1 - round(corner.on_right)) in held for corner in lower)
         support += card.presence * (
-            1 - 0.4 * (len(lower) == len(card.corners)) - 0.5 * (overlapping and hidden)
+            1 - _NO_TOP_CORNER * (len(lower) == len(card.corners)) - _SHOWS_THROUGH * (overlapping and hidden)
         )
     return support

@@ -1,58 +1,119 @@
-"""Decides which of a patience pyramid's places hold a card, whether or not it can be read."""
+"""Decides which of a patience pyramid's places hold a card, whether or not it can be read.
+
+A place is called empty only where the table shows.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
-from vision.detect.corners import Scan
 from vision.layout.places import Layout
+from vision.layout.tabletop import Tabletop
 from vision.patience.pyramid import implied_places, open_places
 
-_LOWER_END = 0.45, 0.8  # the only part of a place that the cards beneath it do not reach
+# Bands of a card run from -1 at its top to 1 at its bottom.
+_FOOT = 0.45, 0.8  # the only part of a place that the cards beneath it do not reach
+_HEAD = -0.8, -0.5
+_FAINT, _SOLID = 0.9, 0.8  # presence: a card that needs paper under it, and one that needs no place
+_CLEAR = 0.97  # presence, below which a lone index is worth reading again where its place says it is
+_MAY_BE_FACE, _LIKELY_FACE, _FACE = 0.3, 0.5, 0.8  # the finder's chances
+_INK_OR_EDGE = 0.78  # of the paper's brightness
+_ASIDE = 2.7  # half widths from a row's end, where there is only table
+# Set on rendered tables. Tints are logarithms of the ratios of channels, which shadows leave alone.
+_SAME_TINT = 0.14
+_SHADOW, _SHEEN = 0.25, 1.5  # how much darker and brighter than elsewhere the table can be
 
 
-def complete(seen: Scan, layout: Layout, cards: Sequence[DetectedCard], rows: int) -> tuple[Layout, set[int]]:
+def complete(top: Tabletop, layout: Layout, rows: int, face_down: bool) -> tuple[Layout, set[int]]:
     """Looks again wherever a card must or may be. Gives the places that hold one."""
     members = dict(layout.members)
     for place in sorted(members, reverse=True):
-        uncovered = place not in implied_places(rows, [other for other in members if other != place])
-        if uncovered and members[place].presence < 0.9 and not _shows_a_face(seen, layout, place, 0.5):
-            del members[place]  # a faint mark on the bare table is no card
+        if members[place].presence < _FAINT:
+            is_exposed = place not in implied_places(rows, [other for other in members if other != place])
+            if is_exposed and not _shows_a_face(top, layout, place, _LIKELY_FACE):
+                del members[place]  # a faint mark on the bare table is no card
+
+    def look_again(places: Sequence[int]) -> None:
+        found = top.look_again(layout.frames[list(places)]) if top.cards else []
+        for place, card in zip(places, found, strict=False):
+            if card and (place not in members or _clarity(card) > _clarity(members[place])):
+                members[place] = card
+
     held = implied_places(rows, list(members))
-    if not cards:
-        return replace(layout, members=members), held
-    members |= layout.look_again(seen, sorted(held - members.keys()), cards[0])
+    unclear = [place for place, card in members.items() if len(card.corners) == 1 and card.presence < _CLEAR]
+    look_again(unclear + ([] if face_down else sorted(held - members.keys())))
     tried: set[int] = set()
     while places := [place for place in open_places(rows, held) if place not in tried]:
         tried.update(places)
-        others = [card for card in cards if card not in members.values() and card.presence > 0.8]
+        others = [card for card in top.cards if card not in members.values() and card.presence > _SOLID]
+        table = _table_colours(top, layout, rows)
         for place in places:
-            if _is_taken_by_another(layout, place, others):
+            if _is_seen_through(layout, place, members, others):
                 continue
-            if not seen.shows(layout.patch(place, *_LOWER_END)).all() or _shows_a_face(
-                seen, layout, place, 0.3
-            ):
-                members |= layout.look_again(seen, [place], cards[0])
-            out_of_view = not seen.shows(layout.patch(place, -0.8, -0.5)).any()
-            if place in members or out_of_view or _shows_a_face(seen, layout, place, 0.8):
-                held.add(place)
+            is_hidden = _is_hidden(top, layout, place, table)
+            in_view = top.shows(layout.patch(place, *_FOOT)).all()
+            if is_hidden or not in_view or _shows_a_face(top, layout, place, _MAY_BE_FACE):
+                look_again([place])
+                out_of_view = not top.shows(layout.patch(place, *_HEAD)).any()
+                if place in members or is_hidden or out_of_view or _shows_a_face(top, layout, place, _FACE):
+                    held.add(place)
     return replace(layout, members=members), held
 
 
-def _is_taken_by_another(layout: Layout, place: int, others: Sequence[DetectedCard]) -> bool:
-    """Whether what shows there is some card from outside the pyramid, such as the waste's."""
-    end = layout.patch(place, *_LOWER_END).mean(0)
-    return any(
-        (np.abs(within(card.frame, end)) < 1).all() and not layout.lies_in(place, card) for card in others
-    )
+def _clarity(card: DetectedCard) -> float:
+    return max(corner.presence * float(corner.glyphs.max()) for corner in card.corners)
 
 
-def _shows_a_face(seen: Scan, layout: Layout, place: int, least: float) -> bool:
-    end = layout.patch(place, *_LOWER_END)
-    if not seen.shows(end).all() or seen.surface(end)[1] < least:
+def _is_seen_through(
+    layout: Layout, place: int, members: dict[int, DetectedCard], others: Sequence[DetectedCard]
+) -> bool:
+    """Whether what shows there is the lower index of a card beneath, or a card from outside the pyramid."""
+    frame = layout.frames[place]
+    indices = [
+        c.at
+        for card in members.values()
+        for c in card.corners
+        if c.presence > _FAINT and c.down @ frame[2] < 0
+    ]
+    if indices and (np.abs(within(frame, np.array(indices))) < (0.7, 0.75)).all(1).any():
+        return True
+    foot = layout.patch(place, *_FOOT).mean(0)
+    return any((np.abs(within(c.frame, foot)) < 1).all() and not layout.lies_in(place, c) for c in others)
+
+
+def _shows_a_face(top: Tabletop, layout: Layout, place: int, least: float) -> bool:
+    foot = layout.patch(place, *_FOOT)
+    if not top.shows(foot).all() or top.surface(foot)[1] < least:
         return False
     # A white table passes for a card's face, but has neither ink on it nor an edge.
-    darkest, lightest = np.percentile(seen.shades(layout.patch(place, 0.45, 1.2, 0.9, 28)), (0.7, 95))
-    return bool(darkest < 0.78 * lightest)
+    darkest, lightest = np.percentile(top.shades(layout.patch(place, _FOOT[0], 1.2, 0.9, 28)), (0.7, 95))
+    return bool(darkest < _INK_OR_EDGE * lightest)
+
+
+def _table_colours(top: Tabletop, layout: Layout, rows: int) -> Floats:
+    """Samples from either side of each row."""
+    ends = [(row * (row + 1) // 2 + row * (way > 0), way) for row in range(rows) for way in (-1, 1)]
+    samples = np.array([layout.patch(at, *_HEAD) + way * _ASIDE * layout.frames[at, 1] for at, way in ends])
+    return _tints(top.colours(samples[top.shows(samples).all(1)]).mean(1))
+
+
+def _is_hidden(top: Tabletop, layout: Layout, place: int, table: Floats) -> bool:
+    """Whether something other than the table, such as a hand or a back, is all that shows there."""
+    foot = layout.patch(place, *_FOOT, across=6)
+    if len(table) < 3 or not top.shows(foot).all():
+        return False
+    thirds = _tints(top.colours(foot).reshape(6, 3, 2, 3).mean((0, 2)))
+    usual = np.median(table, 0)
+    spread = np.percentile(np.abs(table - usual)[:, :2].max(1), 70)
+    is_tinted = np.abs(thirds - usual)[:, :2].max(1) > max(_SAME_TINT, 2.5 * spread)
+    darkest, brightest = np.percentile(table[:, 2], (20, 80)) + np.log([_SHADOW, _SHEEN])
+    return bool((is_tinted | (thirds[:, 2] < darkest) | (thirds[:, 2] > brightest)).all())
+
+
+def _tints(colours: Floats) -> Floats:
+    """Blue and red against green, and brightness, all as logarithms."""
+    blue, green, red = np.log(colours + 12).T  # the offset keeps a dark channel's noise from counting
+    return np.column_stack([blue - green, red - green, (blue + green + red) / 3])

@@ -1,27 +1,35 @@
 """Reads a game of Pyramid Patience from a picture."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from pyramid_core.errors import require
 from pyramid_core.patience import Rules
-from pyramid_core.patience.rules import MAX_ROWS
+from pyramid_core.patience.piles import PileName
+from pyramid_core.phrases import listed
 from vision.arrays import Floats
-from vision.detect.cards import DetectedCard, find_cards, within
+from vision.detect.cards import DetectedCard
 from vision.detect.corners import Scan, scan
-from vision.detect.pack import CardEvidence, identify
-from vision.detect.sighting import outline_of
-from vision.layout.advice import advise, general_advice, row_name
-from vision.layout.lattice import lone_lattices, triangle
+from vision.detect.pack import CardEvidence
+from vision.detect.plane import project
+from vision.detect.sighting import Sighting
+from vision.layout.advice import advise, duplicates_advice, general_advice, row_name
+from vision.layout.lattice import triangle
+from vision.layout.patches import Surfaces
+from vision.layout.perspective import map_frames
 from vision.layout.places import Layout, LayoutError
-from vision.patience.occupancy import complete
-from vision.patience.piles import DetectedPile, choose_stock_and_waste, choose_waste, find_backs, find_piles
-from vision.patience.pyramid import find_pyramid, follow_pyramid, implied_places
+from vision.layout.tabletop import Tabletop, map_card, read_closely
+from vision.patience.arrangement import CARD_HEIGHT, fan_size
+from vision.patience.columns import column_cards, column_step
+from vision.patience.explanation import Explanation
+from vision.patience.locating import explain
+from vision.patience.other_rules import Contradiction, other_piles, other_pyramid
 from vision.patience.table import PatienceTable, Spot
 from vision.pictures import Picture, load_picture
+
+_SOLID = 0.8  # presence
 
 
 def read_patience(
@@ -30,165 +38,164 @@ def read_patience(
     """Reads the pyramid and the piles beside it. Raises LayoutError, with advice, if there is no pyramid.
 
     `like` is an earlier picture of the same game from about the same spot. Its places are kept, which
-    settles where the last few cards belong.
+    settles where the last few cards belong, and which pile is which.
     """
     rules = Rules.parse(rules)
     if like is not None:
         require(like, PatienceTable, "like")
-    return read_scan(scan(load_picture(picture)), rules, like)
+    return read_table(Tabletop.of(scan(load_picture(picture))), rules, like)
+
+
+def read_table(top: Tabletop, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
+    return read_closely(top, lambda view: _read(view, rules, like), lambda reading: reading[1])[0]
 
 
 def read_scan(seen: Scan, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
-    cards = find_cards(seen.corners)
-    layout, doubtful, known_piles = _locate(seen, cards, rules, like)
-    layout, held = complete(seen, layout, cards, rules.rows)
-    others = [card for card in cards if card not in layout.members.values()]
-    misplaced = held if doubtful else _misplaced(layout, held, others)
+    """With no second scan from above: video has the next frame instead."""
+    return _read(Tabletop.of(seen), rules, like)[0]
+
+
+def _read(top: Tabletop, rules: Rules, like: PatienceTable | None) -> tuple[PatienceTable, bool]:
+    """The table, and whether a closer look would have nothing to settle."""
+    surfaces = Surfaces(top)
+    seen = explain(top, surfaces, rules, like)
+    if contradiction := other_pyramid(top, surfaces, rules, seen):
+        raise _contradicted(contradiction)
+    contradiction = (
+        other_piles(seen) if seen and not seen.objects_to_the_pyramid and seen.objection != "unread" else None
+    )
+    if seen is None or seen.objection:
+        raise _contradicted(contradiction) if contradiction else _no_pyramid(top, seen)
+    table = _table(seen, contradiction)
+    cards = [*table.sightings.values(), *(card for pile in table.piles.values() for card in pile)]
+    is_settled = all(card.rank_sure for card in cards) and not seen.has_unread_faces
+    advice = (
+        *map(str, filter(None, [contradiction])),
+        *_advice(seen, table, bool(contradiction)),
+        *duplicates_advice(cards),
+    )
+    return replace(table, advice=advice), is_settled
+
+
+def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTable:
+    top, layout, assignment = seen.top, seen.layout, seen.assignment
     evidence: dict[Spot, CardEvidence] = {
         place: CardEvidence(
-            outline_of(layout.frames[place]),
-            layout.corners(place, others) if place in layout.members else (),
-            place in misplaced,
+            top.outline(layout.frames[place]),
+            layout.corners(place, seen.others) if place in layout.members else (),
+            place in seen.misplaced,
         )
-        for place in sorted(held)
+        for place in sorted(seen.held - seen.face_down)
     }
-    piles = _piles_beside(layout, held, others)
-    frames: dict[Spot, Floats] = {place: layout.frames[place] for place in held}
-    for spot, (pile, unclear) in _name_piles(seen, piles, layout, rules, known_piles).items():
-        frames[spot] = pile.top.facing(layout.frames[0, 2])
-        evidence[spot] = CardEvidence(
-            outline_of(frames[spot]), pile.top.corners, unclear or not pile.top_is_clear
+    size = seen.axes[1:] * [[0.5], [CARD_HEIGHT / 2]]
+    outlines = {name: top.outline(np.vstack([middle, size])) for name, middle in assignment.middles.items()}
+    beneath = {}
+    for name, cards in _pile_cards(seen).items():
+        pile = assignment.named[name]
+        doubtful = name in _unclear_piles(seen) or bool(pile.patch and not pile.top_is_clear)
+        *lower, evidence[name] = (
+            CardEvidence(top.outline(card.facing(seen.axes[2])), card.corners, doubtful) for card in cards
         )
-        known_piles[spot] = known_piles.get(spot, pile.top.middle)
-    table = PatienceTable(rules=rules, size=seen.size, _evidence=evidence, _layout=layout, _piles=known_piles)
+        if cards[-1] is pile.top and not pile.top_is_clear:
+            evidence[name] = replace(evidence[name], doubtful=True)
+        beneath[name], outlines[name] = tuple(lower), evidence[name].outline
+    members = {place: map_card(top.to_picture, card) for place, card in layout.members.items()}
+    return PatienceTable(
+        rules=seen.rules,
+        size=top.picture.size,
+        rules_that_fit=contradiction.rules if contradiction else (),
+        face_down=seen.face_down,
+        pile_outlines=outlines,
+        _outlines=tuple(map(top.outline, layout.frames)),
+        _evidence=evidence,
+        _beneath=beneath,
+        _layout=Layout(map_frames(top.to_picture, layout.frames), members),
+    )
 
+
+def _pile_cards(seen: Explanation) -> dict[PileName, list[DetectedCard]]:
+    """The cards that show in each pile, top last."""
+    named, cards = seen.assignment.named, {}
+    columns = [rule for rule in seen.rules.piles if rule.shows == "all" and len(rule.dealt) > 1]
+    step = column_step((named[rule.name] for rule in columns if rule.name in named), seen.axes)
+    for rule in seen.rules.piles:
+        if pile := named.get(rule.name):
+            if rule in columns:
+                cards[rule.name] = column_cards(
+                    seen.top, seen.surfaces, pile, seen.axes, step, len(rule.dealt)
+                )
+            else:
+                cards[rule.name] = pile.fan(fan_size(seen.rules) if rule.role == "waste" else 1)
+    return cards
+
+
+def _unclear_piles(seen: Explanation) -> set[PileName]:
+    """Those that may be some other pile. In a new deal, the only face-up pile can only be the stock."""
+    is_new_deal = len(seen.held) == seen.rules.places and seen.assignment.named.keys() == {"stock"}
+    return set() if is_new_deal else seen.assignment.doubtful
+
+
+def _advice(seen: Explanation, table: PatienceTable, is_contradicted: bool) -> list[str]:
+    unclear = _unclear_piles(seen)
+    labels = {
+        pile.name: pile.label.lower() if pile.label[-1].isdigit() else f"the {pile.name}"
+        for pile in table.rules.piles
+    }
+    groups: list[tuple[str, Sighting]] = [
+        (row_name(triangle(table.rules.rows)[spot][0]), card)
+        for spot, card in table.sightings.items()
+        if isinstance(spot, int)
+    ]
+    groups += [
+        (labels[name], card)
+        for name, cards in table.piles.items()
+        for card in cards
+        if name not in unclear or not card.card
+    ]
+    to_table = np.linalg.inv(seen.top.to_picture)
     troubled: dict[str, list[Floats]] = defaultdict(list)
     clear: list[Floats] = []
-    for spot, sighting in table._sightings.items():
-        name = f"the {spot}" if isinstance(spot, str) else row_name(triangle(rules.rows)[spot][0])
-        (clear if sighting.rank_sure else troubled[name]).append(frames[spot])
-    return replace(table, advice=advise(seen, troubled, clear))
-
-
-def _locate(
-    seen: Scan, cards: list[DetectedCard], rules: Rules, like: PatienceTable | None
-) -> tuple[Layout, bool, dict[Spot, Floats]]:
-    """The pyramid's places, whether they are in doubt, and where its piles are expected."""
-    found = find_pyramid(cards, rules.rows) if cards else None
-    if like is not None and (like.size, like.rules.rows) == (seen.size, rules.rows):
-        layout, motion = follow_pyramid(like._layout, cards, _recognised(like, cards))
-        if found is None or len(found[0].members) < len(layout.members) + 3:  # or else it is a new deal
-            return layout, False, {spot: motion @ (*middle, 1) for spot, middle in like._piles.items()}
-    solid = [card for card in cards if card.presence > 0.8]
-    layout, doubtful = found or (_last_card(seen, solid, rules.rows), True)
-    members, held = len(layout.members), implied_places(rules.rows, list(layout.members))
-    strays = _piles_beside(layout, held, [card for card in solid if card not in layout.members.values()])
-    if members < 0.6 * len(held) or len(strays) > 3 + members / 3:
-        raise _too_large(rules) if _has_more_rows(cards, rules, members) else _no_pyramid(seen, len(solid))
-    return layout, doubtful, {}
-
-
-def _has_more_rows(cards: list[DetectedCard], rules: Rules, fitted: int) -> bool:
-    larger = find_pyramid(cards, MAX_ROWS) if rules.rows < MAX_ROWS else None
-    return larger is not None and len(larger[0].members) > max(fitted + 2, 0.8 * len(cards))
-
-
-def _too_large(rules: Rules) -> LayoutError:
-    return LayoutError(
-        f"This pyramid has more than {rules.rows} rows. For Double Pyramid, choose the rules 'double'."
-    )
-
-
-def _no_pyramid(seen: Scan, cards: int) -> LayoutError:
-    found = (
-        f"{cards} cards were found, but not laid out as a pyramid." if cards > 1 else "No cards were found."
-    )
-    usual = (
-        "Take the whole pyramid from above, close and in good light, with each card's top corners showing."
-    )
-    return LayoutError(" ".join([found, *(general_advice(seen) or [usual])]))
-
-
-def _last_card(seen: Scan, cards: list[DetectedCard], rows: int) -> Layout:
-    """The apex alone: a card by itself, away from the stock."""
-    lone = [pile for pile in find_piles(cards) if len(pile.cards) == 1]
-    if not lone:
-        raise _no_pyramid(seen, len(cards))
-    backs = find_backs(seen, lone[0].top.width)
-    apex = max(lone, key=lambda pile: min(map(pile.distance, backs)) if backs else -pile.top.middle[1]).top
-    upright = next(
-        lattice for lattice in lone_lattices(apex, [apex]) if lattice.steps([(0, 0)])[0, 2, 1] >= 0
-    )
-    return Layout.cut(upright, (0, 0), rows)
-
-
-def _recognised(earlier: PatienceTable, cards: Sequence[DetectedCard]) -> dict[int, DetectedCard]:
-    """The cards of an earlier picture's pyramid that are in this one, by their places there."""
-    sightings = identify([CardEvidence((), card.corners) for card in cards], earlier.rules.packs)
-    recognised = {}
-    for place, before in enumerate(earlier.pyramid):
-        same = [
-            card
-            for card, now in zip(cards, sightings, strict=True)
-            if before and now.card and now.card == before.card
-        ]
-        if same:
-            recognised[place] = min(
-                same, key=lambda card: np.hypot(*card.middle - earlier._layout.frames[place, 0])
+    if not all(card.rank_sure for _, card in groups):
+        for name, card in groups:
+            frame = (
+                np.array([(1, 1, 1, 1), (-1, 1, 1, -1), (-1, -1, 1, 1)])
+                @ project(to_table, np.array(card.outline))
+                / 4
             )
-    return recognised
+            (clear if card.rank_sure else troubled[name]).append(frame)
+    advice = list(advise(seen.top, troubled, clear))
+    if unclear and not is_contradicted:
+        taken = [
+            f"{cards[-1].card.pretty} for {labels[name]}"
+            for name, cards in table.piles.items()
+            if name in unclear and cards[-1].card
+        ]
+        advice += (
+            [f"The picture does not say which pile is which: check the choice of {listed(taken)}."]
+            if taken
+            else []
+        )
+    if len(seen.spare_piles) > 1 and not is_contradicted:
+        advice.append(f"{len(seen.spare_piles)} face-up piles are no part of this game, and were left out.")
+    return advice
 
 
-def _misplaced(layout: Layout, held: set[int], others: Sequence[DetectedCard]) -> set[int]:
-    """Places whose cards may have been put in the wrong ones, going by clear cards that were left over."""
-    left_over = [
-        card
-        for card in others
-        if max(corner.clarity for corner in card.corners) > 0.98
-        and _on_pyramid(layout, held, card)
-        and not any(layout.lies_in(place, card) for place in held)
-    ]
-    unread = held - layout.members.keys()
-    if unread and (len(left_over) > 1 or len(unread) > 0.3 * len(held)):
-        return held
-    return {
-        place
-        for place in held
-        for card in left_over
-        if (np.abs(within(layout.frames[place], card.middle)) < 1).all()
-    }
+def _contradicted(contradiction: Contradiction) -> LayoutError:
+    error = LayoutError(str(contradiction))
+    error.rules_that_fit = contradiction.rules
+    return error
 
 
-def _on_pyramid(layout: Layout, held: set[int], card: DetectedCard) -> bool:
-    spots = np.array([corner.at for corner in card.corners])
-    return any((np.abs(within(layout.frames[place], spots)) < 1.05).all() for place in held)
-
-
-def _piles_beside(layout: Layout, held: set[int], others: Sequence[DetectedCard]) -> list[DetectedPile]:
-    piles = find_piles([card for card in others if not _on_pyramid(layout, held, card)])
-    return [pile for pile in piles if pile.is_credible]
-
-
-def _name_piles(
-    seen: Scan, piles: list[DetectedPile], layout: Layout, rules: Rules, known: dict[Spot, Floats]
-) -> dict[Spot, tuple[DetectedPile, bool]]:
-    """The waste and any face-up stock, each with whether it might be some other pile."""
-    named: dict[Spot, tuple[DetectedPile, bool]] = {}
-    for spot, middle in known.items():
-        if near := [pile for pile in piles if pile.distance(middle) < 0.8]:
-            named[spot] = min(near, key=lambda pile: pile.distance(middle)), False
-            piles = [pile for pile in piles if pile is not named[spot][0]]
-    if not piles or "waste" in named:
-        return named
-    if rules.face_up_stock and "stock" not in known:
-        stock, waste = choose_stock_and_waste(piles, layout.frames[0, 1])
-        new_deal = waste is None and len(layout.members) == rules.places
-        chosen: dict[Spot, DetectedPile | None] = {"stock": stock, "waste": waste}
-        return {spot: (pile, not new_deal) for spot, pile in chosen.items() if pile}
-    stocks = [known["stock"]] if rules.face_up_stock else find_backs(seen, piles[0].top.width)
-    waste, unclear = choose_waste(piles, stocks)
-    # Once the waste's place is known, a pile anywhere else is the discards, unless it is beside the stock.
-    if waste and not ("waste" in known and (unclear or not stocks)):
-        named["waste"] = waste, unclear
-        known.pop("waste", None)
-    return named
+def _no_pyramid(top: Tabletop, best: Explanation | None) -> LayoutError:
+    cards = sum(card.presence > _SOLID for card in top.cards)
+    if best and best.objection == "unread":
+        found = "Too few of the cards could be read to make out a pyramid."
+    elif cards > 1:
+        found = f"{cards} cards were found, but not laid out as a pyramid."
+    else:
+        found = "One card was found, but no pyramid." if cards else "No cards were found."
+    if top.is_screenshot:
+        usual = "Take a screenshot of the whole game, at full size and with nothing over the cards."
+    else:
+        usual = "Take the whole pyramid from above, close and in good light, with each index showing."
+    return LayoutError(" ".join([found, *(general_advice(top.picture) or [usual])]))

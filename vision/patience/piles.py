@@ -1,9 +1,9 @@
-"""The cards beside the pyramid: which pile is the waste, and which of its cards is on top."""
+"""The piles beside the pyramid, and the order of the cards that show in each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 import cv2
 import numpy as np
@@ -11,13 +11,44 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Scan
+from vision.layout.patches import Patch, Surfaces
+from vision.layout.places import CORNERS
+from vision.layout.tabletop import Tabletop
 
-_BESIDE = 2.6  # card widths between middles: a waste lies this close to its stock
+# Distances are in card widths between middles. These were set on rendered tables.
+BESIDE = 2.6  # a waste lies this close to its stock
+_ONE_PILE = 0.85
+_SIZES = 0.6, 1.7  # of the pyramid's cards: an app may draw its piles larger or smaller
+_CREDIBLE, _CREDIBLE_BY_ONE_END = 0.9, 0.98  # presence: a pile has no neighbours to vouch for it
+_UNCOVERED = 0.2  # the reader's chance that another card lies on this one
+_CLEARLY_UPPERMOST = 0.5  # a lead in `_uppermost`: more than one corner's worth
+_HEAPED = np.radians(14)  # the turn between cards that were thrown down rather than laid
+_PILE_AREAS = 0.55, 3.2  # in cards: from one that is partly hidden to a long fan
+_LINES_OF_WRITING = 4  # this many marks on one card's room, none printed at both ends, are a score pad
+_FAN_STEPS = 0.12, 0.62
+_UNEVEN = 1.7  # the ratio of two steps in a fan, beyond which a card may have been missed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class UnreadCard(DetectedCard):
+    """A face with no index read on it."""
+
+    seen_at: Floats
+
+    @staticmethod
+    def at(frame: Floats) -> "UnreadCard":
+        return UnreadCard(corners=(), reach=np.zeros(2), seen_at=frame)
+
+    @cached_property
+    def frame(self) -> Floats:
+        return self.seen_at
+
+
+@dataclass(frozen=True, eq=False)
 class DetectedPile:
     cards: tuple[DetectedCard, ...]
+    patch: Patch | None = None
+    """What showed it to be there, if its indices are too faint to."""
 
     @cached_property
     def _ranking(self) -> list[tuple[float, DetectedCard]]:
@@ -25,24 +56,41 @@ class DetectedPile:
 
     @property
     def top(self) -> DetectedCard:
-        return self._ranking[0][1]
+        return self._ranking[0][1] if len(self.cards) > 1 else self.cards[0]
 
     @property
     def top_is_clear(self) -> bool:
         """A top card shows both ends; one that shows a single corner may be peeping from under another."""
-        scores = [score for score, _ in self._ranking]
-        if len(scores) > 1:
-            return self.top.shows_both_ends and scores[0] > scores[1] + 0.5
-        return self.top.shows_both_ends or self.top.corners[0].covered < 0.2
+        if not self.top.corners or not (self.top.shows_both_ends or self.top.corners[0].covered < _UNCOVERED):
+            return False
+        return len(self.cards) == 1 or self._ranking[0][0] > self._ranking[1][0] + _CLEARLY_UPPERMOST
 
     @property
-    def is_credible(self) -> bool:
-        """A pile has no neighbours to vouch for it, as a pyramid's card has."""
-        return self.top.presence > (0.9 if self.top.shows_both_ends else 0.98)
+    def is_heap(self) -> bool:
+        """Whether it looks like discards."""
+        if self.patch:
+            return not self.patch.is_card_shaped
+        return any(
+            turn_between(card.frame, self.top.frame) > _HEAPED
+            for card in self.cards
+            if card.presence > _CREDIBLE
+        )
 
     def distance(self, point: Floats) -> float:
-        """In card widths."""
-        return float(np.hypot(*self.top.middle - point) / self.top.width)
+        """From its nearest card, in card widths."""
+        return min(float(np.hypot(*card.middle - point)) for card in self.cards) / self.top.width
+
+    def fan(self, most: int) -> list[DetectedCard]:
+        """The top card, after those that are fanned out evenly beneath it."""
+        fan = sorted(self.cards, key=lambda card: float(np.hypot(*card.middle - self.top.middle)))[:most]
+        steps = [
+            within(self.top.frame, self.top.middle + b.middle - a.middle)[0] / 2 for a, b in pairwise(fan)
+        ]
+        for at, step in enumerate(steps):
+            if not (_FAN_STEPS[0] < abs(step) < _FAN_STEPS[1] and 1 / _UNEVEN < step / steps[0] < _UNEVEN):
+                # A first step that is much the longer has passed over a card.
+                return fan[: 1 if at and steps[0] / step > _UNEVEN else at + 1][::-1]
+        return fan[::-1]
 
     def _uppermost(self, card: DetectedCard) -> float:
         others = [corner for other in self.cards if other is not card for corner in other.corners]
@@ -52,14 +100,71 @@ class DetectedPile:
         return float(card.shows_both_ends + 0.4 * shown - 1.5 * covered - showing_through)
 
 
+def turn_between(frame: Floats, other: Floats) -> float:
+    """In radians, whichever end of each is the top."""
+    (x, y), (other_x, other_y) = frame[2], other[2]
+    return float(np.arctan2(abs(x * other_y - y * other_x), abs(x * other_x + y * other_y)))
+
+
 def find_piles(cards: Sequence[DetectedCard]) -> list[DetectedPile]:
     piles: list[list[DetectedCard]] = []
     for card in cards:
         touching = [
-            pile for pile in piles if any(np.hypot(*card.middle - b.middle) < 0.85 * b.width for b in pile)
+            pile
+            for pile in piles
+            if any(np.hypot(*card.middle - b.middle) < _ONE_PILE * b.width for b in pile)
         ]
         piles = [pile for pile in piles if pile not in touching] + [[card, *chain(*touching)]]
     return [DetectedPile(tuple(pile)) for pile in piles]
+
+
+def piles_beside(
+    top: Tabletop, surfaces: Surfaces, cards: Sequence[DetectedCard], pyramid: Floats
+) -> tuple[list[DetectedPile], list[Patch]]:
+    """The face-up piles outside the pyramid's frames, read or not, and all faces that no index explains."""
+    cards = [card for card in cards if _SIZES[0] < card.width < _SIZES[1]]
+    on_paper = [
+        c
+        for c in cards
+        if surfaces.share(surfaces.face_chance if c.shows_both_ends else surfaces.faces, c.frame) > 0.5
+    ]
+    piles = [pile for pile in find_piles(on_paper) if _is_credible(top, pile)]
+    patches = surfaces.face_patches([*pyramid, *(card.frame for pile in piles for card in pile.cards)])
+    for patch in patches:
+        marks = [
+            card
+            for card in cards
+            if any((np.abs(within(patch.frame, c.at)) < 1.1).all() for c in card.corners)
+        ]
+        is_pad = patch.area < 2 and len(marks) >= _LINES_OF_WRITING
+        if _PILE_AREAS[0] < patch.area < _PILE_AREAS[1] and not is_pad:
+            card = _card_on(top, patch, marks)
+            is_cut_off = bool(card.corners) and not top.shows(card.frame[0] + CORNERS @ card.frame[1:]).all()
+            piles.append(DetectedPile((card,), None if is_cut_off else patch))
+    return piles, patches
+
+
+def _is_credible(top: Tabletop, pile: DetectedPile) -> bool:
+    card = pile.top
+    if any(each.shows_both_ends and each.presence > _CREDIBLE for each in pile.cards):
+        return True
+    if card.presence < _CREDIBLE_BY_ONE_END:
+        return False
+    # One end is enough only where the other is out of view, or the pack has no index there.
+    other_end = 2 * card.middle - card.corners[0].at
+    return not top.shows(other_end) or not any(each.shows_both_ends for each in top.cards)
+
+
+def _card_on(top: Tabletop, patch: Patch, marks: Sequence[DetectedCard]) -> DetectedCard:
+    """The best that can be made of a patch: a faint card that fits it, another look, or an unread card."""
+    if fitting := [card for card in marks if (np.abs(within(card.frame, patch.frame[0])) < 0.7).all()]:
+        return max(fitting, key=lambda card: card.presence)
+    looks = (
+        top.look_again(np.array([patch.frame, patch.frame * [[1], [-1], [-1]]]))
+        if patch.is_card_shaped
+        else []
+    )
+    return max(filter(None, looks), key=lambda card: card.presence, default=UnreadCard.at(patch.frame))
 
 
 def find_backs(scan: Scan, card_width: float) -> list[Floats]:
@@ -78,20 +183,7 @@ def choose_waste(piles: Sequence[DetectedPile], backs: Sequence[Floats]) -> tupl
         return min(piles, key=lambda pile: len(pile.cards)), len(piles) > 1
     distances = [min(map(pile.distance, backs)) for pile in piles]
     nearest, *others = np.argsort(distances)
-    if distances[nearest] < _BESIDE:
+    if distances[nearest] < BESIDE:
         return piles[nearest], bool(others) and distances[others[0]] < 1.25 * distances[nearest]
     tidy = [piles[i] for i in (nearest, *others) if len(piles[i].cards) <= 2]
     return (tidy[0], True) if tidy else (None, False)
-
-
-def choose_stock_and_waste(
-    piles: Sequence[DetectedPile], rightward: Floats
-) -> tuple[DetectedPile | None, DetectedPile | None]:
-    """With the stock face up, the two look alike: the stock is taken to be the left of two neighbours."""
-    pairs = [(a, b) for a in piles for b in piles if (b.top.middle - a.top.middle) @ rightward > 0]
-    if not pairs:
-        return (piles[0] if piles else None), None
-    stock, waste = min(pairs, key=lambda pair: pair[0].distance(pair[1].top.middle))
-    if stock.distance(waste.top.middle) < _BESIDE:
-        return stock, waste
-    return min(piles, key=lambda pile: len(pile.cards)), None

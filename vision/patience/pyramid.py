@@ -1,8 +1,8 @@
 """Chooses, among the ways that the cards could form a patience pyramid, the one that they do."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice
+from itertools import compress, islice
 
 import cv2
 import numpy as np
@@ -10,10 +10,21 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.layout.lattice import Cell, Lattice, find_lattices, triangle
+from vision.layout.patches import Surfaces
 from vision.layout.places import Layout, overlap_support
 
+# A card in its place scores 1. These were set on rendered tables.
 _UNREAD_COST = 0.7  # of each card that must be there and was not found
+_BARE_COST = 1  # more, if the table shows there
+_INTRUDER_COST = 0.5  # of each card that lies across the places
+_UPRIGHT_BONUS = 0.1  # all else being equal, the picture was taken from the player's seat
 _CLEAR_LEAD = 0.35
+_MOST_CARDS = 0.7  # a share of those on the table
+_MOST_LATTICES, _MOST_WEIGHED = 60, 24
+_SOLID = 0.9  # presence
+_COVERED = 0.6  # the share of a place that a card, and those lying on it, are seen to cover at least
+_EDGE = 1.05  # of a card, in its frame's terms
+_STRAYED = 0.2  # card widths from where the camera's motion would put a card
 
 
 @cache
@@ -33,36 +44,95 @@ def open_places(rows: int, held: set[int]) -> list[int]:
     return [place for place in range(len(_beneath(rows))) if implied_places(rows, [place]) - held == {place}]
 
 
-def find_pyramid(cards: Sequence[DetectedCard], rows: int) -> tuple[Layout, bool] | None:
+def cards_on(frames: Floats, cards: Sequence[DetectedCard]) -> list[DetectedCard]:
+    """Those with an index within any of these frames."""
+    if not len(frames):
+        return []
+    inverses = np.linalg.inv(frames[:, 1:])
+
+    def is_on(card: DetectedCard) -> bool:
+        spots = np.array([corner.at for corner in card.corners])
+        return bool((np.abs((spots - frames[:, :1]) @ inverses) < _EDGE).all(2).any())
+
+    return list(filter(is_on, cards))
+
+
+def bare_places(
+    surfaces: Surfaces, layout: Layout, places: Iterable[int], *, face_down: bool = False
+) -> list[int]:
+    """Those of these places that are out of view, or where too little shows for a card to be there."""
+    cards = surfaces.faces | surfaces.backs if face_down else surfaces.faces
+    return [place for place in places if surfaces.share(cards, layout.frames[place]) < _COVERED]
+
+
+def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -> tuple[Layout, bool] | None:
     """The likeliest pyramid of two cards or more, and whether it could as well be the other way up."""
-    choices = [choice for lattice in islice(find_lattices(cards), 60) for choice in _cuts(lattice, rows)]
-    if not choices:
+    choices: list[tuple[float, Lattice, Cell]] = []
+    solid = [card for card in cards if card.presence > _SOLID]
+    for lattice in islice(find_lattices(cards), _MOST_LATTICES):
+        choices += (cuts := list(_cuts(lattice, rows)))
+        if cuts and _is_beyond_doubt(*cuts[0], len(solid)):
+            return Layout.cut(*cuts[0][1:], rows), False
+    ranking: list[tuple[float, Layout]] = []
+    for score, lattice, apex in sorted(choices, key=lambda choice: -choice[0])[:_MOST_WEIGHED]:
+        if ranking and score < ranking[0][0] - _CLEAR_LEAD:
+            break  # the picture can only count against it
+        layout = Layout.cut(lattice, apex, rows)
+        held = sorted(implied_places(rows, list(layout.members)))
+        bare = bare_places(surfaces, layout, (place for place in held if place not in layout.members))
+        intruders = cards_on(layout.frames[held], [c for c in solid if c not in layout.members.values()])
+        ranking.append((score - _BARE_COST * len(bare) - _INTRUDER_COST * len(intruders), layout))
+        ranking.sort(key=lambda pair: -pair[0])
+    if not ranking:
         return None
-    (score, lattice, apex), *others = sorted(choices, key=lambda choice: -choice[0])
-    down = lattice.steps([apex])[0, 2]
-    close = [other for other_score, other, _ in others if other_score > score - _CLEAR_LEAD]
-    return Layout.cut(lattice, apex, rows), any(other.steps([(0, 0)])[0, 2] @ down < 0 for other in close)
+    (score, best), *others = ranking
+    close = [other for other_score, other in others if other_score > score - _CLEAR_LEAD]
+    return best, any(other.frames[0, 2] @ best.frames[0, 2] < 0 for other in close)
+
+
+def _is_beyond_doubt(score: float, lattice: Lattice, apex: Cell, cards: int) -> bool:
+    """It has most of the cards, with none missing, and a base too wide to be an apex the other way up."""
+    rows = [row for row, _ in lattice.members]
+    return (
+        apex in lattice.members
+        and score > max(_MOST_CARDS * cards, len(rows) - _UNREAD_COST)
+        and rows.count(max(rows)) > 2
+    )
 
 
 def _cuts(lattice: Lattice, rows: int) -> Iterator[tuple[float, Lattice, Cell]]:
     """The lattice's most promising apexes, scored."""
-    shape = triangle(rows)
-    apexes = {(row - up, column - left) for row, column in lattice.members for up, left in triangle(3)}
-    scored = []
-    for apex in sorted(apexes):
-        cells = [(apex[0] + row, apex[1] + column) for row, column in shape]
-        places = [place for place, cell in enumerate(cells) if cell in lattice.members]
-        places = _without_strays(rows, places)
+    if len(lattice.members) < 2:
+        return
+    cells = list(lattice.members)
+    apexes = np.array(
+        sorted({(row - up, column - left) for row, column in cells for up, left in triangle(3)})
+    )
+    row, column = np.moveaxis(np.array(cells) - apexes[:, None], -1, 0)
+    inside = (row < rows) & (column >= 0) & (column <= row)
+    scored: list[tuple[float, float, Cell, list[Cell]]] = []
+    for at in np.argsort(-inside.sum(1), kind="stable"):
+        if len(scored) > 1 and inside[at].sum() < scored[1][0]:
+            break  # no cut scores more than it has cards
+        by_place = dict(
+            zip(
+                (row[at] * (row[at] + 1) // 2 + column[at])[inside[at]].tolist(),
+                compress(cells, inside[at]),
+                strict=True,
+            )
+        )
+        places = _without_strays(rows, sorted(by_place))
         if len(places) > 1:
             cost = _UNREAD_COST * (len(implied_places(rows, places)) - len(places))
-            scored.append((len(places) - cost, cost, apex, [cells[place] for place in places]))
+            scored.append(
+                (len(places) - cost, cost, tuple(apexes[at].tolist()), [by_place[place] for place in places])
+            )
+            scored.sort(reverse=True)
     down = lattice.steps([(0, 0)])[0, 2]
-    upright = (
-        0.1 * down[1] / np.hypot(*down)
-    )  # all else being equal, the picture was taken from the player's seat
-    for _, cost, apex, cells in sorted(scored, reverse=True)[:2]:
-        kept = Lattice({cell: lattice.members[cell] for cell in cells}, lattice.homography)
-        yield overlap_support(kept, cells) - cost + upright, kept, apex
+    upright = _UPRIGHT_BONUS * down[1] / np.hypot(*down)
+    for _, cost, apex, kept_cells in scored[:2]:
+        kept = Lattice({cell: lattice.members[cell] for cell in kept_cells}, lattice.homography)
+        yield overlap_support(kept, kept_cells) - cost + upright, kept, apex
 
 
 def _without_strays(rows: int, places: list[int]) -> list[int]:
@@ -83,7 +153,7 @@ def follow_pyramid(
     width = 2 * float(np.median(np.linalg.norm(earlier.frames[:, 1], axis=1)))
     motion: Floats = np.eye(2, 3)
     if len(recognised) >= 3:
-        fitted, agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.2 * width)
+        fitted, agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=_STRAYED * width)
         motion = fitted if fitted is not None and agreeing.sum() >= 3 else motion
     elif recognised and np.abs(after - before).max() < width:
         motion[:, 2] = (after - before).mean(0)

@@ -1,23 +1,23 @@
 """A patience table as it was read from one picture."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
-from pyramid_core.patience import Position, Rules
-from pyramid_core.patience.move import place_name
-from vision.arrays import Floats
+from pyramid_core.errors import quoted
+from pyramid_core.patience import UNKNOWN, Position, Rules
+from pyramid_core.patience.looks import Seen
+from pyramid_core.patience.piles import PileName, Unknown
+from pyramid_core.phrases import listed
 from vision.detect.pack import CardEvidence, identify
-from vision.detect.sighting import Outline, Sighting, outline_of
+from vision.detect.sighting import Outline, Sighting
 from vision.layout.places import Layout
 
-Spot: TypeAlias = int | Literal["waste", "stock"]
-
-
-class UnreadCardError(InputError):
-    """A position was asked for while a card in it is still unread."""
+Spot: TypeAlias = int | PileName
+"""A place in the pyramid, or the top of a pile."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,59 +29,107 @@ class PatienceTable:
     """The picture's width and height."""
     advice: tuple[str, ...] = ()
     """What would make a better picture, when anything is in doubt."""
-    _evidence: dict[Spot, CardEvidence] = field(repr=False)
-    _layout: Layout = field(repr=False)
-    _piles: dict[Spot, Floats] = field(repr=False)  # the middles of the stock and waste, where last seen
+    rules_that_fit: tuple[Rules, ...] = ()
+    """Other rules that suit the picture better, if it speaks against these. The advice says why."""
+    face_down: frozenset[int] = frozenset()
+    """The places whose cards lie face down (P14). There is nothing to ask about them."""
+    pile_outlines: Mapping[PileName, Outline] = field(default_factory=dict, repr=False)
+    """Where each pile is, as far as the picture tells: a face-down stock and emptied piles too."""
+    _outlines: tuple[Outline, ...] = field(repr=False)
+    _evidence: Mapping[Spot, CardEvidence] = field(repr=False)
+    _beneath: Mapping[PileName, tuple[CardEvidence, ...]] = field(repr=False)  # each top card, bottom first
+    _layout: Layout = field(repr=False)  # in the picture's pixels
 
     @cached_property
-    def _sightings(self) -> dict[Spot, Sighting]:
-        return dict(
-            zip(self._evidence, identify(list(self._evidence.values()), self.rules.packs), strict=True)
-        )
+    def _identified(self) -> list[Sighting]:
+        beneath = [card for cards in self._beneath.values() for card in cards]
+        return identify([*self._evidence.values(), *beneath], self.rules.packs)
 
-    @property
+    @cached_property
+    def sightings(self) -> dict[Spot, Sighting]:
+        """Every face-up card of the pyramid by its place, and the top of each pile by the pile's name."""
+        return dict(zip(self._evidence, self._identified, strict=False))
+
+    @cached_property
     def pyramid(self) -> tuple[Sighting | None, ...]:
         """Every place, apex first; None where it has been emptied."""
-        return tuple(map(self._sightings.get, range(self.rules.places)))
+        backs = {
+            place: Sighting(card=None, sure=False, rank_sure=False, outline=self.outlines[place])
+            for place in self.face_down
+        }
+        return tuple(self.sightings.get(place, backs.get(place)) for place in range(self.rules.places))
+
+    @cached_property
+    def piles(self) -> dict[PileName, tuple[Sighting, ...]]:
+        """The cards that show in each face-up pile of the rules, top last; none if it is empty."""
+        rest = iter(self._identified[len(self._evidence) :])
+        beneath = {name: tuple(next(rest) for _ in cards) for name, cards in self._beneath.items()}
+        return {
+            pile.name: (*beneath.get(pile.name, ()), self.sightings[pile.name])
+            if pile.name in self.sightings
+            else ()
+            for pile in self.rules.piles
+            if pile.shows != "none"
+        }
 
     @property
     def waste(self) -> Sighting | None:
         """The waste's top card."""
-        return self._sightings.get("waste")
+        return self.sightings.get("waste")
 
     @property
     def stock_top(self) -> Sighting | None:
         """The stock's top card, under rules that lay it face up."""
-        return self._sightings.get("stock")
+        return self.sightings.get("stock")
 
-    @cached_property
+    @property
     def outlines(self) -> tuple[Outline, ...]:
         """Where each place is in the picture, emptied ones too."""
-        return tuple(map(outline_of, self._layout.frames))
+        return self._outlines
 
     def position(self, *, stock_size: int | None = None, pass_number: int | None = None) -> Position:
-        """What was read, ready for `patience.Game`, with whatever the player knows besides."""
-        cards = {spot: seen.card for spot, seen in self._sightings.items()}
-        if unread := [spot for spot, card in cards.items() if card is None]:
-            names = ", ".join(f"the {spot}" if isinstance(spot, str) else place_name(spot) for spot in unread)
-            raise UnreadCardError(" ".join([f"Could not read the card at {names}.", *self.advice]))
+        """What was read, ready for `patience.Game`, with whatever the player knows besides.
+
+        A card that is unread or face down is UNKNOWN, and one whose suit is in doubt has only its rank.
+        """
+        pyramid = [_card(seen) if seen else None for seen in self.pyramid]
+        piles: dict[PileName, Seen | list[Seen]] = {
+            name: list(map(_card, cards)) for name, cards in self.piles.items()
+        }
         return Position.from_table(
-            map(cards.get, range(self.rules.places)),
-            waste=cards.get("waste"),
-            stock_top=cards.get("stock"),
-            rules=self.rules,
-            stock_size=stock_size,
-            pass_number=pass_number,
+            pyramid, rules=self.rules, stock_size=stock_size, pass_number=pass_number, piles=piles
         )
 
-    def corrected(self, place: Spot, card: Card | str | None) -> "PatienceTable":
-        """The table with a person's word for one place (None: it is empty), and the rest worked out again."""
-        if place not in ("waste", "stock", *range(self.rules.places)):
-            raise InputError(f'A place is 0 to {self.rules.places - 1}, "waste" or "stock", not {place!r}.')
-        evidence = dict(self._evidence)
-        if card is None:
-            evidence.pop(place, None)
+    def corrected(self, place: Spot, card: Card | str | None, *, depth: int = 0) -> "PatienceTable":
+        """The table with a person's word for one card (None: it is not there), and the rest worked out again.
+
+        `place` is a place in the pyramid or a pile's name, and `depth` counts down from that pile's top.
+        """
+        names = [pile.name for pile in self.rules.piles]
+        if place not in (*names, *range(self.rules.places)):
+            choices = listed([f"0 to {self.rules.places - 1}", *(f'"{name}"' for name in names)], "or")
+            raise InputError(f"A place is {choices}, not {quoted(place)}.")
+        cards = self._pile_evidence(place)[::-1]
+        if depth not in range(1 if isinstance(place, int) else len(cards) + 1):
+            raise InputError(f"There is no card at depth {quoted(depth)} of {quoted(place)}.")
+        outline = self.outlines[place] if isinstance(place, int) else self.pile_outlines.get(place, ())
+        before = cards[depth] if depth < len(cards) else CardEvidence(outline)
+        cards[depth : depth + 1] = [] if card is None else [replace(before, told=parse_card(card))]
+        evidence, beneath = dict(self._evidence), dict(self._beneath)
+        if cards:
+            evidence[place] = cards[0]
         else:
-            unseen = CardEvidence(self.outlines[place] if isinstance(place, int) else ())
-            evidence[place] = replace(evidence.get(place, unseen), told=parse_card(card))
-        return replace(self, _evidence=evidence)
+            evidence.pop(place, None)
+        if isinstance(place, str):
+            beneath[place] = tuple(cards[:0:-1])
+        return replace(self, _evidence=evidence, _beneath=beneath, face_down=self.face_down - {place})
+
+    def _pile_evidence(self, spot: Spot) -> list[CardEvidence]:
+        beneath = self._beneath.get(spot, ()) if isinstance(spot, str) else ()
+        return [*beneath, self._evidence[spot]] if spot in self._evidence else []
+
+
+def _card(seen: Sighting) -> Card | Unknown:
+    if seen.card is None:
+        return UNKNOWN
+    return seen.card if seen.sure else Card(seen.card.rank)

@@ -32,7 +32,7 @@ def test_the_picture_is_not_kept(player, reader_sees, database):
 
 def test_a_doubtful_card_is_marked_until_it_is_corrected(player, reader_sees):
     table = reader_sees({})
-    sightings = table._sightings  # A corrected table works its own out afresh.
+    sightings = table.sightings  # A corrected table works its own out afresh.
     sightings[23], sure = replace(sightings[23], rank_sure=False), sightings[23]
     try:
         player.photograph()

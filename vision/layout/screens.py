@@ -1,0 +1,72 @@
+"""What is different about an app: no lens or lamp, and cards that are mostly index."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.detect.corners import Corner, Scan
+
+# Set on screenshots of apps, and on real and rendered photos.
+_FLAT, _BLANK = 0.25, 0.8  # shares of pixels that equal their neighbour exactly, as noise seldom lets them
+_PLUMB = 0.05  # the share of edges that run straight down the picture, to the pixel
+_EDGE, _SAME = 50, 5  # differences in brightness, of 255
+_UPRIGHT = 0.93  # the cosine of the most that the reader turns an upright index by
+_SAME_SIZE = 0.25  # in the logarithm of an index's height
+_FEWEST_NEIGHBOURS = 6
+_TOO_CLOSE = 0.72  # card widths between neighbours in a row: nobody deals so, since ranks would be hidden
+_FILL = 0.94  # of the step along a row, that an app's card takes up
+_INDEX_MARGIN = np.array([0.62, 0.8])  # glyph heights from a large index to its card's edges
+
+
+def is_screenshot(seen: Scan) -> bool:
+    green, (width, height) = seen.scales.image[..., 1], seen.size
+    drop = max(8, height // 100)
+    if width < 3 or height <= drop:
+        return False
+    rows, lower = (part[:: max(1, height // 64)].astype(np.int16) for part in (green[:-drop], green[drop:]))
+    steps = np.abs(rows[:, 2:] - rows[:, :-2])
+    flat, edges, same = (steps == 0).mean(), steps > _EDGE, np.abs(rows - lower) < _SAME
+    plumb = edges & same[:, 2:] & same[:, 1:-1] & same[:, :-2]
+    return bool(flat > _FLAT and plumb.sum() > _PLUMB * edges.sum() if edges.any() else flat > _BLANK)
+
+
+def squared_up(corners: Sequence[Corner]) -> list[Corner]:
+    """An app's rows are exact, so an index that is nearly upright and of the usual size is just that."""
+    usual = float(np.median([corner.height for corner in corners]))
+    squared = []
+    for corner in corners:
+        if abs(corner.down[1]) > _UPRIGHT * corner.height:
+            is_usual = abs(np.log(corner.height / usual)) < _SAME_SIZE
+            height = np.sign(corner.down[1]) * (usual if is_usual else corner.height)
+            corner = replace(corner, down=np.array([0, height]), right=np.array([height, 0]))
+        squared.append(corner)
+    return squared
+
+
+def sized_by_rows(corners: Sequence[Corner]) -> list[Corner]:
+    """Corrects the size of cards that have one large index each, from the step between them in a row.
+
+    The reader judges a card's size by its index, and a phone's card is hardly wider than two of them.
+    """
+    clear = [corner for corner in corners if corner.presence > 0.8]
+    if len(clear) <= _FEWEST_NEIGHBOURS:
+        return list(corners)
+    axes = np.median([(corner.right, corner.down) for corner in clear], 0)
+    if np.mean([corner.down @ axes[1] > 0.9 * corner.height**2 for corner in clear]) < 0.8:
+        return list(corners)
+    x, y = (np.array([corner.at for corner in clear]) @ np.linalg.pinv(axes)).T
+    across, down = x[None] - x[:, None], y[None] - y[:, None]
+    steps = np.where((np.abs(down) < 0.4) & (across > 1.5), across, np.inf).min(1)
+    step = float(np.median(steps[np.isfinite(steps)])) if np.isfinite(steps).any() else np.inf
+    width = 2 * (np.median([corner.reach[0] for corner in clear]) + _INDEX_MARGIN[0])
+    if step > _TOO_CLOSE * width:
+        return list(corners)
+    # A fanned hand is as close, but has no next row half a step aside.
+    staggered = (np.abs(np.abs(across) / step - 0.5) < 0.15) & (down > 0.3 * step) & (down < 1.6 * step)
+    if staggered.any(1).sum() < _FEWEST_NEIGHBOURS:
+        return list(corners)
+    reach = (_FILL * step * np.array([0.5, 0.7]) - _INDEX_MARGIN).clip(0.2)
+    side = float(np.mean([corner.on_right for corner in clear]) > 0.8)
+    upright = [corner for corner in corners if corner.down @ axes[1] > 0.7 * corner.height**2]
+    return [replace(corner, reach=reach, on_right=side) for corner in upright]

@@ -1,0 +1,199 @@
+"""The picture as if taken from straight above. Points on the table are in card widths."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from vision.arrays import Bools, Floats
+from vision.detect.cards import DetectedCard, find_cards
+from vision.detect.corners import Corner, Scan, scan
+from vision.detect.plane import project
+from vision.detect.sighting import Outline
+from vision.layout.perspective import fit_plane, map_frames
+from vision.layout.places import CORNERS, Layout, LayoutError
+from vision.layout.screens import is_screenshot, sized_by_rows, squared_up
+
+T = TypeVar("T")
+
+_HORIZON = 0.2  # a mark five times as far off as the cards' median is not on the table
+_AROUND_CARDS = 6  # card widths beyond the cards found, within which a pile or a player may lie
+_FEW_CARDS, _AROUND_FEW_CARDS = 15, 11  # a whole pyramid may lie face down beyond these
+_GLYPH_FROM_ABOVE = 15  # pixels: the readers are at their best from here up
+_MOST_PIXELS_FROM_ABOVE = 2_600_000
+_MOST_ENLARGEMENT = 4
+_WORTH_ANOTHER_LOOK = 1.2  # how much the view from above must stretch some card
+_CARDS_ACROSS = 12  # a picture in which none was found
+_SAME_INDEX = 0.7  # glyph heights
+
+
+@dataclass(frozen=True, eq=False)
+class Tabletop:
+    picture: Scan
+    to_picture: Floats
+    cards: list[DetectedCard]
+    is_screenshot: bool
+    closest: Scan
+    """The best view of the table that has been scanned: the picture, or its copy from above."""
+    to_closest: Floats
+
+    @staticmethod
+    def of(seen: Scan) -> "Tabletop":
+        return _tabletop(seen, seen.corners, seen, np.eye(3))
+
+    @cached_property
+    def from_above(self) -> "Tabletop | None":
+        """With what a second scan finds in an upright, enlarged copy. None if it would show nothing new."""
+        if not self.cards:
+            return None
+        corners = [corner for card in self.cards for corner in card.corners]
+        low, high = self.bounds
+        glyph = float(np.median([corner.height for corner in corners]))
+        spots = np.array([corner.at for corner in corners])
+        coarsest = np.percentile(self._detail(spots)[:, 1], 10)
+        slant = np.percentile(self.slant(spots), 90)
+        scale = min(
+            _GLYPH_FROM_ABOVE / glyph,
+            _MOST_ENLARGEMENT * coarsest,
+            np.sqrt(_MOST_PIXELS_FROM_ABOVE / np.prod(high - low)),
+        )
+        if max(scale / coarsest, slant) < _WORTH_ANOTHER_LOOK:
+            return None
+        to_copy = np.array([[scale, 0, -scale * low[0]], [0, scale, -scale * low[1]], [0, 0, 1]])
+        copy_to_picture = self.to_picture @ np.linalg.inv(to_copy)
+        copy = scan(
+            self._warped(copy_to_picture, scale * (high - low), coarsest / scale), glyph_height=glyph * scale
+        )
+        found = [c for c in _mapped(copy.corners, copy_to_picture) if self.picture.shows(c.at)]
+        return _tabletop(
+            self.picture, _merged(found, self.picture.corners), copy, np.linalg.inv(copy_to_picture)
+        )
+
+    def _warped(self, to_picture: Floats, size: Floats, reduction: float) -> Floats:
+        image = self.picture.scales.image
+        if reduction > 1.5:  # a warp takes no averages, and would alias
+            image = cv2.resize(image, None, fx=1 / reduction, fy=1 / reduction, interpolation=cv2.INTER_AREA)
+            to_picture = np.diag([1, 1, reduction]) @ to_picture
+        backdrop = np.median(image[::16, ::16], (0, 1)).tolist()
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(
+            image, to_picture, size.clip(8).astype(int).tolist(), None, flags, borderValue=backdrop
+        )
+
+    @cached_property
+    def bounds(self) -> tuple[Floats, Floats]:
+        """The least and greatest coordinates of the part of the table that matters and is in view."""
+        middles = np.array([card.middle for card in self.cards] or [np.full(2, _CARDS_ACROSS / 2)])
+        centre = np.median(middles, 0)
+        middles = middles.clip(centre - 3 * _AROUND_CARDS, centre + 3 * _AROUND_CARDS)
+        around = _AROUND_CARDS if len(middles) > _FEW_CARDS else _AROUND_FEW_CARDS
+        reach = np.linspace(middles.min(0) - around, middles.max(0) + around, 48)
+        grid = np.dstack(np.meshgrid(*reach.T)).reshape(-1, 2)
+        shown = np.vstack([grid[self.shows(grid)], middles])
+        return shown.min(0) - (reach[1] - reach[0]), shown.max(0) + (reach[1] - reach[0])
+
+    def shows(self, points: Floats) -> Bools:
+        is_ahead = points @ self.to_picture[2, :2] + self.to_picture[2, 2] > 0
+        return np.asarray(is_ahead & self.picture.shows(project(self.to_picture, points)))
+
+    def slant(self, points: Floats) -> Floats:
+        """How much the picture squeezes the table at each point: 1 from overhead, and 2 from 60 degrees."""
+        return np.asarray(np.divide(*self._detail(points).T))
+
+    def _detail(self, points: Floats) -> Floats:
+        """The most and the fewest pixels that a card's width takes at each point, as it turns."""
+        steps = map_frames(self.to_picture, np.array([(at, (1, 0), (0, 1)) for at in points]))[:, 1:]
+        return np.asarray(np.linalg.svd(steps, compute_uv=False))
+
+    def colours(self, points: Floats) -> Floats:
+        return self.picture.colours(project(self.to_picture, points))
+
+    def shades(self, points: Floats) -> Floats:
+        return self.picture.shades(project(self.to_picture, points))
+
+    def surface(self, points: Floats) -> Floats:
+        """The mean chances of table, face and back over some points."""
+        return self.closest.surface(project(self.to_closest, points))
+
+    def look_again(self, frames: Floats) -> list[DetectedCard | None]:
+        """For each of these frames, the card in it if the finder missed one."""
+        if not len(frames):
+            return []
+        layout = Layout(map_frames(self.to_closest, frames), {})
+        found = layout.look_again(self.closest, range(len(frames)), self.cards[0])
+        to_table = np.linalg.inv(self.to_closest)
+        return [map_card(to_table, found[at]) if at in found else None for at in range(len(frames))]
+
+    def outline(self, frame: Floats) -> Outline:
+        """Where a card on the table is in the picture."""
+        corners = project(self.to_picture, frame[0] + CORNERS @ frame[1:])
+        return tuple((x, y) for x, y in corners.round(1).tolist())
+
+
+def read_closely(top: Tabletop, read: Callable[[Tabletop], T], is_settled: Callable[[T], bool]) -> T:
+    """Reads the picture as it is, and then from above if that leaves any doubt or ends in a refusal."""
+    try:
+        reading = read(top)
+    except LayoutError:
+        if (closer := top.from_above) is None:
+            raise
+    else:
+        if is_settled(reading) or (closer := top.from_above) is None:
+            return reading
+    return read(closer)
+
+
+def map_card(homography: Floats, card: DetectedCard) -> DetectedCard:
+    return replace(card, corners=tuple(_mapped(card.corners, homography)))
+
+
+def _tabletop(
+    picture: Scan, corners: Sequence[Corner], closest: Scan, picture_to_closest: Floats
+) -> Tabletop:
+    flat = is_screenshot(picture)
+    if not corners:
+        to_picture = np.diag([1, 1, _CARDS_ACROSS / max(picture.size)])
+        return Tabletop(picture, to_picture, [], flat, closest, picture_to_closest @ to_picture)
+    glyph = float(np.median([corner.height for corner in corners]))
+    to_table = np.diag([1, 1, glyph]) if flat else fit_plane(corners, picture.size)
+    nearness = np.array([(*corner.at, 1) for corner in corners]) @ to_table[2]
+    near = [
+        c for c, each in zip(corners, nearness, strict=True) if each >= _HORIZON * abs(np.median(nearness))
+    ]
+    cards = find_cards(sized_by_rows(_mapped(squared_up(near) if flat else near, to_table)))
+    # So far in glyph heights: only whole cards tell how many make a card's width.
+    shrink = np.diag([1, 1, np.median([card.width for card in cards]) if cards else 1])
+    to_picture = np.linalg.inv(shrink @ to_table)
+    cards = [map_card(shrink, card) for card in cards]
+    return Tabletop(picture, to_picture, cards, flat, closest, picture_to_closest @ to_picture)
+
+
+def _mapped(corners: Sequence[Corner], homography: Floats) -> list[Corner]:
+    frames = map_frames(homography, np.array([(c.at, c.right, c.down) for c in corners]).reshape(-1, 3, 2))
+    return [
+        replace(corner, at=at, right=right, down=down)
+        for corner, (at, right, down) in zip(corners, frames, strict=True)
+    ]
+
+
+def _merged(from_above: Sequence[Corner], slanting: Sequence[Corner]) -> list[Corner]:
+    """Each index once. Where both scans read it they share a vote, and the pose is that from above."""
+    corners = list(from_above)
+    places = np.array([corner.at for corner in corners]).reshape(-1, 2)
+    for corner in slanting:
+        distances = np.hypot(*((places - corner.at) @ np.linalg.pinv([corner.right, corner.down])).T)
+        if not len(places) or distances.min() > _SAME_INDEX:
+            corners.append(corner)
+            continue
+        twin = corners[at := int(distances.argmin())]
+        weights = [twin.clarity**2 + 1e-9, corner.clarity**2 / 2]
+        corners[at] = replace(
+            twin if twin.presence > corner.presence / 2 else corner,
+            presence=max(twin.presence, corner.presence),
+            glyphs=np.average([twin.glyphs, corner.glyphs], 0, weights),
+            suits=np.average([twin.suits, corner.suits], 0, weights),
+        )
+    return corners

@@ -1,0 +1,267 @@
+"""Says which of the piles that the rules describe each pile on the table is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from pyramid_core.patience import Rules
+from pyramid_core.patience.piles import PileName
+from vision.arrays import Floats
+from vision.detect.cards import within
+from vision.patience.arrangement import PILE_STEP, ROW_STEP, arrangement
+from vision.patience.piles import BESIDE, DetectedPile
+
+# Distances are in card widths between middles.
+SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
+_UNMOVED = 0.6  # from where a pile was in an earlier picture: less than halfway to its neighbour
+_NEXT_TO = 1.9  # with no room for a card between
+_AS_NEAR = 1.25  # a ratio of distances from the stock, within which either pile could be the waste
+_OFF_LINE, _SLANT = 0.55, 0.07  # how far a pile may be off a row, and how much more for each width along it
+_LEAST_STEP = 1.0
+_SOLID = 0.95  # presence
+_COLUMN_STEP, _COLUMN_WIDTH = 0.25, 0.4  # a column's cards are at least so far down, and at most so far aside
+_LATE = 8  # cards gone from the pyramid, by when an empty stock is likelier than an empty waste
+
+
+class Bearings(NamedTuple):
+    """What the pyramid tells of the piles about it."""
+
+    axes: Floats  # the apex's middle, and a card's width rightward and downward from there
+    base: float  # how far down its bottom row is, or was
+    removed: int
+
+
+@dataclass
+class Assignment:
+    named: dict[PileName, DetectedPile] = field(default_factory=dict)
+    doubtful: set[PileName] = field(default_factory=set)
+    """Those that could as well be some other pile."""
+    middles: dict[PileName, Floats] = field(default_factory=dict)
+    """Where each pile belongs, as far as is known: emptied ones too, and a face-down stock."""
+    left_over: list[DetectedPile] = field(default_factory=list)
+
+    def name(self, name: PileName, pile: DetectedPile, *, doubtful: bool = False) -> None:
+        self.named[name] = pile
+        self.middles.setdefault(name, pile.top.middle)
+        self.left_over.remove(pile)
+        if doubtful:
+            self.doubtful.add(name)
+
+
+def name_piles(
+    piles: Sequence[DetectedPile],
+    backs: Sequence[Floats],
+    pyramid: Bearings,
+    rules: Rules,
+    known: Mapping[PileName, Floats],
+) -> Assignment:
+    """`backs` are the middles of face-down piles, and `known` says where piles were in an earlier picture."""
+    axes = pyramid.axes
+    names = {role: [p.name for p in rules.piles if p.role == role] for role in ("stock", "waste", "reserve")}
+    result = Assignment(
+        middles={p.name: known[p.name] for p in rules.piles if p.name in known}, left_over=list(piles)
+    )
+    for name, middle in result.middles.items():
+        near = [pile for pile in result.left_over if pile.distance(middle) < _UNMOVED]
+        if near and (name != "stock" or rules.face_up_stock):
+            result.name(name, min(near, key=lambda pile: pile.distance(middle)))
+    stocks = [] if rules.face_up_stock or not names["stock"] else list(backs)
+    if names["reserve"] and not known.keys() >= {*names["reserve"]}:
+        _name_reserve(result, names["reserve"], stocks, pyramid, rules)
+    if rules.face_up_stock:
+        if "stock" not in known:
+            _name_face_up_stock(result, pyramid, rules)
+        stocks = [result.middles["stock"]] if "stock" in result.middles else []
+    if len(names["waste"]) > 1:
+        if not known.keys() >= {*names["waste"]}:
+            _name_wastes(result, names["waste"], stocks, axes, rules)
+    elif names["waste"] and "waste" not in result.named:
+        _name_waste(result, stocks)
+    if stocks and not rules.face_up_stock:
+        near_to = result.middles.get("waste", result.middles.get("stock", axes[0]))
+        result.middles["stock"] = min(stocks, key=lambda stock: float(np.hypot(*stock - near_to)))
+    return result
+
+
+def _from_stock(pile: DetectedPile, stocks: Sequence[Floats]) -> float:
+    return min(map(pile.distance, stocks), default=np.inf)
+
+
+def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
+    """The pile beside the stock. Failing that a neat one elsewhere, though it might be the discards."""
+    piles = sorted(result.left_over, key=lambda pile: (bool(pile.patch), _from_stock(pile, stocks)))
+    if beside := [pile for pile in piles if _from_stock(pile, stocks) < (_NEXT_TO if pile.patch else BESIDE)]:
+        first, *others = (_from_stock(pile, stocks) for pile in beside)
+        result.middles.pop("waste", None)
+        result.name("waste", beside[0], doubtful=any(other < _AS_NEAR * first for other in others))
+    elif "waste" in result.middles:
+        return  # its place is known, and is empty
+    elif stocks:
+        if neat := [
+            pile
+            for pile in piles
+            if pile.top.corners and not pile.is_heap and (len(pile.cards) < 3 or len(pile.fan(3)) > 1)
+        ]:
+            result.name("waste", neat[0], doubtful=True)
+    elif piles := [pile for pile in piles if not (pile.patch and pile.is_heap)]:
+        # The stock is used up, or in the player's hand.
+        neatest = min(piles, key=lambda pile: (bool(pile.patch), pile.is_heap, len(pile.cards)))
+        rivals = [pile for pile in piles if pile is not neatest and not pile.patch]
+        result.name("waste", neatest, doubtful=bool(rivals) or neatest.is_heap)
+
+
+def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> None:
+    """It looks just like the waste, so it is taken to be the left of the two."""
+    piles = [pile for pile in result.left_over if not (pile.patch and pile.is_heap)]
+    pairs = sorted(combinations(piles, 2), key=lambda pair: pair[0].distance(pair[1].top.middle))
+    neat = [pile for pile in piles if not pile.is_heap]
+    if pairs and pairs[0][0].distance(pairs[0][1].top.middle) < SIDE_BY_SIDE:
+        chosen = list(pairs[0])
+    else:
+        chosen = (
+            neat if len(neat) == 2 else sorted(piles, key=lambda pile: (bool(pile.patch), pile.is_heap))[:1]
+        )
+    chosen.sort(key=lambda pile: float(within(pyramid.axes, pile.top.middle) @ (1, 0.3)))
+    # One by itself is the waste if other cards show under it, or if the only pass is well on.
+    is_late = rules.passes == 1 and pyramid.removed >= _LATE
+    is_waste = len(chosen) == 1 and (len(chosen[0].cards) > 1 or is_late)
+    for name, pile in zip(("stock", "waste")[is_waste:], chosen, strict=False):
+        if name not in result.named:
+            result.name(name, pile, doubtful=True)
+
+
+def _name_wastes(
+    result: Assignment, names: list[PileName], stocks: Sequence[Floats], axes: Floats, rules: Rules
+) -> None:
+    """They lie in a line that leads away from the stock, or else from the left or the top."""
+    piles = [*result.named.values(), *result.left_over]
+    piles = [
+        pile for pile in piles if not (pile.patch and pile.is_heap) and pile is not result.named.get("stock")
+    ]
+    piles = [p for p in piles if p in result.left_over or any(result.named.get(name) is p for name in names)]
+    points = within(axes, np.array([*(pile.top.middle for pile in piles), *stocks]).reshape(-1, 2))
+    worth = [0.4 if pile.is_heap or pile.patch else 1 for pile in piles] + [0.9] * len(stocks)
+    line, along = _best_line(points, np.array(worth), reach=(len(names) + 0.5) * 1.5, turns=(0, 1))
+    stock = next((float(points[at, along]) for at in line if at >= len(piles)), None)
+    line = [at for at in line if at < len(piles)]
+    if stock is not None:
+        line = sorted(
+            sorted(line, key=lambda at: abs(points[at, along] - stock))[: len(names)], key=line.index
+        )
+    if not line or (stock is None and len(line) == 1 and piles[line[0]].is_heap):
+        return
+    line = line[: len(names)]
+    way = -1 if stock is not None and stock > points[line, along].mean() else 1
+    line = line[::way]
+    xs = way * points[line, along]
+    step = _step(xs if stock is None else np.sort([*xs, way * stock]), PILE_STEP)
+    slots = _slots(
+        xs, step, arrangement(rules)[names[0]][along] if stock is None else way * stock + step, len(names)
+    )
+    is_spanned = slots[-1] - slots[0] == len(names) - 1
+    by_slot = dict(zip(slots, (piles[at] for at in line), strict=True))
+    _name_line(
+        result, names, by_slot, way * step * axes[1 + along], way < 0 or (stock is None and not is_spanned)
+    )
+
+
+def _name_reserve(
+    result: Assignment, names: list[PileName], stocks: Sequence[Floats], pyramid: Bearings, rules: Rules
+) -> None:
+    """Reserve cards and columns lie in rows. Which of them is which makes no difference to the game."""
+    axes = pyramid.axes
+    piles = [pile for pile in result.left_over if _could_be_reserve(pile, axes, rules)]
+    has_waste = not rules.stock_size or any(_from_stock(pile, stocks) < _NEXT_TO for pile in result.left_over)
+    rows: list[tuple[list[DetectedPile], Floats, int]] = []
+    free = len(names)
+    while piles and free:
+        points = np.array(
+            [min(within(axes, np.array([c.middle for c in p.cards])), key=lambda at: at[1]) for p in piles]
+        )
+        worth = np.where([_from_stock(pile, stocks) < _NEXT_TO for pile in piles], 0.3, 1)
+        is_below = points[:, 1] > pyramid.base + _OFF_LINE
+        worth += 0.2 * is_below
+        line, along = _best_line(
+            points, worth, reach=1.6 * len(names), turns=(0,) if rules.columns else (0, 1)
+        )
+        line = sorted(sorted(line, key=lambda at: -worth[at])[:free], key=line.index)
+        # One by itself may be the waste or the discards, unless it is below the pyramid.
+        is_lone = len(line) == 1 and not is_below[line[0]]
+        if worth[line].max() < 1 or (is_lone and (not has_waste or piles[line[0]].patch)):
+            break
+        rows.append(([piles[at] for at in line], points[line, along], along))
+        piles, free = [pile for at, pile in enumerate(piles) if at not in line], free - len(line)
+    # A pile by itself, away from the row, is more likely the discards.
+    rows = [row for row in rows if len(row[0]) > 1 or len(rows[0][0]) < 3]
+    if len(rows) == 1:
+        row, xs, along = rows[0]
+        step = _step(xs, ROW_STEP)
+        slots = _slots(xs, step, arrangement(rules)[names[0]][along] * step / ROW_STEP, len(names))
+        is_unclear = len(row) == 1 and not has_waste
+        _name_line(result, names, dict(zip(slots, row, strict=True)), step * axes[1 + along], is_unclear)
+    else:
+        rows.sort(key=lambda row: float(within(axes, row[0][0].top.middle) @ (0.1, 1)))
+        in_order = [(pile, len(row) == 1) for row, _, _ in rows for pile in row]
+        for name, (pile, is_lone) in zip([n for n in names if n not in result.named], in_order, strict=False):
+            result.name(name, pile, doubtful=is_lone)
+
+
+def _could_be_reserve(pile: DetectedPile, axes: Floats, rules: Rules) -> bool:
+    middles = [card.middle for card in pile.cards if card.presence > _SOLID]
+    if len(middles) < 2:
+        return not pile.is_heap
+    across, down = np.ptp(within(axes, np.array(middles)), axis=0)
+    return bool(rules.columns and down > _COLUMN_STEP * (len(middles) - 1) and across < _COLUMN_WIDTH)
+
+
+def _best_line(points: Floats, worth: Floats, reach: float, turns: Sequence[int]) -> tuple[list[int], int]:
+    """The points of most worth that lie in a row (0) or one below another (1), in order; and which it is."""
+    best: tuple[float, list[int], int] = 0, [], 0
+    for along in turns:
+        for point in points:
+            offsets = np.abs(points - point)
+            on_line = (offsets[:, 1 - along] < _OFF_LINE + _SLANT * offsets[:, along]) & (
+                offsets[:, along] < reach
+            )
+            if worth[on_line].sum() > best[0]:
+                best = (
+                    worth[on_line].sum(),
+                    sorted(np.flatnonzero(on_line).tolist(), key=lambda at: points[at, along]),
+                    along,
+                )
+    return best[1:]
+
+
+def _step(xs: Floats, usual: float) -> float:
+    """The distance between neighbours in a line that may have gaps."""
+    gaps = np.diff(xs)
+    if not len(gaps):
+        return usual
+    step = float(np.median(gaps[gaps < _NEXT_TO])) if (gaps < _NEXT_TO).any() else usual
+    return max(_LEAST_STEP, float(gaps.sum() / np.rint(gaps / step).clip(1).sum()))
+
+
+def _slots(xs: Floats, step: float, start: float, count: int) -> list[int]:
+    """Numbers from 0 for piles in a line whose first place is at about `start`."""
+    slots = np.concatenate([[0], np.rint(np.diff(xs) / step).clip(1).cumsum()]).astype(int)
+    if slots[-1] >= count:
+        slots = np.arange(len(xs))
+    first = round(float(np.mean((xs - start) / step - slots)))
+    return list(map(int, slots + np.clip(first, 0, count - 1 - slots[-1])))
+
+
+def _name_line(
+    result: Assignment, names: list[PileName], piles: Mapping[int, DetectedPile], step: Floats, doubtful: bool
+) -> None:
+    for slot, name in enumerate(names):
+        nearest = min(piles, key=lambda other: abs(other - slot))
+        if slot == nearest and name not in result.named and piles[slot] in result.left_over:
+            result.name(name, piles[slot], doubtful=doubtful)
+        elif not doubtful:
+            first_card = min(
+                (card.middle for card in piles[nearest].cards), key=lambda at: float(at @ (-step[1], step[0]))
+            )
+            result.middles.setdefault(name, first_card + (slot - nearest) * step)

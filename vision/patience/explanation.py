@@ -1,0 +1,236 @@
+"""Holds a pyramid up against the picture: what it accounts for, and what speaks against it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from pyramid_core.patience import Rules
+from pyramid_core.patience.piles import PileName
+from vision.arrays import Bools, Floats
+from vision.detect.cards import DetectedCard, within
+from vision.layout.lattice import Cell
+from vision.layout.patches import Patch, Surfaces
+from vision.layout.places import Layout, grid
+from vision.layout.tabletop import Tabletop
+from vision.patience.assignment import Assignment, Bearings, name_piles
+from vision.patience.piles import DetectedPile, piles_beside, turn_between
+from vision.patience.pyramid import bare_places, cards_on, implied_places
+
+# Set on rendered tables and on photos of other games. Each card that was read in its place excuses so much:
+_UNREAD_EACH = 0.67
+_BARE_EACH = 1 / 6  # places where no card shows though one must: a hand may be over them
+_INTRUDERS_EACH = 1 / 5  # clear cards that lie on the pyramid, but in none of its places
+_SPARE_PILES_EACH = 1 / 5  # besides the discards
+_ADJOINING_EACH = 0.2  # cards' worth of faces that touch the pyramid and are no part of it
+_FEW = 5  # cards: so few fall into a pyramid's places by chance
+_CLEAR = 0.98  # clarity
+_TOUCHING = 0.4  # card widths between edges
+_STRAY_FACE = 0.3  # cards' worth, which casts doubt on its neighbours
+_MOSTLY_UNREAD = 0.3
+_ALIGNED = np.radians(20)
+_HEAD = -0.85, -0.45  # the band of a card that no other covers
+_COVERED = 0.75  # the share of a card's head that shows, where one lies
+_BACK = 0.5  # the share of a card's head that is back
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    top: Tabletop
+    surfaces: Surfaces
+    rules: Rules
+    layout: Layout
+    held: set[int]
+    known: Mapping[PileName, Floats]
+    """Where the piles were in an earlier picture."""
+    is_ambiguous: bool = False
+    """The pyramid could as well be the other way up, or some other card."""
+
+    @cached_property
+    def others(self) -> list[DetectedCard]:
+        return [card for card in self.top.cards if card not in self.layout.members.values()]
+
+    @cached_property
+    def _frames(self) -> Floats:
+        return np.asarray(self.layout.frames[sorted(self.held)])
+
+    @cached_property
+    def _on_pyramid(self) -> list[DetectedCard]:
+        return cards_on(self._frames, self.others)
+
+    @cached_property
+    def axes(self) -> Floats:
+        """The apex's middle, and a card's width rightward and downward from there."""
+        down = self.layout.frames[:, 2].mean(0)
+        mean = np.array([down, down, down])
+        cards = [card for card in self.top.cards if turn_between(card.frame, mean) < _ALIGNED]
+        down = np.sum([2 * down, *(card.facing(down)[2] for card in cards)], 0)
+        x, y = down / np.hypot(*down)
+        return np.array([self.layout.frames[0, 0], (y, -x), (x, y)])
+
+    @cached_property
+    def face_down(self) -> frozenset[int]:
+        unread = self.held - self.layout.members.keys()
+        if not self.rules.face_down:
+            return frozenset()
+        covered = {p for place in self.held for p in implied_places(self.rules.rows, [place]) - {place}}
+        frames, surfaces = self.layout.frames, self.surfaces
+        return frozenset(
+            p for p in unread if p in covered or surfaces.share(surfaces.backs, frames[p]) > _BACK
+        )
+
+    @cached_property
+    def _beside(self) -> tuple[list[DetectedPile], list[Patch]]:
+        cards = [card for card in self.others if card not in self._on_pyramid]
+        piles, patches = piles_beside(self.top, self.surfaces, cards, self._frames)
+        return [
+            pile for pile in piles if not (pile.patch and pile.is_heap and self._touches(pile.patch.points))
+        ], patches
+
+    @cached_property
+    def _indexless(self) -> list[DetectedPile]:
+        """Nothing hides an index on a screen, so a card there that has none is a back."""
+        if self.rules.face_up_stock or not self.top.is_screenshot:
+            return []
+        return [pile for pile in self._beside[0] if not pile.top.corners and not pile.is_heap]
+
+    @cached_property
+    def piles(self) -> list[DetectedPile]:
+        return [pile for pile in self._beside[0] if self._backs or pile not in self._indexless[:1]]
+
+    @cached_property
+    def _backs(self) -> list[Floats]:
+        return self.surfaces.face_down_piles(self._frames)
+
+    @cached_property
+    def backs(self) -> list[Floats]:
+        """The middles of the face-down piles."""
+        return self._backs or [pile.top.middle for pile in self._indexless[:1]]
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        base = float(within(self.axes, self.layout.frames[-self.rules.rows :, 0].mean(0))[1])
+        bearings = Bearings(self.axes, base, self.rules.places - len(self.held))
+        return name_piles(self.piles, self.backs, bearings, self.rules, self.known)
+
+    @cached_property
+    def spare_piles(self) -> list[DetectedPile]:
+        """Those that the rules have no place for, leaving out whatever may not be cards at all."""
+        return [
+            pile
+            for pile in self.assignment.left_over
+            if not (pile.patch and (pile.is_heap or not pile.top.corners))
+        ]
+
+    @cached_property
+    def intruders(self) -> list[DetectedCard]:
+        clear = [card for card in self._on_pyramid if max(corner.clarity for corner in card.corners) > _CLEAR]
+        return [card for card in clear if not any(self.layout.lies_in(place, card) for place in self.held)]
+
+    @cached_property
+    def adjoining(self) -> list[Patch]:
+        """Faces that touch the pyramid, and that neither it nor a pile accounts for."""
+        named = [pile.patch for pile in self.assignment.named.values() if pile.top.corners]
+        return [
+            p
+            for p in self._beside[1]
+            if p.inked_area > max(_STRAY_FACE, p.area / 2) and p not in named and self._touches(p.points)
+        ]
+
+    @property
+    def has_unread_faces(self) -> bool:
+        return bool(self.adjoining) or any(pile.patch for pile in self.assignment.named.values())
+
+    def _touches(self, points: Floats) -> bool:
+        return bool(self.surfaces.at(self._surroundings, points).any())
+
+    @cached_property
+    def _surroundings(self) -> Floats:
+        return self.surfaces.mask(self._frames, _TOUCHING)
+
+    @cached_property
+    def _read(self) -> float:
+        """How many cards vouch for the pyramid. A back could be anywhere, so it counts for less."""
+        return len(self.layout.members) + len(self.face_down) / 2
+
+    @cached_property
+    def objects_to_the_pyramid(self) -> bool:
+        unread = sorted(self.held - self.layout.members.keys())
+        bare = bare_places(self.surfaces, self.layout, unread, face_down=self.rules.face_down)
+        return len(bare) > _BARE_EACH * self._read or len(self.intruders) > _INTRUDERS_EACH * self._read
+
+    @cached_property
+    def higher_apexes(self) -> dict[Cell, bool]:
+        """The cells just above the apex where a card shows, and whether its other child's does too."""
+        if len(self.held) < 2:
+            return {}
+        apex, left, right = self.layout.frames[:3]
+        across, surfaces = right[0] - left[0], self.surfaces
+
+        def shows(cards: Bools, shift: Floats) -> bool:
+            return surfaces.share(cards, np.vstack([apex[0] + shift, apex[1:]]), *_HEAD) > _COVERED
+
+        cards, higher = surfaces.backs if self.rules.face_down else surfaces.inked_faces, {}
+        for cell, child, way in (((-1, 0), left, 1), ((-1, -1), right, -1)):
+            up = apex[0] - child[0]
+            is_title_bar = all(shows(surfaces.faces, up + far * across) for far in (-3, 3))
+            if shows(cards, up) and not is_title_bar:
+                higher[cell] = shows(cards, way * across)
+        return higher
+
+    @cached_property
+    def objection(self) -> Literal["unread", "other"] | None:
+        """Why this will not do: too little was made out, or the cards are laid out in some other way."""
+        if self.objects_to_the_pyramid:
+            return "other"
+        unread = len(self.held - self.layout.members.keys() - self.face_down)
+        adjoining = sum(patch.inked_area for patch in self.adjoining)
+        if unread > _UNREAD_EACH * self._read or adjoining > _STRAY_FACE + _ADJOINING_EACH * self._read:
+            return "unread"
+        if any(self.higher_apexes.values()):
+            return "unread"
+        spare = len(self.spare_piles) - 1 - 2 * bool(self.backs or self.known)
+        if spare > _SPARE_PILES_EACH * self._read or not (
+            self._read > _FEW or self.known or self._is_an_ending
+        ):
+            return "other"
+        return None
+
+    @cached_property
+    def cards_touching(self) -> list[DetectedCard]:
+        """The cards of piles that touch the pyramid."""
+        cards = [card for pile in self.piles for card in pile.cards]
+        return [card for card in cards if self._touches(card.frame[0] + grid(-1, 1, 1, 3) @ card.frame[1:])]
+
+    @property
+    def _is_an_ending(self) -> bool:
+        """Whether a few cards look like the end of a game, rather than part of some other spread."""
+        if any(card in self.cards_touching for pile in self.spare_piles for card in pile.cards):
+            return False
+        if self.backs and sum(not pile.is_heap for pile in self.spare_piles) <= (
+            not self.assignment.doubtful
+        ):
+            return True
+        is_whole = len(self.held) == len(self.layout.members) + len(self.face_down)
+        return is_whole and not self.cards_touching and all(pile.is_heap for pile in self.spare_piles)
+
+    @cached_property
+    def misplaced(self) -> set[int]:
+        """Places whose cards may have been put in the wrong ones, going by what was left over."""
+        unread = self.held - self.layout.members.keys() - self.face_down
+        if self.is_ambiguous or self.higher_apexes:
+            return self.held
+        if unread and (len(self.intruders) > 1 or len(unread) > _MOSTLY_UNREAD * len(self.held)):
+            return self.held
+        frames = self.layout.frames
+        near = {
+            p
+            for p in self.held
+            for card in self.intruders
+            if (np.abs(within(frames[p], card.middle)) < 1).all()
+        }
+        for patch in self.adjoining:
+            near |= {p for p in self.held if (np.abs(within(frames[p], patch.points)) < 1.6).all(1).any()}
+        return near

@@ -1,0 +1,124 @@
+"""Finds the pyramid that best explains a picture, afresh or from where it lay in an earlier one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from pyramid_core.patience import Rules
+from pyramid_core.patience.piles import PileName
+from vision.arrays import Floats
+from vision.detect.cards import DetectedCard
+from vision.detect.pack import CardEvidence, identify
+from vision.detect.plane import project
+from vision.layout.lattice import Cell, grow, lone_lattices, triangle
+from vision.layout.patches import Surfaces
+from vision.layout.perspective import map_frames
+from vision.layout.places import Layout
+from vision.layout.tabletop import Tabletop
+from vision.patience.explanation import Explanation
+from vision.patience.face_down import find_face_down
+from vision.patience.occupancy import complete
+from vision.patience.piles import find_piles
+from vision.patience.pyramid import find_pyramid, follow_pyramid
+from vision.patience.table import PatienceTable
+
+_ANOTHER_DEAL = 3  # more cards than the earlier places hold
+_SOLID = 0.8  # presence
+_MOST_ROWS_MISSED = 2
+_MOST_LAST_CARDS = 3  # that are tried as the apex
+
+
+def explain(
+    top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None = None
+) -> Explanation | None:
+    """The first explanation that nothing speaks against, or else the likeliest. None without any card."""
+    first = None
+    for explanation in _explanations(top, surfaces, rules, like):
+        if not explanation.objection:
+            return explanation
+        first = first or explanation
+    return first
+
+
+def _explanations(
+    top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None
+) -> Iterator[Explanation]:
+    def completed(
+        layout: Layout, known: Mapping[PileName, Floats], is_ambiguous: bool = False
+    ) -> Explanation:
+        layout, held = complete(top, layout, rules.rows, rules.face_down)
+        return Explanation(top, surfaces, rules, layout, held, known, is_ambiguous)
+
+    found: tuple[Layout, bool] | None = None
+    if rules.face_down:
+        found = (layout, False) if (layout := find_face_down(top, surfaces, rules.rows)) else None
+    elif top.cards:
+        found = find_pyramid(top.cards, surfaces, rules.rows)
+    if like is not None and (like.size, like.rules.rows) == (top.picture.size, rules.rows):
+        layout, known = _followed(top, like)
+        if found is None or len(found[0].members) < len(layout.members) + _ANOTHER_DEAL:
+            yield completed(layout, known)
+    if found:
+        explanation = completed(found[0], {}, found[1])
+        yield explanation
+        for _ in range(_MOST_ROWS_MISSED):
+            if not (apexes := [cell for cell, is_sure in explanation.higher_apexes.items() if is_sure]):
+                break
+            explanation = completed(_recut(explanation.layout, apexes[0], top.cards, rules.rows), {})
+            yield explanation
+    if found is None or len(found[0].members) <= 2 or rules.side_piles:
+        last_cards = [completed(layout, {}, True) for layout in _last_cards(top, surfaces, rules.rows)]
+        yield from sorted(last_cards, key=lambda explanation: len(explanation.spare_piles))
+
+
+def _recut(layout: Layout, apex: Cell, cards: Sequence[DetectedCard], rows: int) -> Layout:
+    """The same rows under a higher apex, for when the finder missed a whole edge of the pyramid."""
+    first, left, right = layout.frames[:3, 0]
+    members = {triangle(rows)[place]: card for place, card in layout.members.items()}
+    return Layout.cut(
+        grow(members, np.array([first, right - left, (left + right) / 2 - first]), cards), apex, rows
+    )
+
+
+def _last_cards(top: Tabletop, surfaces: Surfaces, rows: int) -> Iterator[Layout]:
+    """The apex alone: a card by itself, away from any other pile."""
+    piles = find_piles([card for card in top.cards if card.presence > _SOLID])
+    backs = surfaces.face_down_piles([])
+
+    def seclusion(card: DetectedCard) -> tuple[float, float]:
+        others = [*backs, *(pile.top.middle for pile in piles if pile.top is not card)]
+        nearest = min((float(np.hypot(*card.middle - other)) for other in others), default=0)
+        return round(min(nearest, 2.2), 1), -card.middle[1]
+
+    lone = sorted((pile.top for pile in piles if len(pile.cards) == 1), key=seclusion, reverse=True)
+    for apex in lone[:_MOST_LAST_CARDS]:
+        upright = next(each for each in lone_lattices(apex, [apex]) if each.steps([(0, 0)])[0, 2, 1] >= 0)
+        yield Layout.cut(upright, (0, 0), rows)
+
+
+def _followed(top: Tabletop, earlier: PatienceTable) -> tuple[Layout, dict[PileName, Floats]]:
+    """An earlier picture's places and piles, moved as the cards have."""
+    to_table = np.linalg.inv(top.to_picture)
+    before = Layout(map_frames(to_table, earlier._layout.frames), {})
+    layout, motion = follow_pyramid(before, top.cards, _recognised(earlier, before, top.cards))
+    middles = {
+        name: project(to_table, np.array(outline)).mean(0) for name, outline in earlier.pile_outlines.items()
+    }
+    return layout, {name: motion @ (*middle, 1) for name, middle in middles.items()}
+
+
+def _recognised(
+    earlier: PatienceTable, layout: Layout, cards: Sequence[DetectedCard]
+) -> dict[int, DetectedCard]:
+    """The cards of an earlier picture's pyramid that are in this one, by their places there."""
+    sightings = identify([CardEvidence((), card.corners) for card in cards], earlier.rules.packs)
+    recognised = {}
+    for place, before in enumerate(earlier.pyramid):
+        same = [
+            card
+            for card, now in zip(cards, sightings, strict=True)
+            if before and now.card and now.card == before.card
+        ]
+        if same:
+            recognised[place] = min(same, key=lambda card: np.hypot(*card.middle - layout.frames[place, 0]))
+    return recognised
