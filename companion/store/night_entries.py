@@ -27,12 +27,14 @@ def rows_up_to(sql: sqlite3.Connection, last_id: int) -> list[sqlite3.Row]:
     return sql.execute(_LEDGER, [last_id, -1]).fetchall()
 
 
-def decoded(rows: Sequence[sqlite3.Row]) -> list[Entry]:
+def decoded(rows: Sequence[sqlite3.Row], up_to_hand: int | None = None) -> list[Entry]:
     entries: list[Entry] = []
     for row in rows:
         table = poker.Table.from_json(json.loads(row["books"])) if row["books"] else entries[-1].table
         entry = Entry.from_json(json.loads(row["event"]), table, row["event_id"])
         entries.append(entry if row["books"] else entry.restated(table))
+        if entries[-1].table.hands_played == up_to_hand:
+            break
     return entries
 
 

@@ -113,13 +113,13 @@ class Nights:
         with self._database.read() as sql:
             return dict(sql.execute(query).fetchall())
 
-    def ledger(self, night: Night) -> list[Entry]:
+    def ledger(self, night: Night, *, up_to_hand: int | None = None) -> list[Entry]:
         """Oldest first, as it stood at `night.version`."""
         assert night.last_entry.event_id
         with self._database.read() as sql:
             rows = night_entries.rows_up_to(sql, night.last_entry.event_id)
         with self._decoding():
-            return night_entries.decoded(rows)
+            return night_entries.decoded(rows, up_to_hand)
 
     def as_seen(self, night_id: int, seen: int) -> Night:
         """The night, if it can be changed from a screen that showed version `seen`."""

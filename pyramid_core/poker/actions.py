@@ -12,7 +12,7 @@ from pyramid_core.errors import InputError
 from pyramid_core.poker.money import MAX_CHIPS, whole_chips
 from pyramid_core.poker.ranking.pack import poker_cards
 from pyramid_core.poker.ranking.pyramid import Pyramid, PyramidLike
-from pyramid_core.poker.showdown.names import check_names
+from pyramid_core.poker.showdown.names import checked_name
 from pyramid_core.poker.showdown.verdicts import RowWinners
 
 __all__ = [
@@ -246,18 +246,13 @@ class End(Action, do="end"):
     """Ends the game at the present stacks (K11)."""
 
 
-def _name(name: str) -> str:
-    check_names([name])
-    return name
-
-
 def _names(names: str | Iterable[str]) -> tuple[str, ...]:
-    return (_name(names),) if isinstance(names, str) else tuple(map(_name, names))
+    return (checked_name(names),) if isinstance(names, str) else tuple(map(checked_name, names))
 
 
 def _by_name(plain: Callable[[Any], object]) -> Callable[[Mapping[str, Any]], ByName]:
     def entry(name: str, value: Any) -> tuple[str, object]:
-        _name(name)
+        checked_name(name)
         try:
             return name, plain(value)
         except InputError as error:
@@ -300,18 +295,18 @@ _amounts = _by_name(lambda chips: whole_chips(chips, "the amount"))
 
 # How each field is checked and made plain, whichever action it is in.
 _PLAIN: dict[str, Callable[[Any], object]] = {
-    "after": _name,
+    "after": checked_name,
     "card": _card,
     "cards": _by_name(_cards),
     "changes": _by_name(lambda chips: whole_chips(chips, "an adjustment", least=-MAX_CHIPS)),
     "chips": lambda chips: whole_chips(chips, "a buy-in", least=1),
     "early": bool,
     "folded": _names,
-    "name": _name,
+    "name": checked_name,
     "paid": _amounts,
     "payouts": _amounts,
     "place": _place,
-    "player": _name,
+    "player": checked_name,
     "pots": _pots,
     "pyramid": _pyramid,
     "pyramids": _by_name(_pyramid),

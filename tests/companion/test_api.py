@@ -111,7 +111,7 @@ def holds(answer, shown):
 
 def test_the_manuals_examples_run(client):
     examples = re.findall(r"```console\n\$ (curl .*?)\n(\{.*?)```", manual(), re.DOTALL)
-    assert len(examples) == 5
+    assert len(examples) == 6
     for command, shown in examples:
         _, address, option, data = shlex.split(command)
         if option == "-F":

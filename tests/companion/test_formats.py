@@ -18,7 +18,7 @@ from companion.store.database import FILE_NAME, Database, StoreError
 from companion.store.nights import Nights
 from companion.store.patience_games import PatienceGames
 from companion.store.patience_series import PatienceSeries
-from tests.companion.night.host import Host
+from tests.companion.night.host import Host, winners
 
 FORMATS = Path(__file__).with_name("formats")
 NETS = {"Zoë": 5, "Di": 0, "Bo": -4, "Cyd": -1}
@@ -145,3 +145,28 @@ def test_spoilt_text_in_a_sound_file_is_reported_and_nothing_more_is_written(dat
         with pytest.raises(StoreError, match="is damaged"), damaged.write():
             pass
     assert database.path.read_bytes() == content
+
+
+def test_what_the_first_release_allowed_and_this_one_does_not_still_opens_and_plays_on(client, database):
+    """It has level hands under the old K8, names that differ invisibly, and half a yen for a chip."""
+    content = (FORMATS / "night-1-since-corrected.json").read_bytes()
+    host = Host(client, database, f"/poker/nights/{Nights(database).take_in(exchange.from_json(content))}")
+    assert client.get(f"{host.address}/export.json").data == content
+    assert "In all Ann ¥4.50, Ann\u200b ¥3, Cy ¥3." in host.see("/hands/1")
+    assert "takes" not in host.see("/hands/1/replay?step=99")
+    host.tap("checks-down")
+    host.do("showdown", **winners("Cyd"))
+    host.do("hands/2/void")
+    assert host.night.table.nets == {"Ann": 1, "Ann\u200b": -2, "Cyd": 1}
+
+
+def test_a_corrected_night_of_format_2_is_as_it_was(tmp_path):
+    (folder := tmp_path / "second").mkdir()
+    with restore(2, folder / FILE_NAME), closing(Database(folder)) as database:
+        ledger = Nights(database).ledger(Nights(database).get(4))
+    assert [list(entry.table.nets.values()) for entry in ledger[1:]] == [
+        [0, 0, 0],
+        [0, 0, 0],
+        [-6, -4, 10],
+        [-5, -4, 9],
+    ]

@@ -59,6 +59,8 @@ def test_a_pokernow_ledger_has_each_person_s_rows_put_together():
     ("text", "nets"),
     [
         ("Player 1 +5\nPlayer 2 -5", {"Player 1": 5, "Player 2": -5}),
+        ("Ann 40 40\nBo 20 30\nCy 20 10\nSubtotal 80 80\nTotal 160 160", {"Ann": 0, "Bo": 10, "Cy": -10}),
+        ("player_nickname,player_id,net\nAnn,#NAME?,5\nBo,#NAME?,-5", {"Ann": 5, "Bo": -5}),
         ("Ann 5\nBo -5\nCy 0", {"Ann": 5, "Bo": -5, "Cy": 0}),
         ("Name,In,Out\nAnn,20,40\nBo,20,", {"Ann": 20, "Bo": -20}),
         ("Name,In,Out\nAnn,20,30\nBo,20,10\nCy,40,40\nSum,80,80", {"Ann": 10, "Bo": -10, "Cy": 0}),
@@ -109,6 +111,6 @@ def test_damaged_books_balance_or_are_refused(text, at, added):
 def test_the_command_takes_a_file_or_arguments():
     sample = str(resources.files("seeds") / "hands" / "books.csv")
     said = CliRunner().invoke(cli, ["settle-up", sample, "--currency", "$"]).stdout
-    assert said.endswith("Line 5 has the totals, and is left out.\n\nBo pays Ann $27.50\nZoë pays Ann $5\n")
+    assert said.endswith("is taken for the totals and left out.\n\nBo pays Ann $27.50\nZoë pays Ann $5\n")
     answer = json.loads(CliRunner().invoke(cli, ["settle-up", "Ann +5", "Bo -5", "--json"]).stdout)
     assert answer["payments"] == [{"payer": "Bo", "payee": "Ann", "chips": 5}]

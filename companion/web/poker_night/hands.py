@@ -43,7 +43,6 @@ def show(night_id: int, number: int) -> str:
         number=number,
         entry=entry,
         rounds=rounds,
-        replays=entry.replays_from(before),
     )
 
 
@@ -51,9 +50,11 @@ def show(night_id: int, number: int) -> str:
 @open_to_guests
 def replay(night_id: int, number: int) -> str:
     _, before, entry = _find(saved_nights().get(night_id), number)
-    if not entry.replays_from(before):
+    if not entry.betting_fits(before):
         abort(404, "Only the result of this hand is on record, so it cannot be stepped through.")
-    return render_replay(before, entry.actions, title=f"Hand {number}", back=url_for(".show", number=number))
+    # If the rules have moved on, the stored ruling stands, so the replay stops short of making another.
+    actions = entry.actions if entry.replays_from(before) else entry.betting
+    return render_replay(before, actions, title=f"Hand {number}", back=url_for(".show", number=number))
 
 
 @blueprint.route("/correction", methods=["GET", "POST"])
@@ -71,7 +72,7 @@ def correction(night_id: int, number: int) -> Response:
 @blueprint.post("")
 def correct(night_id: int, number: int) -> Response:
     def decide(night: Night) -> Change:
-        ledger, before, entry = _find(night, number)
+        ledger, before, entry = _find(night, number, with_later=True)
         betting = corrections.betting_for(entry, before, forms.paid(before))
         table = played(before, betting)
         if table.hand and request.form.get("pots", _pots_of(table)) != _pots_of(table):
@@ -88,7 +89,7 @@ def void(night_id: int, number: int) -> Response:
     address = url_for(".show", number=number)
     return change_or_preview(
         night_id,
-        lambda night: corrections.void_hand(night, _find(night, number).ledger, number),
+        lambda night: corrections.void_hand(night, _find(night, number, with_later=True).ledger, number),
         back=address,
         then=address,
     )
@@ -118,8 +119,8 @@ def _pots_of(table: poker.Table) -> str:
     )
 
 
-def _find(night: Night, number: int) -> Found:
-    ledger = saved_nights().ledger(night)
+def _find(night: Night, number: int, *, with_later: bool = False) -> Found:
+    ledger = saved_nights().ledger(night, up_to_hand=None if with_later else number)
     try:
         place = place_of_hand(ledger, number)
     except InputError as error:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pyramid_core.errors import InputError
 
 MAX_NAME = 40
+_NAMELESS = "every player needs a name"
 
 # Fillers and variation selectors, which show nothing though Unicode does not class them as format characters.
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0]")
@@ -34,11 +35,17 @@ def check_names(names: Iterable[object]) -> None:
     _check(names, _stored_key)
 
 
+def checked_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise InputError(_NAMELESS)
+    return _ordinary(name)
+
+
 def _check(names: Iterable[object], key_of: Callable[[str], str]) -> None:
     seen = set()
     for name in names:
-        if not isinstance(name, str) or not (key := key_of(_ordinary(name))):
-            raise InputError("every player needs a name")
+        if not (key := key_of(checked_name(name))):
+            raise InputError(_NAMELESS)
         if key in seen:
             raise InputError(f"two players are called {name}")
         seen.add(key)
@@ -47,7 +54,9 @@ def _check(names: Iterable[object], key_of: Callable[[str], str]) -> None:
 # These two are cached because the same few names are checked at every action of a night.
 @lru_cache(256)
 def _ordinary(name: str) -> str:
-    if name.strip() and any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+    if not name.strip():
+        raise InputError(_NAMELESS)
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
         raise InputError("a name must be one line of ordinary text")
     if len(name) > MAX_NAME:
         raise InputError(f"the name {name[:MAX_NAME]}… is longer than {MAX_NAME} characters")

@@ -107,7 +107,7 @@ def _under_headings(headings: Sequence[str], lines: Sequence[tuple[int, str]], d
         roles = [
             None if each == role and totals and at not in totals else each for at, each in enumerate(roles)
         ]
-    if "name" not in roles and None not in roles:
+    if "name" not in roles and (None not in roles or "id" in roles):
         raise InputError("no column has the players' names: head one with Name")
     if roles.count("net") > 1:
         raise InputError("several columns could be the net: leave only one")
@@ -137,7 +137,9 @@ def _under_headings(headings: Sequence[str], lines: Sequence[tuple[int, str]], d
             if each == role and cell
         ]
         if amounts:
-            found.rows.append(Row(number, cells[name_at].removeprefix("'"), amounts, by_role.get("id", "")))
+            # A spreadsheet turns every id that begins with a minus into the same error.
+            account = "" if by_role.get("id", "").startswith(("#", "Err:")) else by_role.get("id", "")
+            found.rows.append(Row(number, cells[name_at].removeprefix("'"), amounts, account))
         else:
             found.notes.append(
                 f"Line {number}, {quoted(cells[name_at] or line)}, has no amount and is left out."

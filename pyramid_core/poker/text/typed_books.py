@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from pyramid_core.errors import InputError
+from pyramid_core.errors import InputError, quoted
 from pyramid_core.phrases import listed
 from pyramid_core.poker.amounts import named_currency
 from pyramid_core.poker.money import Money
@@ -54,9 +54,11 @@ def settle_books(text: str, *, currency: str = "", in_cents: bool = False) -> Se
         money = Money(money.symbol, chip=1)
     elif money.chip == 100 and any(row.account for row in rows):
         notes.append(_POKERNOW_UNITS)
-    if (total := _totals_row(rows, figures)) is not None:
-        notes.append(f"Line {rows[total].line} has the totals, and is left out.")
-        del rows[total], figures[total]
+    last_line = rows[-1].line if rows else 0
+    while (total := _totals_row(rows, figures, last_line, money)) is not None:
+        row = rows.pop(total)
+        del figures[total]
+        notes.append(f"Line {row.line}, {quoted(row.name)}, is taken for the totals and left out.")
     nets = _by_person(rows, [_net(*each, money) for each in zip(rows, figures, strict=True)], notes)
     if len(nets) < 2:
         raise InputError("settling up needs two people or more: write each like Ann +12.50, or Ann 20 32.50")
@@ -95,16 +97,18 @@ def _figures(row: Row, money: Money) -> Figures:
     return figures
 
 
-def _totals_row(rows: Sequence[Row], figures: Sequence[Figures]) -> int | None:
-    """The last row or the first, if each of its amounts is the sum of the others', whatever it is called.
+def _totals_row(rows: Sequence[Row], figures: Sequence[Figures], last_line: int, money: Money) -> int | None:
+    """A row that is called a total or, whatever it is called, a last row that adds the others up.
 
     In books that balance its net is nothing, so mistaking a player for it would move no money.
     """
-    for place in (len(rows) - 1, 0) if len(rows) > 2 else ():
-        own = figures[place]
+    for place, (row, own) in reversed(list(enumerate(zip(rows, figures, strict=True)))):
+        if row.account or len(rows) < 3:
+            continue
         adds_up = all(2 * chips == sum(each[role] for each in figures) for role, chips in own.items())
-        is_labelled = _TOTAL.fullmatch(name_key(rows[place].name))
-        if adds_up and not rows[place].account and (is_labelled or (own["in"] or own["out"])):
+        if _TOTAL.fullmatch(name_key(row.name)) and (adds_up or not _net(row, own, money)):
+            return place
+        if adds_up and (own["in"] or own["out"]) and row.line == last_line:
             return place
     return None
 

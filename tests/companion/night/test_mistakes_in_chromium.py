@@ -144,6 +144,8 @@ def test_a_showdown_outlasts_a_rule_s_link_and_its_owners_turn_together(page, ho
     assert [owner.input_value() for owner in page.locator("[name=owner]").all()] == ["Bo", "Cy", "Di", "Ann"]
     press(page, "The cards are right")
     expect(stacks(page)).to_have_text(["$19", "$22", "$20", "$19"])
+    press(page, "Undo")
+    expect(page.locator(".card-field [data-card]")).to_have_count(24)
 
 
 @pytest.mark.parametrize("arrives", [False, True])

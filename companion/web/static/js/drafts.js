@@ -1,7 +1,7 @@
 // What is typed into a form marked data-draft="name" outlasts a reload, Back, a link and a swap. It is kept for
 // this tab only, until the form is answered. Import this before any script that reads such a form.
 //
-// data-keeps-draft: the form's answer saves nothing. data-echoed: the page came with what was typed filled in.
+// data-keeps-draft: keep it even then. data-echoed: the page came with what was typed filled in.
 // data-clears="start": a form or a link that drops the drafts whose names start so.
 // data-about: what the fields inside it are for, so that they are not put back where that differs.
 // data-whose: the player whom they are for, in place of names that go by seat.
