@@ -55,11 +55,11 @@ def load_picture(picture: Picture) -> Pixels:
     if isinstance(picture, bytes | bytearray | memoryview):
         return _decode(bytes(picture), "The file")
     if isinstance(picture, str | os.PathLike):
-        return _decode(_read(Path(picture)), Path(picture).name)
+        return _decode(read_file(Path(picture)), Path(picture).name)
     raise PictureError(f"A picture is a path, bytes or a BGR array, not {type(picture).__name__}.")
 
 
-def _read(path: Path) -> bytes:
+def read_file(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise PictureError(f"{path} is a folder, not a picture.")

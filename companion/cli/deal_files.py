@@ -1,6 +1,7 @@
 """A file of deals, in which one mistake does not lose the other deals."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import click
 
@@ -10,6 +11,21 @@ from pyramid_core.patience import Position, read_deals
 from pyramid_core.text import stream_lines
 
 FEWEST_TYPED_WORDS = 28  # an argument with a pyramid's worth of words is the deal itself, not a file's name
+PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".gif"}
+PICTURE_MARKS = (b"\xff\xd8\xff", b"\x89PNG", b"WEBP", b"ftyp")
+
+
+def is_picture(path: Path) -> bool:
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        return True
+    try:
+        if not path.is_file():  # a peek would take a pipe's first bytes away
+            return False
+        with path.open("rb") as file:
+            head = file.read(12)
+    except (OSError, ValueError):
+        return False  # reading it as text names the cause
+    return any(mark in head for mark in PICTURE_MARKS)
 
 
 class DealFile:

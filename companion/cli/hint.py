@@ -7,13 +7,10 @@ from pathlib import Path
 import click
 
 from companion.cli import options
-from companion.cli.deal_files import DealFile
+from companion.cli.deal_files import DealFile, is_picture
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Hint, Option, Position
 from pyramid_core.patience.move import place_name
-
-PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".gif"}
-PICTURE_MARKS = (b"\xff\xd8\xff", b"\x89PNG", b"WEBP", b"ftyp")
 
 
 @click.command()
@@ -26,7 +23,7 @@ def command(
     source: str, rules: str | None, stock_size: int | None, pass_number: int | None, as_json: bool
 ) -> None:
     """Say what to play, and why. FILE may be - for standard input."""
-    if _is_picture(Path(source)):
+    if is_picture(Path(source)):
         _hint_at_picture(source, rules, stock_size, pass_number, as_json)
     elif stock_size is not None or pass_number is not None:
         raise InputError(
@@ -34,19 +31,6 @@ def command(
         )
     else:
         _hint_at_deals(DealFile(source, rules), as_json)
-
-
-def _is_picture(path: Path) -> bool:
-    if path.suffix.lower() in PICTURE_SUFFIXES:
-        return True
-    try:
-        if not path.is_file():  # a peek would take a pipe's first bytes away
-            return False
-        with path.open("rb") as file:
-            head = file.read(12)
-    except (OSError, ValueError):
-        return False  # reading it as text names the cause
-    return any(mark in head for mark in PICTURE_MARKS)
 
 
 def _hint_at_picture(

@@ -16,6 +16,7 @@ from companion.web import (
     phones,
     poker_night,
     rulebooks,
+    solve,
     storage,
     uploads,
 )
@@ -45,6 +46,7 @@ BLUEPRINTS = (
     reviews.blueprint,
     results.blueprint,
     series.blueprint,
+    *solve.BLUEPRINTS,
     *live.BLUEPRINTS,
     *poker_night.BLUEPRINTS,
     *learn.BLUEPRINTS,

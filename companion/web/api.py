@@ -1,11 +1,11 @@
 """/api/v1: the core's questions, for programs. docs/http.md is its contract. Nothing here is saved."""
 
-import threading
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from flask import Blueprint, current_app, request
 
+from companion.web import searches
 from companion.web.uploads import MAX_TEXT_BYTES, READERS, uploaded_picture
 from pyramid_core import InputError, patience, poker
 from pyramid_core.errors import quoted
@@ -14,9 +14,6 @@ from pyramid_core.poker.text.typed_books import settle_books
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
 MAX_MOVES = 2000
-SOLVE_SECONDS = 10
-SOLVE_BYTES = 500_000_000
-SOLVERS = threading.BoundedSemaphore(2)
 KINDS = {str: "text", int: "a whole number", list: "a list", bool: "true or false"}
 
 Kind = TypeVar("Kind", str, int, bool, list[Any])
@@ -54,11 +51,11 @@ def hint() -> Answer:
 
 @blueprint.post("/solve")
 def solve() -> Answer:
-    body = _body("deal", "rules", "moves", "objective")
+    body = _body("deal", "rules", "moves", "objective", "target", "rank")
     game = _game(body)
     objective: Any = body.get("objective", str) or "win"
-    with SOLVERS:
-        return patience.solve(game, objective, time_limit=SOLVE_SECONDS, memory_limit=SOLVE_BYTES).to_json()
+    target, rank = body.get("target", int), body.get("rank", str)
+    return searches.solve(game.position, objective, target=target, rank=rank).to_json()
 
 
 @blueprint.post("/read")

@@ -64,6 +64,12 @@ def uploaded_picture() -> bytes:
     return bytes(picture)
 
 
+def uploaded_pictures() -> list[bytes]:
+    """Every file in the form field `picture`, in order."""
+    first = uploaded_picture()
+    return [first, *(bytes(file.read()) for file in request.files.getlist("picture")[1:])]
+
+
 def _admit_body() -> None:
     if request.is_json or request.mimetype == "application/x-www-form-urlencoded":
         request.max_content_length = MAX_TEXT_BYTES

@@ -27,3 +27,8 @@ def points(state: State) -> int:
     kings = sum(card.rank == KING for card in gone)
     removals = kings + (len(gone) - kings) // 2
     return REMOVAL_POINTS * removals + sum(bonus for bonus, row in rows if not any(row))
+
+
+def cards_removed(state: State, rank: int) -> int:
+    """How many cards of a rank have gone since the deal, where every card is known."""
+    return 4 * state.rules.packs - sum(card.rank == rank for card in state.cards_in_play() if card)

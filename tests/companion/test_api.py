@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.web import api
+from companion.web import searches
 from pyramid_core import patience
 from tests.vision import samples
 
@@ -39,7 +39,7 @@ def test_the_solver_gives_a_line_that_wins(client):
 
 
 def test_a_search_that_runs_out_of_time_is_undecided(client, monkeypatch):
-    monkeypatch.setattr(api, "SOLVE_SECONDS", 0.001)
+    monkeypatch.setattr(searches, "SOLVE_SECONDS", 0.001)
     deal = patience.numbered_deal(1, "double,passes=3").one_line()
     assert ask(client, "solve", deal=deal, objective="shortest").json["winnable"] is None
 

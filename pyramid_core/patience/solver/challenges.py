@@ -6,12 +6,12 @@ from functools import reduce
 
 from pyramid_core.cards import RANK_NAMES
 from pyramid_core.patience.layout import split_rows
-from pyramid_core.patience.points import REMOVAL_POINTS, points, row_points
+from pyramid_core.patience.points import REMOVAL_POINTS, cards_removed, points, row_points
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import MAX_ROWS
 from pyramid_core.patience.solver import _batch
 from pyramid_core.patience.solver.job import HIGHEST_TARGET, Cancelled, Job
-from pyramid_core.patience.solver.solution import Solution, solve_batch, undecided
+from pyramid_core.patience.solver.solution import Solution, count_of, solve_batch, undecided
 
 SHORTEST_WAIT = 1e-6  # seconds. A limit of zero would be none
 
@@ -51,28 +51,35 @@ class ChallengeSolution(Solution):
         """Whether the challenge is met."""
         return self.met is True
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
+        """What was proved, in words and without the moves."""
         if self.met is None:
             return undecided(self.limit)
         if self.target is None:
-            text = f"The most is {self._amount_and_line()}"
-        elif self.met:
-            text = f"The target is met, with {self._amount_and_line()}"
-        else:
-            text = f"The target of {self.target:,} is out of reach. The most is {self._amount_and_line()}"
+            return f"The most is {self._amount()}."
+        if self.met:
+            return f"The target is met, with {self._amount()}."
+        return f"The target of {self.target:,} is out of reach. The most is {self._amount()}."
+
+    def __str__(self) -> str:
+        if self.met is None:
+            return self.summary
+        text = self.summary[:-1] + self._written_line()
         if self.clearing is None:
             return text
         if self.clearing.met is None:
             return f"{text} The game can be won instead, but a limit ran out before the best way was found."
-        return f"{text} To win the game instead, the most is {self.clearing._amount_and_line()}"
+        instead = self.clearing._amount() + self.clearing._written_line()
+        return f"{text} To win the game instead, the most is {instead}"
 
-    def _amount_and_line(self) -> str:
+    def _amount(self) -> str:
         unit = RANK_NAMES[self.rank - 1] if self.rank else "point"
         amount = f"{self.value:,} {unit}{'' if self.value == 1 else 'es' if unit == 'six' else 's'}"
-        if not self.moves:
-            return f"{amount}, with no move."
-        line = " ".join(map(str, self.moves))
-        return f"{amount}, in {len(self.moves)} move{'s' * (len(self.moves) > 1)}: {line}."
+        return f"{amount}, in {count_of(self.moves)}" if self.moves else f"{amount}, with no move"
+
+    def _written_line(self) -> str:
+        return f": {' '.join(map(str, self.moves))}." if self.moves else "."
 
 
 def meet_challenge(job: Job, position: Position, cancelled: Cancelled = None) -> ChallengeSolution:
@@ -119,9 +126,7 @@ def _best_line(job: Job, position: Position, cancelled: Cancelled, *, must_win: 
 
 
 def _value(position: Position, rank: int) -> int:
-    if not rank:
-        return points(position)
-    return 4 * position.rules.packs - sum(card.rank == rank for card in position.cards_in_play() if card)
+    return cards_removed(position, rank) if rank else points(position)
 
 
 def _row_bonuses(position: Position) -> list[int]:

@@ -63,15 +63,23 @@ class Solution:
         """Whether it was proved winnable."""
         return self.winnable is True
 
-    def __str__(self) -> str:
-        line = " ".join(map(str, self.moves))
+    @property
+    def summary(self) -> str:
+        """What was proved, in words and without the moves."""
         if self.winnable is None:
             return undecided(self.limit)
         if self.winnable:
-            moves = f"{len(self.moves)} move{'s' * (len(self.moves) > 1)}"
-            return f"Winnable in {moves}: {line}" if line else "Already won."
-        best = f" The best score is {self.score}: {line}" if line else ""
-        return f"Unwinnable: {self.reason}.{best}"
+            return f"Winnable in {count_of(self.moves)}." if self.moves else "Already won."
+        return f"Unwinnable: {self.reason}." + (f" The best score is {self.score}." if self.moves else "")
+
+    def __str__(self) -> str:
+        if self.winnable is None or not self.moves:
+            return self.summary
+        return f"{self.summary[:-1]}: {' '.join(map(str, self.moves))}"
+
+
+def count_of(moves: Sequence[Move]) -> str:
+    return f"{len(moves)} move{'s' * (len(moves) > 1)}"
 
 
 def undecided(limit: Limit | None) -> str:

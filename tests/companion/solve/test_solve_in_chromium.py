@@ -1,0 +1,58 @@
+"""From a picture and a tapped stock to a won game, in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from pyramid_core import Card, patience
+from tests.vision.staging import jpeg, photograph, table_of
+
+DEAL = patience.numbered_deal(patience.winnable_deal("standard"))
+CARD = re.compile(r"the (10|[2-9AJQK])[♣♦♥♠]?\ufe0e?( from the waste| under it)?")
+
+
+def tap_ranks(page, cards):
+    for card in cards:
+        page.locator(f'[data-rank="{Card(card.rank)}"]').tap()
+
+
+def follow(game, step):
+    """Does what a step's words say, with the real cards."""
+    if draws := re.match(r"Draw (once|twice|\d+)", step):
+        for _ in range({"once": 1, "twice": 2}.get(draws[1]) or int(draws[1])):
+            game.play("draw")
+        assert game.position.waste_top.pretty.startswith(CARD.search(step)[1])
+    else:
+        cards = re.findall(r"the ((?:10|[2-9AJQK])[♣♦♥♠]?)\ufe0e?( from the waste| under it)?", step)
+        game.play("+".join(card + "@waste" * bool(where) for card, where in cards))
+
+
+def test_a_picture_and_a_tapped_stock_lead_to_a_won_game(page):
+    page.goto("/")
+    page.get_by_role("link", name="Show me how to win").tap()
+    picture = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg(photograph(table_of(DEAL)))}
+    page.get_by_label("Picture or screenshot").set_input_files(picture)
+    expect(page.locator("#card-0 .card")).to_have_attribute("data-card", str(DEAL.pyramid[0]))
+
+    tap_ranks(page, [*DEAL.stock[:9], DEAL.stock[-1]])
+    page.get_by_label("Rub out").tap()
+    page.reload()
+    tap_ranks(page, DEAL.stock[9:-2])
+    expect(page.locator("[data-rank]:enabled")).to_have_count(len({card.rank for card in DEAL.stock[-2:]}))
+    tap_ranks(page, DEAL.stock[-2:-1])
+    expect(page.locator("#card-51 .card")).to_have_attribute("data-card", str(Card(DEAL.stock[-1].rank)))
+    page.get_by_role("button", name="Solve", exact=True).tap()
+    expect(page.locator("#verdict")).to_contain_text("It can be won")
+
+    game, count = patience.Game(DEAL), page.locator(".move-list li").count()
+    for number in range(1, count + 1):
+        expect(page.locator(".stepper")).to_contain_text(f"Step {number} of {count}")
+        follow(game, page.locator("#step").inner_text())
+        if number == 5:
+            page.reload()
+        if number % 2:
+            page.locator("#next").tap()
+        else:
+            page.keyboard.press("ArrowRight")
+    expect(page.locator("#end")).to_have_text("That wins the game.")
+    assert game.is_won
