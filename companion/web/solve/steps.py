@@ -36,8 +36,11 @@ class Walk:
             self.game.play(move)
         self.aim = Aim.of_request(self.game.rules)
         self.best = self.solution = _solved(self.game.position, self.aim)
-        if values.get("line") == "win" and isinstance(self.best, ChallengeSolution):
-            self.solution = self.best if self.best.clearing is None else self.best.clearing
+        if isinstance(self.best, ChallengeSolution) and (clearing := self.best.clearing) is not None:
+            # A win that costs only moves is the better line, since a cleared board uses up no deal.
+            usual = "win" if clearing.value == self.best.value else "most"
+            if values.get("line", usual) == "win" and clearing.met is not None:
+                self.solution = clearing
         self.steps = steps(self.game.position, self.solution.moves)
         self.done = min(whole_number("step", "The step") or 0, len(self.steps))
 
@@ -54,7 +57,7 @@ class Walk:
             "rules": rules_text(self.game.rules, self.preset),
             **self.aim.query,
             "played": _written(self.game.moves),
-            "line": "win" if self.solution is not self.best else None,
+            "line": request.args.get("line"),
             "step": self.done,
         }
         return url_for(

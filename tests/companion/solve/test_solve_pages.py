@@ -104,7 +104,7 @@ def test_both_lines_are_offered_where_more_cards_and_a_win_conflict(client):
     deal = next(each for each in deals if patience.solve(each, "cards", rank="A").clearing is not None)
     best = patience.solve(deal, "cards", rank="A")
     answer = solved(client, deal, aim="cards", rank="A")
-    assert re.search(rf"{best.value} aces?, no win {best.clearing.value} aces? and a win", text(answer))
+    assert re.search(rf"{best.value} aces? in .*no win {best.clearing.value} aces? and a win", text(answer))
     assert "That wins the game" in text(client.get(f"{answer.request.url}&line=win&step=999"))
 
 

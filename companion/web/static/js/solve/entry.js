@@ -29,11 +29,12 @@ export function setUpEntry() {
   draw();
 }
 
-function sendPictures(address, files) {
+async function sendPictures(address, files) {
   const body = new FormData(form);
   // A file picker does not keep the order in which screenshots were taken, but their names count up.
   for (const file of files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) body.append("picture", file);
-  return swap(address, body);
+  await swap(address, body);
+  (entry.querySelector("[data-announce]") ?? slotAt(marked))?.scrollIntoView({ block: "center" });
 }
 
 function draw() {
