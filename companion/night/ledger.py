@@ -123,5 +123,6 @@ def latest_names(ledger: Sequence[Entry]) -> list[dict[str, str]]:
     for entry in reversed(ledger):
         names.append(latest)
         if entry.kind == Rename.do and isinstance(action := entry.actions[-1], Rename):
-            latest = {action.player if name == action.name else name: now for name, now in latest.items()}
+            # Somebody who joins later may take the name that is given up here.
+            latest = latest | {action.player: latest[action.name]}
     return names[::-1]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from companion.night import adjustments, corrections, counting, exchange
@@ -120,7 +120,9 @@ def facts(ledger, but):
 
 
 @pytest.mark.parametrize("scoring", SCORINGS)
-@settings(max_examples=25, derandomize=True, database=None, deadline=None)
+@settings(
+    max_examples=25, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 @given(chance=st.randoms(use_true_random=True))
 def test_no_correction_is_refused_and_the_books_always_balance(scoring, chance):
     rules = poker.Rules(ante=chance.randint(0, 2), bet=chance.randint(1, 3), joining=True, leaving=True)

@@ -167,6 +167,13 @@ def test_the_csv_has_a_row_for_each_player_after_each_entry(host):
     assert {row["pyramid"] for row in rows if row["player"] == "Zoë"} == {"", "As / Kd Kc / 2c 3c 4c"}
 
 
+def test_a_newcomer_may_take_the_name_that_somebody_gave_up(host):
+    host.tap("void")
+    host.do("join", name="Cy", chips="10")
+    rows = list(csv.DictReader(io.StringIO(exported(host, "csv").decode("utf-8-sig"))))
+    assert (rows[2]["player"], rows[-1]["player"]) == ("Cyd", "Cy")
+
+
 def test_the_csv_comes_with_decimal_commas_too(host):
     assert (
         "1;hand;1;Zoë;5,00;15,00;;;30,00;20,00;10,00;€;0,00" in exported(host, "csv?decimal=comma").decode()
