@@ -1,55 +1,84 @@
-"""How a followed game stands, and what to advise."""
+"""How a followed game stands, and what to advise: all that the photo page and the live page show of it."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from pyramid_core import Card
 from pyramid_core.patience import Hint, Position
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.follower import Follower
+from pyramid_core.patience.follow import Event, Follower, Question
 from pyramid_core.patience.move import Place
+
+
+def buried(pile: str, depth: int) -> str:
+    """A page's name for a card that shows in a column, with `depth` others lying on it."""
+    return f"{pile}-{depth}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outlook:
     position: Position
-    question: Event | None
-    can_be_excused: bool
-    """The foul in question could have been fair play from the hand."""
-    is_dealing: bool
+    """Only what is certain."""
     doubts: dict[Place, list[Card]]
-    """Each card whose rank is not certain, with what it could be."""
-    unread: tuple[Place, ...]
-    stock: tuple[int, int] | None
-    """The fewest and the most cards that it can hold; None if it was never counted."""
-    hint: Hint | None = None
-    why_no_hint: str | None = None
+    """Each face-up card that is not certain, with what it could be."""
+    stock_range: tuple[int, int]
+    question: Question | None
+    hint: Hint | None
+    why_no_hint: str | None
+    story: tuple[Event, ...]
+    is_dealing: bool
+    can_undo: bool
 
     @staticmethod
     def of(follower: Follower) -> "Outlook | None":
         if (position := follower.position) is None:
             return None
-        question, doubts = follower.question, follower.doubts
+        hint = follower.hint()
         return Outlook(
             position=position,
-            question=question.event if question and question.blocks and question.kind != "card" else None,
-            can_be_excused=question is not None and question.kind == "hand",
+            doubts={
+                buried(*at) if isinstance(at, tuple) else at: cards for at, cards in follower.doubts.items()
+            },
+            stock_range=follower.stock_range,
+            question=follower.question,
+            hint=hint if hint and hint.move else None,
+            why_no_hint=hint.reason if hint and not hint.move else follower.why_no_hint(),
+            story=tuple(follower.story),
             is_dealing=follower.is_dealing,
-            doubts={place: cards for place, cards in doubts.items() if not isinstance(place, tuple)},
-            unread=tuple(at for at, cards in doubts.items() if not cards and not isinstance(at, tuple)),
-            stock=follower.stock_range,
-            hint=follower.hint(),
-            why_no_hint=follower.why_no_hint(),
+            can_undo=follower.can_undo,
         )
+
+    @property
+    def is_held_up(self) -> bool:
+        """A question has to be answered before the game can go on."""
+        return self.question is not None and self.question.blocks
+
+    @property
+    def is_over(self) -> bool:
+        return self.position.is_over and not self.is_held_up
 
     @property
     def stock_may_be_empty(self) -> bool:
         """Kings may have been thrown away unseen, so only the player can tell."""
-        return self.stock is None or self.stock[0] == 0 < self.stock[1]
+        return self.stock_range[0] == 0 < self.stock_range[1]
+
+    @property
+    def asks_drawn_card(self) -> bool:
+        """Whether a draw shows one card, and it is not known which. Several are asked for afterwards."""
+        position, rules = self.position, self.position.rules
+        turned = position.stock[: rules.draw]
+        is_known = bool(turned and turned[-1]) and (position.stock_counted or len(turned) == rules.draw)
+        return rules.wastes == 1 and not is_known
+
+    @property
+    def may_pair_with_unseen(self) -> bool:
+        """Whether the waste's top card may go with the one beneath it, which only the player can see."""
+        position = self.position
+        has_another = len(position.waste) > 1 or not position.waste_counted
+        is_open = position.may_pair_in_waste and position.waste_top is not None
+        return is_open and has_another and position.card_at("under") is None
 
     @property
     def unseen(self) -> dict[Card, int]:
         """How many of each rank have not been seen, from the ace up."""
         counts = Counter(card.rank for card in self.position.unseen())
-        counts.update(card.rank for place in self.unread if (card := self.position.card_at(place)))
         return {Card(rank): counts[rank] for rank in range(1, 14)}

@@ -1,48 +1,113 @@
-"""Keeps the followed game in the store."""
+"""Keeps the live table's game in the store, and takes it up again after a restart."""
 
-from companion.store.database import StoreError
+from contextlib import suppress
+
+from companion.store.database import Database, StoreError
+from companion.store.live_table import Following, following, save_following
 from companion.store.patience_games import PatienceGames
-from companion.store.saved_game import SavedGame
+from companion.store.patience_series import DealInPlayError
+from companion.store.saved_game import ChosenRules, DamagedGameError, SavedGame
 from pyramid_core import InputError
-from pyramid_core.patience.follow.follower import Follower
+from pyramid_core.patience.follow import Follower
 
 
 class Saver:
-    """A game is saved from its first move. A store that fails is reported, and play goes on in memory."""
+    """A game gets its own row with its first move. If the store fails, play goes on in memory."""
 
-    def __init__(self, games: PatienceGames, follower: Follower, saved: SavedGame | None) -> None:
-        self.saved = saved
+    def __init__(
+        self, database: Database, follower: Follower, preset: str, saved: SavedGame | None = None
+    ) -> None:
+        self.follower, self.preset, self.saved = follower, preset, saved
         self.trouble: str | None = None
-        self._games, self._follower, self._deal = games, follower, follower.deals
+        self.left_behind: SavedGame | None = None
+        """The unfinished game that the present deal took the place of."""
+        self.series_question: str | None = None
+        """Why this game has no row yet: it would end a deal of the series."""
+        self._database, self._games = database, PatienceGames(database)
+        self._deals = follower.deals
+        self._following: Following | None = None
 
-    def is_out_of_date(self, saved: SavedGame) -> bool:
-        """Whether the game has been played on, ended or deleted from another page."""
+    @staticmethod
+    def of_game(database: Database, saved: SavedGame) -> "Saver":
+        return Saver(database, saved.follow(), saved.preset, saved)
+
+    @staticmethod
+    def resume(database: Database) -> "Saver":
+        """Whatever was last being followed, as the store has it now."""
+        (rules, preset), game_id, text = following(database)
+        saved = PatienceGames(database).get(game_id) if game_id else None
         try:
-            now = self._games.get(saved.id)
+            if saved and not saved.ended:
+                return Saver.of_game(database, saved)
+            saver = Saver(database, Follower.loads(text) if text else Follower(rules), preset)
+        except (DamagedGameError, InputError) as error:
+            saver = Saver(database, Follower(rules), preset)
+            saver.trouble = f"The game that was being followed could not be taken up. {error}"
+        if saver.follower.has_moves:  # It has no row yet, so a question about the series was open.
+            saver.keep()
+        return saver
+
+    def is_out_of_date(self) -> bool:
+        """Whether the game has been played on, ended or deleted from another page."""
+        if self.saved is None:
+            return False
+        try:
+            now = self._games.get(self.saved.id)
         except StoreError:
             return False  # the next save will tell of it
-        return now is None or now.revision != saved.revision
+        return now is None or now.revision != self.saved.revision
 
-    def keep(self) -> None:
+    def take_over_from(self, last: SavedGame | None) -> None:
+        """The last game is neither ended nor taken up again, unless the player says so."""
+        if last and not last.is_finished and not (self.saved and self.saved.id == last.id):
+            self.left_behind = last
+            with suppress(StoreError):  # the next save will tell of it
+                self._games.set_aside(last)
+
+    def keep(self, *, may_end_deal: bool = False, in_series: bool = True) -> None:
+        if self._deals != self.follower.deals:
+            last, self.saved, self._deals = self.saved, None, self.follower.deals
+            self.take_over_from(last)
+        text = self.follower.dumps()
         try:
-            if self._deal != self._follower.deals:
-                self._leave_the_last_game()
-            self._save(self._follower)
-            self.trouble = None
+            with self._database.write():
+                if self.is_out_of_date():
+                    return
+                saved = self._save_game(text, may_end_deal, in_series)
+                chosen = ChosenRules.of(self.follower.rules, self.preset)
+                now = Following(chosen, saved.id) if saved else Following(chosen, None, text)
+                if now != self._following:
+                    save_following(self._database, now)
         except (StoreError, InputError) as error:
             self.trouble = f"This game is not being saved. {error}"
+        else:
+            self.saved, self._following, self.trouble = saved, now, None
 
-    def _leave_the_last_game(self) -> None:
-        last, self.saved, self._deal = self.saved, None, self._follower.deals
-        if last and not last.is_finished:
-            self._games.finish(last.id)
+    def end_left_behind(self) -> None:
+        if self.left_behind:
+            self._games.finish(self.left_behind.id)
+            self.left_behind = None
+            self.keep()
 
-    def _save(self, follower: Follower) -> None:
-        game, saved = follower.game(), self.saved
-        if game is None or not (saved or follower.has_moves):
-            return
-        if saved is None:
-            self.saved = self._games.get(self._games.create(game, source="camera", may_end_deal=True))
-        elif (saved.start, saved.moves) != (game.start.one_line(), list(map(str, game.moves))):
-            self._games.save(saved.id, game)
-            self.saved = self._games.get(saved.id)
+    def _save_game(self, text: str, may_end_deal: bool, in_series: bool) -> SavedGame | None:
+        self.series_question = None
+        if self.saved:
+            if (text, self.preset) == (self.saved.follower, self.saved.preset):
+                return self.saved
+            self._games.save(self.saved.id, self.follower, preset=self.preset)
+            return self._games.get(self.saved.id)
+        if not self.follower.has_moves:
+            return None
+        try:
+            game_id = self._games.create(
+                self.follower,
+                source="camera",
+                preset=self.preset,
+                in_series=in_series,
+                may_end_deal=may_end_deal,
+            )
+        except DealInPlayError as question:
+            self.series_question = str(question)
+            return None
+        self.left_behind = None if may_end_deal else self.left_behind
+        return self._games.get(game_id)

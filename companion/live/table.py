@@ -3,96 +3,85 @@
 import secrets
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
 
 from companion.live.latest import Latest
 from companion.live.outlook import Outlook
+from companion.live.photos import Shot, read_shot
 from companion.live.saving import Saver
-from companion.store.patience_games import PatienceGames
-from companion.store.saved_game import SavedGame
-from pyramid_core.patience import Rules
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.follower import Follower
-from pyramid_core.patience.move import Place
+from companion.live.state import MovedOnError, Source, SourceKind, State
+from companion.store.database import Database
+from companion.store.saved_game import ChosenRules, SavedGame
+from pyramid_core.patience.follow import Event, Follower
 from vision.patience.live.tracker import Tracker
-from vision.patience.photos import read_photo
 from vision.pictures import Pixels
-from vision.video.outlines import Outline
 from vision.video.sources import Camera
 from vision.video.stillness import shrunk
 
-MOST_EVENTS_SHOWN = 40
 SILENCE_SECONDS = 4  # before a browser's camera is said to have stopped
 UNWATCHED_SECONDS = 30  # with no page open, before the computer's camera is switched off
 NO_FRAMES = "The camera has stopped sending. The game is kept: wake its screen, or start it again."
 
 
-@dataclass(frozen=True)
-class Source:
-    kind: Literal["browser", "computer", "photo"]
-    trouble: str | None = None
-    token: str = field(default_factory=secrets.token_hex)
-
-
-@dataclass(frozen=True, kw_only=True)
-class State:
-    """All that a page shows, but for the picture."""
-
-    rules: Rules
-    source: Source | None = None
-    outlook: Outlook | None = None
-    game_id: int | None = None
-    events: tuple[Event, ...] = ()
-    """The latest first."""
-    size: tuple[int, int] | None = None
-    outlines: dict[Place, Outline] = field(default_factory=dict)
-    advice: tuple[str, ...] = ()
-    saving_trouble: str | None = None
-
-
 class LiveTable:
-    def __init__(self, games: PatienceGames) -> None:
-        self._games = games
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._lock = threading.Lock()
         self._source: Source | None = None
         self._heard_at = self._watched_at = time.monotonic()
         self._looked: Pixels | None = None
-        self._take_up(Rules(), next(iter(games.unfinished(source="camera")), None))
+        self._shot: Shot | None = None
+        self._revision = secrets.randbits(40)  # so that no page from before a restart is taken for current
+        self._take_up(Saver.resume(database))
         self.picture: Latest[Pixels | None] = Latest(None)
         self.state = Latest(self._state())
 
+    @property
+    def pace(self) -> float:
+        """How many seconds apart frames are wanted."""
+        return self._tracker.pace
+
     # What the player asks for
 
-    def start(self, rules: Rules, saved: SavedGame | None = None) -> None:
-        """Follows a saved game, or else whatever is dealt under these rules."""
+    def start(self, choice: ChosenRules, saved: SavedGame | None = None) -> None:
+        """Follows a saved game, or else whatever is dealt under these rules. The last game stays saved."""
         with self._changing():
-            self._take_up(rules, saved)
+            self._turn_to(Saver.of_game(self._database, saved) if saved else self._new_saver(choice))
 
-    def answer(self, answer: Callable[[Follower], list[Event]]) -> None:
-        with self._changing():
-            self._tell(self._tracker.release() + answer(self._tracker.follower))
+    def tell(self, revision: int | None, action: Callable[[Follower], object]) -> None:
+        """Passes the player's word on to the follower, if the game is still as their page showed it."""
+        with self._answering(revision) as saver:
+            rules = saver.follower.rules
+            self._tracker.release()
+            action(saver.follower)
+            if saver.follower.rules != rules:  # a change of rules was undone
+                self._tracker = Tracker(saver.follower)
+            saver.keep()
+
+    def settle(self, revision: int | None, answer: Callable[[Saver], None]) -> None:
+        """Passes on the answer to a question about saving."""
+        with self._answering(revision) as saver:
+            answer(saver)
 
     def keep_watching(self) -> None:
         """Every open page calls this every few seconds."""
         self._watched_at, source = time.monotonic(), self._source
-        if source and source.kind == "browser" and self._watched_at - self._heard_at > SILENCE_SECONDS:
+        if source and source.is_in_a_browser and self._watched_at - self._heard_at > SILENCE_SECONDS:
             self._report(source.token, NO_FRAMES)
         if self._lock.acquire(blocking=False):
             try:
-                self._catch_up()
+                self._take_up_changes()
             finally:
                 self._lock.release()
 
     # Cameras
 
-    def use_browser(self) -> str:
+    def use_browser(self, kind: SourceKind = "browser") -> str:
         """Returns the token that the browser's frames must carry."""
         with self._changing():
-            self._switch_to(source := Source("browser"))
+            self._switch_to(source := Source(kind))
         return source.token
 
     def stop_camera(self) -> None:
@@ -111,26 +100,38 @@ class LiveTable:
             target=self._watch, args=(source.token, open_camera), name="live", daemon=True
         ).start()
 
-    def take_photo(self, picture: Pixels) -> None:
+    def take_photo(self, picture: Pixels, afresh: ChosenRules | None, *, insist: bool) -> tuple[str, ...]:
+        """Returns the reader's advice. A photo that is refused changes nothing, and none stops a camera."""
+        shown = self.state.value
+        rules = afresh.rules if afresh else shown.rules
+        shot = read_shot(picture, rules, under_way=not afresh and bool(shown.outlook))
         with self._changing():
-            self._switch_to(Source("photo"))
-            follower = self._tracker.follower
-            photo = read_photo(picture, follower.rules, under_way=follower.position is not None)
-            self._tell(follower.see(photo.view))
-            self.picture.put(picture)
+            saver = self._new_saver(afresh) if afresh else self._saver
+            if saver.follower.rules != rules:
+                raise MovedOnError
+            shot.show_to(saver.follower, insist=insist)
+            if afresh:
+                self._turn_to(saver)
+            if not (self._source and self._source.is_working_camera):
+                self._switch_to(Source("photo"))
+                self._shot = shot
+                self.picture.put(picture)
+            self._revision += 1
+            saver.keep()
+        return shot.advice
 
     def notice(self, token: str, small: Pixels) -> tuple[float, bool]:
         """Takes a frame's small copy. Returns the seconds until the next, and whether to send it whole."""
         self._heard_at = time.monotonic()
         self._report(token, None)
         if not self._lock.acquire(blocking=False):  # the frame would be stale by the time its turn came
-            return self._tracker.pace, False
+            return self.pace, False
         try:
             tracker = self._tracker
             if not self.is_camera(token):
                 return tracker.pace, False
             if events := tracker.notice(shrunk(small), self._heard_at):
-                self._tell(events)
+                self._keep(events)
                 self.state.put(self._state())
             shown = small if tracker.is_moving or self._looked is None else self._looked
             if shown is not self.picture.value and not tracker.wants_look:
@@ -145,14 +146,14 @@ class LiveTable:
                 return
             self._looked = frame
             self.picture.put(frame)
-            self._tell(self._tracker.look(frame))
+            self._keep(self._tracker.look(frame))
             self._heard_at = time.monotonic()
 
     def _watch(self, token: str, open_camera: Callable[[], Camera]) -> None:
         try:
             with closing(open_camera()) as camera:
                 while self.is_camera(token) and time.monotonic() - self._watched_at < UNWATCHED_SECONDS:
-                    due = time.monotonic() + self._tracker.pace
+                    due = time.monotonic() + self.pace
                     if (frame := camera.next_frame()) is None:
                         self._report(token, camera.trouble)
                     elif self.notice(token, shrunk(frame.image))[1]:
@@ -174,44 +175,61 @@ class LiveTable:
     @contextmanager
     def _changing(self) -> Iterator[None]:
         with self._lock:
-            self._catch_up()
+            self._take_up_changes()
             try:
                 yield
             finally:
                 self.state.put(self._state())
 
-    def _catch_up(self) -> None:
-        if (saved := self._saver.saved) and self._saver.is_out_of_date(saved):
-            now = self._games.get(saved.id)
-            self._take_up(saved.rules, None if now is None or now.ended else now)
+    @contextmanager
+    def _answering(self, revision: int | None) -> Iterator[Saver]:
+        with self._changing():
+            if revision != self._revision:
+                raise MovedOnError
+            yield self._saver
+            self._revision += 1
+
+    def _take_up_changes(self) -> None:
+        if self._saver.is_out_of_date():
+            self._take_up(Saver.resume(self._database))
             self.state.put(self._state())
 
-    def _take_up(self, rules: Rules, saved: SavedGame | None) -> None:
-        self._tracker = Tracker(Follower.from_game(saved.replay()) if saved else Follower(rules))
-        self._saver = Saver(self._games, self._tracker.follower, saved)
-        self._events: deque[Event] = deque(maxlen=MOST_EVENTS_SHOWN)
+    def _new_saver(self, choice: ChosenRules) -> Saver:
+        return Saver(self._database, Follower(choice.rules), choice.preset)
+
+    def _turn_to(self, saver: Saver) -> None:
+        saver.take_over_from(self._saver.saved)
+        self._take_up(saver)
+        saver.keep()
+
+    def _take_up(self, saver: Saver) -> None:
+        self._saver: Saver = saver
+        self._tracker: Tracker = Tracker(saver.follower)
+        self._shot = None
+        self._revision += 1
 
     def _switch_to(self, source: Source | None) -> None:
-        self._source, self._looked, self._heard_at = source, None, time.monotonic()
+        self._source, self._looked, self._shot, self._heard_at = source, None, None, time.monotonic()
         self._tracker.start_afresh()
         self.picture.put(None)
 
-    def _tell(self, events: Sequence[Event]) -> None:
-        if any(event.kind in ("deal", "join") for event in events):
-            self._events.clear()
-        self._events.extendleft(events)
+    def _keep(self, events: Sequence[Event]) -> None:
+        self._revision += bool(events)
         self._saver.keep()
 
     def _state(self) -> State:
-        tracker, saver = self._tracker, self._saver
+        saver, seen = self._saver, self._shot or self._tracker
         return State(
-            rules=tracker.follower.rules,
+            rules=saver.follower.rules,
+            preset=saver.preset,
+            revision=self._revision,
             source=self._source,
-            outlook=Outlook.of(tracker.follower),
+            outlook=Outlook.of(saver.follower),
             game_id=saver.saved.id if saver.saved else None,
-            events=tuple(self._events),
-            size=tracker.size,
-            outlines=tracker.observer.outlines,
-            advice=tracker.observer.advice,
+            size=seen.size,
+            outlines=dict(seen.outlines),
+            advice=seen.advice,
             saving_trouble=saver.trouble,
+            series_question=saver.series_question,
+            left_behind=saver.left_behind,
         )

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from companion.store.database import Database
 from companion.store.saved_game import COLUMNS, ChosenRules, SavedGame, Source, read_row, replayed
 from pyramid_core import InputError
 from pyramid_core.patience import Game, Rules
+from pyramid_core.patience.follow import Follower
 
 FINISHED = "(is_over OR ended)"
 _NEWEST_FIRST = "ORDER BY played_at DESC, id DESC"
@@ -34,7 +36,7 @@ class PatienceGames:
 
     def create(
         self,
-        game: Game,
+        game: Game | Follower,
         *,
         source: Source,
         preset: str | None = None,
@@ -59,13 +61,23 @@ class PatienceGames:
             series = patience_series.next_deal(sql, rules, may_end_deal)
             return _insert(sql, {**columns, "source": "score", "series": series})
 
-    def save(self, game_id: int, game: Game) -> None:
-        """Replaces the moves, and the starting position too, since a misread card may have been mended."""
-        self._update(game_id, _columns(game))
+    def save(self, game_id: int, game: Game | Follower, *, preset: str | None = None) -> None:
+        """Replaces all that is known of a game."""
+        self._update(game_id, _columns(game) | ({"preset": preset} if preset else {}))
 
-    def restore(self, saved: SavedGame, game: Game) -> None:
+    def restore(self, saved: SavedGame, game: Game | Follower) -> None:
         """Writes a damaged game's row afresh."""
         self._update(saved.id, {**_columns(game), "source": saved.source, "preset": saved.preset})
+
+    def set_aside(self, saved: SavedGame) -> None:
+        """The table has gone over to other cards, so a look that this game could not explain was of those."""
+        follower = saved.follow()
+        question = follower.question
+        if question and question.kind in ("other-deal", "lost", "cleared") and follower.can_undo:
+            follower.undo()
+            with self._database.write():
+                if (now := self.get(saved.id)) and now.revision == saved.revision:
+                    self.save(saved.id, follower)
 
     def finish(self, game_id: int) -> None:
         """Ends a game where it stands. One that the rules have ended needs no telling."""
@@ -154,22 +166,37 @@ def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-def _columns(game: Game) -> dict[str, object]:
-    start, moves = game.start.one_line(), [str(move) for move in game.moves]
+def _columns(game: Game | Follower) -> dict[str, object]:
+    """Raises InputError for a game that would not open again."""
     try:
-        replayed(start, game.rules, moves)
+        texts = _game_texts(game) if isinstance(game, Game) else _follower_texts(game)
     except InputError as error:
         raise InputError(f"That was not saved, since the game would then not add up: {error}") from error
+    position, question = game.position, None if isinstance(game, Game) else game.question
+    assert position, "a follower has a position once it has a game"
+    is_settled = not (question and question.blocks)
     return {
+        **texts,
         "rules": str(game.rules),
-        "start": start,
-        "moves": json.dumps(moves),
-        "follower": None,
         "played_at": _now(),
-        "score": game.score,
-        "won": game.is_won,
-        "is_over": game.is_over,
+        "score": position.score,
+        "won": position.is_won and is_settled,
+        "is_over": position.is_over and is_settled,
     }
+
+
+def _game_texts(game: Game) -> dict[str, str | None]:
+    start, moves = game.start.one_line(), [str(move) for move in game.moves]
+    replayed(start, game.rules, moves)
+    return {"start": start, "moves": json.dumps(moves), "follower": None}
+
+
+def _follower_texts(follower: Follower) -> dict[str, str | None]:
+    Follower.loads(text := follower.dumps())
+    with suppress(InputError):  # The follower is the record. Its plain moves are only for the review.
+        if game := follower.game():
+            return _game_texts(game) | {"follower": text}
+    return {"start": None, "moves": "[]", "follower": text}
 
 
 def _insert(sql: sqlite3.Connection, columns: dict[str, object]) -> int:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from pyramid_core import InputError
 from pyramid_core.patience import PRESETS, Game, Position, Rules, numbered_deal
+from pyramid_core.patience.follow import Follower
 
 Source = Literal["table", "camera", "screen", "score"]
 
@@ -73,16 +74,33 @@ class SavedGame:
         return ChosenRules(self.rules, self.preset)
 
     def replay(self) -> Game:
+        """The whole of a game on the screen. With real cards, the moves since the last gap or foul."""
         if self.damage:
             raise DamagedGameError(self.id, self.damage)
-        assert self.start, "a bare score has no game"
+        if self.start is None:
+            raise InputError("Too little of that game was seen for it to be played through again.")
         try:
             return replayed(self.start, self.rules, self.moves)
         except InputError as error:
             raise DamagedGameError(self.id, error) from error
 
-    def rescued(self) -> Game | None:
-        """The moves up to the first that is spoilt, or the last pyramid alone if its piles cannot be so."""
+    def follow(self) -> Follower:
+        """A game with real cards, with its doubts and corrections."""
+        if self.follower is None or self.damage:
+            return Follower.from_game(self.replay())
+        try:
+            follower = Follower.loads(self.follower)
+        except InputError as error:
+            raise DamagedGameError(self.id, error) from error
+        if follower.position is None:
+            raise DamagedGameError(self.id, "it has no cards")
+        return follower
+
+    def rescued(self) -> Game | Follower | None:
+        """The follower, or else the moves up to the first that is spoilt, or else the last pyramid alone."""
+        with suppress(InputError):
+            if self.follower and (follower := Follower.loads(self.follower)).position:
+                return follower
         if (game := self._start()) is None:
             return None
         with suppress(InputError):
@@ -130,7 +148,7 @@ def read_row(row: sqlite3.Row) -> SavedGame:
             fields[name] = None if row[name] is None else read(row[name].decode())
         except (ValueError, OverflowError, RecursionError):
             fields[name], fields["damage"] = blank, f"its {words} cannot be read"
-    if not fields["start"] and fields["source"] != "score":
+    if not (fields["start"] or fields["follower"]) and fields["source"] != "score":
         fields["damage"] = "its cards cannot be read"
     fields["preset"] = ChosenRules.of(fields["rules"], fields["preset"]).preset
     return SavedGame(**fields)

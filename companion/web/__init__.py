@@ -22,7 +22,6 @@ from companion.web import (
 )
 from companion.web.access import Lan, guard
 from companion.web.patience import (
-    catching_up,
     damage,
     games,
     pictures,
@@ -41,7 +40,6 @@ BLUEPRINTS = (
     start.blueprint,
     pictures.blueprint,
     games.blueprint,
-    catching_up.blueprint,
     damage.blueprint,
     reviews.blueprint,
     results.blueprint,

@@ -24,10 +24,11 @@ def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
 
 
-def error_response(message: str, status: int) -> Response:
+def error_response(message: str, status: int, **details: object) -> Response:
+    """`details` are more fields of the JSON, for a page's script."""
     message = sentence(message)
     if wants_json():
-        return make_response(jsonify(error=message), status)
+        return make_response(jsonify(error=message, **details), status)
     title = TITLES.get(status, TITLES[400])
     return make_response(render_template("error.html", title=title, message=message), status)
 

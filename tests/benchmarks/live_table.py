@@ -18,7 +18,6 @@ import numpy as np
 
 from companion.live import table as live
 from companion.store.database import Database
-from companion.store.patience_games import PatienceGames
 from pyramid_core import patience
 from tests.vision.filming import Film
 from tests.vision.staging import jpeg
@@ -33,7 +32,7 @@ class Rig:
     def __init__(self, folder):
         self.now = 0.0
         live.time = self
-        self.table = live.LiveTable(PatienceGames(Database(folder)))
+        self.table = live.LiveTable(Database(folder))
         self.token = self.table.use_browser()
 
     def monotonic(self):
@@ -81,16 +80,16 @@ def main(minutes):
         while rig.now < 60 * minutes:
             for number, (hand, clear, position) in enumerate(scenes):
                 rig.show([hand], 0.5)
-                rig.now += rig.table._tracker.pace  # the hand leaves just after a frame, at the worst moment
+                rig.now += rig.table.pace  # the hand leaves just after a frame, at the worst moment
                 delay, _ = rig.show([clear], 3, until=lambda position=position: rig.hints_at(position))
-                delays += [delay + rig.table._tracker.pace] * (number > 0)
+                delays += [delay + rig.table.pace] * (number > 0)
                 rig.show([clear, cv2.add(clear, noise)], 6)
             memory.append(megabytes())
         seconds, cpu = rig.show([clear, cv2.add(clear, noise)], 60)
     encoded, began = np.frombuffer(jpeg(clear), np.uint8), time.process_time()
     for _ in range(20):
         cv2.imdecode(encoded, cv2.IMREAD_COLOR)
-    decoding = (time.process_time() - began) / 20 / rig.table._tracker.pace
+    decoding = (time.process_time() - began) / 20 / rig.table.pace
 
     median, worst, idle = 1000 * statistics.median(delays), 1000 * max(delays), cpu / seconds + decoding
     print(f"hand gone to hint: {median:.0f} ms (median of {len(delays)} moves), {worst:.0f} ms at worst")

@@ -102,13 +102,37 @@ def test_odd_json_is_refused(client, body):
 
 ODD_TEXT = ["", " ", "0", "1", "-1", "27", "99", "1.5", "9" * 18, "9" * 30, "²", "\0", "<b>", "x" * 20_000]
 FIELDS = {
-    "rules": ["tuts-tomb", "double", "microsoft", "rows=1", "rows=2,for_score", "passes=0", "packs=2"],
+    "rules": [
+        "tuts-tomb",
+        "double",
+        "microsoft",
+        "giza",
+        "thirteen",
+        "rows=1",
+        "rows=2,for_score",
+        "passes=0",
+        "packs=2",
+    ],
     "cards": [samples.PYRAMID, "Rules: rows=1\nKs", "Rules: nonsense"],
     "move": ["draw", "draw K", "redeal", "Jd+2s", "2d+Jc", "K", "waste 4", "stock empty", "6d@9.9+7"],
     "places": ["21 22", "waste", "stock under", "21 21", "98"],
-    "place": ["waste", "stock", "under", "27"],
+    "place": ["waste", "stock", "under", "27", "98", "column3", "attic"],
     "card": ["7h", "K", "empty"],
-    **{name: [] for name in ["passes", "goal", "number", "deals", "score", "deals_begun", "step", "skip"]},
+    **{
+        name: []
+        for name in [
+            "passes",
+            "goal",
+            "draw",
+            "reserve",
+            "number",
+            "deals",
+            "score",
+            "deals_begun",
+            "step",
+            "skip",
+        ]
+    },
 }
 
 

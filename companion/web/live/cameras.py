@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flask import Blueprint, Response, abort, request
 
 from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
-from companion.web.patience.forms import whole_number
+from companion.web.patience.forms import chosen, whole_number
 from companion.web.uploads import READERS, uploaded_picture
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def use_own() -> dict[str, str]:
 
 @blueprint.post("/camera/browser")
 def use_browser() -> dict[str, str]:
-    return {"token": current_table().use_browser()}
+    return {"token": current_table().use_browser("window" if "window" in request.args else "browser")}
 
 
 @blueprint.post("/camera/stop")
@@ -66,12 +66,15 @@ def whole_frame(token: str) -> dict[str, str]:
 
 
 @blueprint.post("/photo")
-def photo() -> dict[str, str]:
+def photo() -> dict[str, object]:
+    """With `rules`, which are those that were offered as fitting it, the photo begins another game."""
     from vision.pictures import load_picture
 
+    afresh = chosen() if "rules" in request.form else None
     with READERS:
-        current_table().take_photo(load_picture(uploaded_picture()))
-    return {}
+        picture = load_picture(uploaded_picture())
+        advice = current_table().take_photo(picture, afresh, insist="insist" in request.form)
+    return {"advice": advice}
 
 
 @blueprint.get("/picture")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from flask import current_app
 
-from companion.store.patience_games import PatienceGames
 from companion.web.storage import current_database
 
 if TYPE_CHECKING:
@@ -25,6 +24,6 @@ def current_table() -> LiveTable:
 
     with _making:
         if "live" not in current_app.extensions:
-            current_app.extensions["live"] = LiveTable(PatienceGames(current_database()))
+            current_app.extensions["live"] = LiveTable(current_database())
     table: LiveTable = current_app.extensions["live"]
     return table

@@ -1,28 +1,29 @@
 """The live page, the news that keeps it current, and the player's answers."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
-from typing import TYPE_CHECKING
-
-from flask import Blueprint, Response, get_template_attribute, redirect, render_template, request, url_for
+from flask import Blueprint, Response, get_template_attribute, redirect, render_template, url_for
 from werkzeug import Response as AnyResponse
 
+from companion.live.saving import Saver
+from companion.live.state import MovedOnError, State
+from companion.store.saved_game import ChosenRules, SavedGame
 from companion.web.access import Role, current_lan
+from companion.web.errors import error_response
 from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
-from companion.web.patience.board import Board, places_of
-from companion.web.patience.forms import chosen_rules, read_place, whole_number
-from companion.web.patience.saved import played_game
+from companion.web.patience.actions import ACTIONS, ANY_ACTION
+from companion.web.patience.board import Board
+from companion.web.patience.forms import chosen, whole_number
+from companion.web.patience.saved import MOVED_ON, played_game
 from pyramid_core import InputError
-from pyramid_core.cards import parse_card
-from pyramid_core.patience.follow.follower import Follower
-
-if TYPE_CHECKING:
-    from companion.live.table import State
-    from companion.store.saved_game import SavedGame
 
 blueprint = Blueprint("live", __name__, url_prefix=ADDRESS)
 
-ANSWERS = {"carry-on": Follower.carry_on, "from-hand": Follower.excuse, "empty": lambda f: f.count_stock(0)}
+ABOUT_SAVING: dict[str, Callable[[Saver], None]] = {
+    "end-deal": lambda saver: saver.keep(may_end_deal=True),
+    "outside-series": lambda saver: saver.keep(in_series=False),
+    "end-last": Saver.end_left_behind,
+}
 
 
 @blueprint.get("")
@@ -31,13 +32,15 @@ def page() -> str:
     table, lan = current_table(), current_lan()
     table.keep_watching()
     state, saved = table.state.value, _named_game()
-    rules = saved.rules if saved else chosen_rules(state.rules)
+    rules, preset = saved.chosen if saved else chosen(ChosenRules(state.rules, state.preset))
+    is_other_game = saved is not None and saved.id != state.game_id
     return render_template(
         "live/page.html",
         rules=rules,
+        preset=preset,
         offered_game=saved,
-        has_offer=rules != state.rules or (saved is not None and saved.id != state.game_id),
-        is_under_way=state.game_id is not None and not (state.outlook and state.outlook.position.is_over),
+        has_offer=is_other_game or (rules, preset) != (state.rules, state.preset),
+        is_under_way=state.outlook is not None and not state.outlook.is_over,
         phone_link=lan and lan.link(Role.HOST, ADDRESS),
         parts=_parts(state),
     )
@@ -57,21 +60,25 @@ def news() -> Response | dict[str, object]:
 
 @blueprint.post("/start")
 def start() -> AnyResponse:
-    current_table().start(chosen_rules(), _named_game())
+    current_table().start(chosen(), _named_game())
     return redirect(url_for(".page"), 303)
 
 
-@blueprint.post(f"/answer/<any({', '.join(map(repr, ANSWERS))}):answer>")
-def answer(answer: str) -> dict[str, str]:
-    current_table().answer(ANSWERS[answer])
+@blueprint.post(f"/{ANY_ACTION}")
+def act(action: str) -> dict[str, str]:
+    current_table().tell(whole_number("revision", "The revision"), ACTIONS[action])
     return {}
 
 
-@blueprint.post("/correct")
-def correct() -> dict[str, str]:
-    place, card = read_place(request.form.get("place", "")), parse_card(request.form.get("card", ""))
-    current_table().answer(lambda follower: follower.correct(place, card))
+@blueprint.post(f"/<any({', '.join(map(repr, ABOUT_SAVING))}):answer>")
+def settle(answer: str) -> dict[str, str]:
+    current_table().settle(whole_number("revision", "The revision"), ABOUT_SAVING[answer])
     return {}
+
+
+@blueprint.app_errorhandler(MovedOnError)
+def refuse_stale(_: MovedOnError) -> Response:
+    return error_response(MOVED_ON, 409)
 
 
 def _named_game() -> SavedGame | None:
@@ -80,20 +87,22 @@ def _named_game() -> SavedGame | None:
     saved = played_game(game_id)
     if saved.source == "screen" or saved.ended:
         raise InputError("Only a game with real cards that has not been ended can be followed.")
+    saved.follow()  # A damaged game opens the page that mends it.
     return saved
 
 
 def _parts(state: State) -> dict[str, str]:
     """The HTML of each part of the page that changes, by its id."""
-    from vision.patience.live.aiming import guide
+    from vision.patience.arrangement import guide
 
-    outlook = state.outlook
-    move = outlook.hint.move if outlook and outlook.hint else None
-    board = outlook and Board(outlook.position, doubts=outlook.doubts)
-    is_aiming = state.size and not state.outlines
+    board = state.outlook and Board.followed(state.outlook)
+    is_aiming = not state.outlines and state.source and state.source.kind in ("browser", "computer")
     arguments = {
-        "marks": (places_of(move), guide(state.size, state.rules.rows) if state.size and is_aiming else []),
-        "now": (),
+        "revision": (),
+        "marks": (board, guide(state.size, state.rules) if state.size and is_aiming else {}),
+        "now": (board,),
+        "taking_back": (),
+        "asides": (),
         "standing": (),
         "reading": (board,),
         "story": (),

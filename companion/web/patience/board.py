@@ -1,17 +1,18 @@
 """A position as the `board` macro draws it. Only what the player can see goes in."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
+from companion.live.outlook import Outlook, buried
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience import Move, Position
+from pyramid_core.patience import Hint, Move, Position
 from pyramid_core.patience.layout import lying_on, row_of, row_start, split_rows
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import PileRule
 
 Doubts: TypeAlias = Mapping[Place, Sequence[Card]]
-"""For each doubtful place, the cards that it may hold, likeliest first. None at all if it is unread."""
+"""For each doubtful place, the cards that it may hold, likeliest first. Empty if it is unread."""
 
 MOST_FANNED = 3
 
@@ -48,6 +49,19 @@ class Board:
     def of(position: Position, move: Move | None = None) -> "Board":
         """The board with `move` picked out."""
         return Board(position, places_of(move))
+
+    @staticmethod
+    def advising(position: Position, hint: Hint | None) -> "Board":
+        """With the hint picked out and, if that is to turn the stock, the cards that should be left."""
+        if hint is None or hint.move is None or hint.move.places:
+            return Board.of(position, hint.move if hint else None)
+        to_leave = {place: None for option in hint.ranked for place in option.move.places}
+        return Board(position, places_of(hint.move), to_leave=tuple(to_leave))
+
+    @staticmethod
+    def followed(outlook: Outlook, *, advising: bool = True) -> "Board":
+        board = Board.advising(outlook.position, outlook.hint if advising else None)
+        return replace(board, doubts=outlook.doubts, stock_range=outlook.stock_range)
 
     @property
     def pyramid(self) -> list[tuple[Spot, ...]]:
@@ -92,7 +106,11 @@ class Board:
             return [Spot(rule.name, name, None, state, (), pile.is_empty, not pile.is_empty)]
         top = self._face(rule.name, name, pile.top)
         if rule.shows == "all":
-            return [*(Spot(None, rule.label, card) for card in pile.cards[:-1]), top]
+            covered = [
+                self._face(buried(rule.name, depth), f"{rule.label}, under {depth}", card, is_exposed=False)
+                for depth, card in enumerate(pile.cards[-2::-1], 1)
+            ]
+            return [*reversed(covered), top]
         if rule.role != "waste" or rules.wastes > 1 or not (under := self.position.card_at("under")):
             return [top]
         fanned = [card for card in pile.cards[-min(rules.draw, MOST_FANNED) : -2] if card]

@@ -25,7 +25,7 @@ def show(error: DamagedGameError) -> Response:
         series=series_of(saved),
         trouble=str(error),
         rescued=rescued,
-        board=rescued and Board.of(rescued.position),
+        board=Board.of(rescued.position) if rescued and rescued.position else None,
     )
     return make_response(page)
 

@@ -38,11 +38,6 @@ def typed_game(rules: Rules) -> Game:
     return Game(text, None if re.search(r"\brules\s*:", text, re.IGNORECASE) else rules)
 
 
-def is_confirmed() -> bool:
-    """Whether the request is being sent again, after a yes to the question that it was refused with."""
-    return "confirmed" in request.args
-
-
 def whole_number(field: str, what: str, *, most: int | None = None) -> int | None:
     """None if the field was left blank."""
     text = request.values.get(field, "").strip()

@@ -1,78 +1,34 @@
 """A saved game, at a real table or on the screen."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from urllib.parse import urlencode
+
+from flask import Blueprint, redirect, url_for
 from werkzeug import Response
 
-from companion.store.saved_game import SavedGame
-from companion.web.errors import error_response
-from companion.web.patience.board import Board, Doubts, places_of
-from companion.web.patience.forms import read_place
-from companion.web.patience.mending import mended
-from companion.web.patience.readings import current_readings
-from companion.web.patience.saved import (
-    at_revision,
-    changing,
-    played_game,
-    saved_game,
-    saved_games,
-    series_of,
-    to_game,
-)
-from companion.web.patience.wording import with_suit_signs
-from pyramid_core import InputError, patience
-from pyramid_core.cards import parse_card
+from companion.web.confirming import confirm_if_asked
+from companion.web.patience import screen_games, table_games
+from companion.web.patience.actions import ANY_ACTION
+from companion.web.patience.saved import at_revision, played_game, saved_game, saved_games, series_of, to_game
+from pyramid_core import InputError
 
 blueprint = Blueprint("patience_games", __name__, url_prefix="/patience/games/<int:game_id>")
-
-MAX_MOVES = 2000
 
 
 @blueprint.get("")
 def show(game_id: int) -> str:
-    return game_page(played_game(game_id))
+    saved = played_game(game_id)
+    return screen_games.page(saved) if saved.source == "screen" else table_games.page(saved)
 
 
-def game_page(saved: SavedGame, **news: object) -> str:
-    game = saved.replay()
-    wants_hint = saved.source != "screen" or (saved.helped and "hint" in request.args)
-    hint = patience.hint(game) if wants_hint and not saved.is_finished else None
-    reading = current_readings().of_game(saved.id)
-    # The piles have moved on since the picture was taken.
-    doubts: Doubts = (
-        {at: cards for at, cards in reading.doubts.items() if isinstance(at, int)} if reading else {}
-    )
-    return render_template(
-        "patience/game.html",
-        address=url_for("patience_games.show", game_id=saved.id),
-        saved=saved,
-        board=Board(game.position, places_of(hint.move if hint else None), doubts),
-        hint=hint,
-        series=series_of(saved),
-        **news,
-    )
+@blueprint.post(f"/{ANY_ACTION}")
+def act(game_id: int, action: str) -> Response:
+    is_on_screen = played_game(game_id).source == "screen"
+    return screen_games.act(game_id, action) if is_on_screen else table_games.act(game_id, action)
 
 
-@blueprint.post("/play")
-def play(game_id: int) -> Response:
-    """The move is its text, or the places of the cards that were tapped."""
-    with changing(game_id) as (_, game):
-        if len(game.moves) >= MAX_MOVES:
-            raise InputError(f"A saved game holds at most {MAX_MOVES} moves. Undo some, or end it here.")
-        places = [read_place(place) for place in request.form.get("places", "").split()]
-        game.play(game.position.move_at(*places) if places else request.form.get("move", ""))
-        saved_games().save(game_id, game)
-    return to_game(game_id, hint="1" if "hint" in request.args else None)
-
-
-@blueprint.post("/undo")
-def undo(game_id: int) -> Response:
-    with changing(game_id) as (_, game):
-        # A card that was told came into view with the move before it, and goes with that move.
-        while game.undo().kind == "show" and game.moves:
-            pass
-        saved_games().save(game_id, game)
-        saved_games().note_help(game_id)
-    return to_game(game_id)
+@blueprint.post("/rules")
+def change_rules(game_id: int) -> Response:
+    return table_games.change_rules(game_id)
 
 
 @blueprint.post("/hint")
@@ -81,21 +37,18 @@ def ask_for_hint(game_id: int) -> Response:
     return to_game(game_id, hint="1")
 
 
-@blueprint.post("/correct")
-def correct(game_id: int) -> Response:
-    place, card = read_place(request.form.get("place", "")), parse_card(request.form.get("card", ""))
-    with changing(game_id) as (saved, game):
-        if saved.source == "screen":
-            raise InputError("The cards on the screen are as they were dealt.")
-        saved_games().save(game_id, mended(game, place, card))
-    if reading := current_readings().of_game(game_id):
-        reading.confirmed.add(place)
-    return to_game(game_id)
+@blueprint.post("/solve")
+def solve(game_id: int) -> Response:
+    """Not a link, since its address would give the stock away to the page, and asking counts as help."""
+    position = played_game(game_id).replay().position
+    saved_games().note_help(game_id)
+    return redirect(f"/patience/solve/steps?{urlencode({'deal': position.one_line()})}", 303)
 
 
 @blueprint.post("/end")
 def end(game_id: int) -> Response:
-    with at_revision(game_id):
+    with at_revision(game_id) as saved:
+        confirm_if_asked(f"End this game? Its score of {saved.score} will stand.")
         saved_games().finish(game_id)
     return to_game(game_id)
 
@@ -115,14 +68,10 @@ def delete(game_id: int) -> Response:
     series = series_of(saved)
     if series and not series.is_newest:
         raise InputError("That deal is part of an earlier series. Delete the series first.")
+    confirm_if_asked(f"Delete this {'score' if saved.source == 'score' else 'game'} for good?")
     saved_games().delete(game_id)
     if series:
         return redirect(url_for("patience_series.show", series_id=series.id), 303)
     if saved.is_finished:
         return redirect(url_for("patience_results.index"), 303)
     return redirect(url_for("patience.on_screen" if saved.source == "screen" else "patience.index"), 303)
-
-
-@blueprint.errorhandler(patience.IllegalMoveError)
-def refuse(error: patience.IllegalMoveError) -> Response:
-    return error_response(with_suit_signs(str(error)), 400)

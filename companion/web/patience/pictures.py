@@ -1,122 +1,89 @@
-"""From a picture to a hint. Nothing is saved until the first move is made."""
+"""A photo or a screenshot begins a game, or stands for all the moves that were not tapped in."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import partial
 from importlib import resources
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, request, url_for
 from werkzeug import Response
 
-from companion.web.patience.board import Board, places_of
-from companion.web.patience.forms import chosen_rules, is_confirmed, read_place, whole_number
-from companion.web.patience.readings import Reading, current_readings, read_picture
-from companion.web.patience.saved import saved_games, to_game
-from companion.web.storage import current_database
-from companion.web.uploads import uploaded_picture
-from pyramid_core import InputError, patience
-from pyramid_core.cards import parse_card
-from pyramid_core.patience import UNKNOWN, Game, Position, Rules
-from pyramid_core.patience.rules import MAX_PASSES
+from companion.live.photos import OtherRulesError, Shot, read_shot
+from companion.store.saved_game import ChosenRules, SavedGame
+from companion.web.confirming import is_confirmed
+from companion.web.errors import error_response
+from companion.web.patience import table_games
+from companion.web.patience.forms import chosen
+from companion.web.patience.previews import Preview, as_jpeg, current_previews
+from companion.web.patience.saved import changing, played_game, saved_games
+from companion.web.patience.wording import rules_name, rules_text
+from companion.web.uploads import READERS, uploaded_picture
+from pyramid_core import InputError
+from pyramid_core.patience import Rules
+from pyramid_core.patience.follow import Event, Follower
 
-blueprint = Blueprint("patience_pictures", __name__, url_prefix="/patience/pictures")
-
-
-@blueprint.post("")
-def read() -> Response:
-    return first_look(*read_picture(uploaded_picture(), chosen_rules()))
+blueprint = Blueprint("patience_pictures", __name__, url_prefix="/patience")
 
 
-@blueprint.post("/sample")
-def read_sample() -> Response:
-    rules = chosen_rules()
-    sample = resources.files("seeds") / "pictures" / "patience.jpg"
-    reading, preview = read_picture(sample.read_bytes(), rules if rules.rows == Rules().rows else Rules())
-    return first_look(replace(reading, is_sample=True), preview)
+@blueprint.post("/pictures")
+def begin() -> Response:
+    return _begin(uploaded_picture(), chosen(), in_series=True)
 
 
-@blueprint.get("/<token>")
-def show(token: str) -> str:
-    return _page(token, _reading(token))
+@blueprint.post("/pictures/sample")
+def begin_with_sample() -> Response:
+    sample, choice, usual = resources.files("seeds") / "pictures" / "patience.jpg", chosen(), Rules()
+    rules = choice.rules
+    fits = (rules.rows, rules.piles, rules.face_down) == (usual.rows, usual.piles, usual.face_down)
+    return _begin(sample.read_bytes(), choice if fits else ChosenRules.of(usual), in_series=False)
 
 
-@blueprint.post("/<token>/correct")
-def correct(token: str) -> Response:
-    reading, card = _reading(token), request.form.get("card", "")
-    place = read_place(request.form.get("place", ""))
-    if place == "under":
-        raise InputError("A picture shows only the waste’s top card.")
-    reading.table = reading.table.corrected(place, None if card == "empty" else parse_card(card))
-    return redirect(_address(token), 303)
+@blueprint.post("/games/<int:game_id>/picture")
+def catch_up(game_id: int) -> Response:
+    saved = played_game(game_id)
+    if saved.source == "screen":
+        raise InputError("That game is played on the screen, so there is nothing to take a picture of.")
+    shot, preview, jpeg = _read(uploaded_picture(), saved.rules, under_way=True)
+    with changing(game_id) as saved:
+        now, events = table_games.tell(saved, partial(shot.show_to, insist="insist" in request.form))
+    assert now, "a look takes no game away"
+    return _page(now, preview, jpeg, events)
 
 
-@blueprint.post("/<token>/settings")
-def settings(token: str) -> Response:
-    reading, rules = _reading(token), chosen_rules()
-    if rules.rows != reading.rules.rows:
-        raise InputError(f"Those rules deal {rules.rows} rows, and this pyramid has {reading.rules.rows}.")
-    stock_size = whole_number("stock_size", "The stock’s size", most=rules.stock_size)
-    pass_number = whole_number("pass_number", "The pass", most=rules.passes or MAX_PASSES)
-    reading.rules, reading.stock_size, reading.pass_number = rules, stock_size, pass_number
-    return redirect(_address(token), 303)
+@blueprint.app_errorhandler(OtherRulesError)
+def offer_rules(error: OtherRulesError) -> Response:
+    """picture.js shows each offer as a button, which sends the picture again with these fields."""
+    offers = [
+        {"words": f"Play it as {rules_name(rules)}", "fields": {"rules": rules_text(rules)}}
+        for rules in error.rules_that_fit
+    ]
+    if error.can_be_kept:
+        offers.append({"words": "Keep my rules", "fields": {"insist": "yes"}})
+    return error_response(str(error), 400, offers=offers)
 
 
-@blueprint.post("/<token>/play")
-def play(token: str) -> Response:
-    games = saved_games()
-    with current_database().write():  # Of two taps at once, one makes the game.
-        reading = _reading(token)
-        game = Game(reading.position())
-        game.play(request.form.get("move", ""))
-        earlier = games.get(reading.takes_over) if reading.takes_over else None
-        if earlier and not earlier.is_finished and earlier.rules == game.rules:
-            game_id = earlier.id
-            games.save(game_id, game)
-        else:
-            game_id = games.create(
-                game, source="table", in_series=not reading.is_sample, may_end_deal=is_confirmed()
-            )
-    reading.game_id = game_id
-    return to_game(game_id)
-
-
-def first_look(reading: Reading, preview: str, notice: str | None = None) -> Response:
-    """The page itself, not a redirect to it: by the next request the picture is gone."""
-    token = current_readings().keep(reading)
-    page = _page(token, reading, preview, notice)
-    return Response(page, mimetype="text/html", headers={"Content-Location": _address(token)})
-
-
-def _address(token: str) -> str:
-    return url_for("patience_pictures.show", token=token)
-
-
-def _reading(token: str) -> Reading:
-    reading = current_readings().get(token)
-    if reading is None:
-        abort(404, "Pictures are never stored, and that one has been forgotten. Take another.")
-    if reading.game_id:
-        abort(to_game(reading.game_id))
-    return reading
-
-
-def _page(token: str, reading: Reading, preview: str | None = None, notice: str | None = None) -> str:
-    cards = reading.cards
-    pyramid = tuple((cards[at] or UNKNOWN) if at in cards else None for at in range(reading.rules.places))
-    as_read = replace(Position.deal([None] * 52 * reading.rules.packs, reading.rules), pyramid=pyramid)
-    board, hint, trouble = Board(as_read, doubts=reading.doubts), None, None
-    try:
-        position = reading.position()
-    except InputError as error:
-        trouble = str(error)
-    else:
-        hint = patience.hint(position)
-        board = Board(position, places_of(hint.move), reading.doubts)
-    return render_template(
-        "patience/picture.html",
-        address=_address(token),
-        reading=reading,
-        preview=preview,
-        notice=notice,
-        board=board,
-        hint=hint,
-        trouble=trouble,
+def _begin(picture: bytes, choice: ChosenRules, *, in_series: bool) -> Response:
+    shot, preview, jpeg = _read(picture, choice.rules, under_way=False)
+    follower = Follower(choice.rules)
+    shot.show_to(follower, insist="insist" in request.form)
+    game_id = saved_games().create(
+        follower, source="table", preset=choice.preset, in_series=in_series, may_end_deal=is_confirmed()
     )
+    return _page(played_game(game_id), preview, jpeg)
+
+
+def _read(picture: bytes, rules: Rules, *, under_way: bool) -> tuple[Shot, Preview, str]:
+    from vision.pictures import load_picture
+
+    with READERS:
+        pixels = load_picture(picture)
+        shot = read_shot(pixels, rules, under_way=under_way)
+        preview = Preview.of(shot)
+        return shot, preview, as_jpeg(pixels, preview.frame)
+
+
+def _page(saved: SavedGame, preview: Preview, jpeg: str, news: Sequence[Event] | None = None) -> Response:
+    """The page itself, not a redirect to it: by the next request the picture is gone."""
+    current_previews().keep(saved, preview)
+    address = url_for("patience_games.show", game_id=saved.id)
+    page = table_games.page(saved, jpeg=jpeg, news=news)
+    return Response(page, mimetype="text/html", headers={"Content-Location": address})

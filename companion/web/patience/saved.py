@@ -1,9 +1,10 @@
 """Finding the saved game or series that a request is about."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from flask import abort, redirect, url_for
+from flask import abort, current_app, redirect, request, url_for
 from werkzeug import Response
 
 from companion.store.patience_games import PatienceGames
@@ -12,7 +13,8 @@ from companion.store.saved_game import SavedGame
 from companion.web.patience.forms import whole_number
 from companion.web.storage import current_database
 from pyramid_core import InputError
-from pyramid_core.patience import Game
+
+MOVED_ON = "The game had moved on, so that was not done. This is where it stands."
 
 
 def saved_games() -> PatienceGames:
@@ -44,17 +46,27 @@ def at_revision(game_id: int) -> Iterator[SavedGame]:
     with current_database().write():
         saved = played_game(game_id)
         if whole_number("revision", "The revision") != saved.revision:
-            abort(409, "The game had moved on, so that was not done. This is where it stands.")
+            abort(409, MOVED_ON)
         yield saved
 
 
 @contextmanager
-def changing(game_id: int) -> Iterator[tuple[SavedGame, Game]]:
+def changing(game_id: int) -> Iterator[SavedGame]:
     """The same, for a game that is still being played."""
     with at_revision(game_id) as saved:
         if saved.ended:
             raise InputError("That game has been ended.")
-        yield saved, saved.replay()
+        yield saved
+
+
+def begun_once(create: Callable[[], int]) -> int:
+    """The new game's id. A tap that is sent again, since its answer was lost, gets the same game."""
+    key = request.headers.get("Idempotency-Key")
+    begun: deque[tuple[str | None, int]] = current_app.extensions.setdefault("begun", deque(maxlen=20))
+    with current_database().write():
+        if (game_id := dict(begun).get(key) if key else None) is None or not saved_games().get(game_id):
+            begun.append((key, game_id := create()))
+    return game_id
 
 
 def to_game(game_id: int, *, hint: str | None = None) -> Response:

@@ -6,8 +6,8 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
 from companion.store.patience_series import MAX_DEALS, DealInPlayError, Series
-from companion.web.confirming import ask
-from companion.web.patience.forms import chosen_rules, is_confirmed, whole_number
+from companion.web.confirming import ask, confirm_if_asked, is_confirmed
+from companion.web.patience.forms import chosen_rules, whole_number
 from companion.web.patience.saved import saved_games, saved_series
 from companion.web.storage import current_database
 from pyramid_core import InputError
@@ -73,6 +73,7 @@ def add_score(series_id: int) -> Response:
 
 @blueprint.post("/<int:series_id>/delete")
 def delete(series_id: int) -> Response:
+    confirm_if_asked("Remove this series? Its games stay in your results.")
     saved_series().delete(series_id)
     return redirect(url_for(".index"), 303)
 

@@ -1,12 +1,14 @@
 """The two ways to begin: at a real table, or on the screen."""
 
 import secrets
+from functools import partial
 
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from companion.web.patience.forms import chosen, is_confirmed, typed_game, whole_number
-from companion.web.patience.saved import saved_games, saved_series, to_game
+from companion.web.confirming import is_confirmed
+from companion.web.patience.forms import chosen, typed_game, whole_number
+from companion.web.patience.saved import begun_once, saved_games, saved_series, to_game
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Rules
 
@@ -47,7 +49,8 @@ def start_typed() -> Response:
     rules, preset = chosen()
     game = typed_game(rules)
     named = preset if game.rules == rules else None
-    return to_game(saved_games().create(game, source="table", preset=named, may_end_deal=is_confirmed()))
+    create = partial(saved_games().create, game, source="table", preset=named, may_end_deal=is_confirmed())
+    return to_game(begun_once(create))
 
 
 @blueprint.post("/deals")
@@ -59,7 +62,8 @@ def deal() -> Response:
         number = patience.winnable_deal(rules, number)
     elif is_to_be_winnable:
         _require_winnable(number, rules)
-    game_id = saved_games().create(
+    create = partial(
+        saved_games().create,
         Game(patience.numbered_deal(number, rules)),
         source="screen",
         preset=preset,
@@ -67,7 +71,7 @@ def deal() -> Response:
         in_series=typed is None and not is_to_be_winnable,  # A deal that was picked has no place in one.
         may_end_deal=is_confirmed(),
     )
-    return to_game(game_id)
+    return to_game(begun_once(create))
 
 
 def _require_winnable(number: int, rules: Rules) -> None:

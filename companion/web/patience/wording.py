@@ -3,11 +3,12 @@
 import re
 from datetime import date, datetime
 
-from flask import Flask
+from flask import Flask, Response, request
 
+from companion.web.errors import error_response
 from companion.web.patience import presets
 from pyramid_core.cards import parse_card
-from pyramid_core.patience import PRESETS, Rules
+from pyramid_core.patience import PRESETS, IllegalMoveError, Rules
 
 _HOUSE_WORDS = {
     "passes=1": "1 pass",
@@ -23,6 +24,12 @@ def install(app: Flask) -> None:
     for function in (house_rules, presets.blurb, presets.miniatures, presets.view_box):
         app.add_template_global(function)
     app.jinja_env.globals["presets"] = PRESETS
+    app.register_error_handler(IllegalMoveError, _refuse)
+
+
+def _refuse(error: IllegalMoveError) -> Response:
+    is_for_a_page = request.path.startswith("/patience/")
+    return error_response(with_suit_signs(str(error)) if is_for_a_page else str(error), 400)
 
 
 def house_rules(rules: Rules, preset: str) -> list[str]:

@@ -1,5 +1,7 @@
 """The live page in real Chromium, whose fake camera plays a rendered film."""
 
+import base64
+
 from playwright.sync_api import expect
 
 from tests.vision.filming import Film
@@ -34,6 +36,27 @@ def test_a_filmed_game_is_followed(launch_chromium, live_server, tmp_path):
         expect(laptop.locator("#hint-move")).to_be_hidden()
         laptop.get_by_role("button", name="Hint", exact=True).click()
         expect(laptop.locator("#hint-move")).to_have_text(page.locator("#hint-move").text_content())
+
+
+def test_a_shared_window_is_followed_until_the_sharing_ends(page):
+    """A canvas stands in for the window, since a browser without a screen has none to share."""
+    film = Film()
+    before, after = (base64.b64encode(jpeg(each.picture())).decode() for each in (Film(), film.skip("Ks")))
+    page.add_init_script(
+        """const canvas = Object.assign(document.createElement("canvas"), { width: 1280, height: 720 });
+        const picture = new Image();
+        window.showInWindow = (text) => { picture.src = `data:image/jpeg;base64,${text}`; };
+        setInterval(() => canvas.getContext("2d").drawImage(picture, 0, 0), 200);
+        navigator.mediaDevices.getDisplayMedia = async () => (window.shared = canvas.captureStream());"""
+    )
+    page.goto("/patience/live")
+    page.evaluate("showInWindow", before)
+    page.locator("#share").tap()
+    expect(page.locator("#hint-move")).to_contain_text("K♠")
+    page.evaluate("showInWindow", after)
+    expect(page.locator("#live-score")).to_have_text("1")
+    page.evaluate("shared.getTracks()[0].stop()")
+    expect(page.locator("#trouble")).to_contain_text("no longer shared")
 
 
 def test_a_refused_camera_leads_to_photos(page):

@@ -1,9 +1,11 @@
 """The live table behind its page, fed with rendered frames."""
 
 import itertools
+import re
 import time
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from companion.live import table as live
@@ -63,15 +65,45 @@ def test_a_game_resumes_after_a_restart(client, database):
 
 def test_photos_now_and_then_continue_the_same_game(client, database):
     for film in (Film(), Film(tilt=20, roll=5).skip("Ks", "6d+7c")):
-        assert client.post(f"{LIVE}/photo", data=jpeg(film.picture()), content_type="image/jpeg").json == {}
-    assert "Caught up" in shown(client)["story"]
+        client.post(f"{LIVE}/photo", data=jpeg(film.picture()), content_type="image/jpeg")
+    assert [saved.score for saved in PatienceGames(database).unfinished(limit=5)] == [3]
 
 
-def test_after_a_foul_the_player_can_carry_on(client):
-    start(client, Film().wait().play("5h+8c").take("7h", "6d"))
+def test_after_a_foul_the_player_can_carry_on_and_later_moves_are_saved(client, database):
+    token = start(client, film := Film().wait().play("5h+8c").take("7h", "6d"))
     assert "was still half covered" in shown(client)["now"]
-    client.post(f"{LIVE}/answer/carry-on")
-    assert 'id="live-score">4<' in shown(client)["standing"]
+    revision = re.search(r'value="(\d+)"', shown(client)["revision"])[1]
+    client.post(f"{LIVE}/carry-on", data={"revision": revision})
+    send(client, token, film.play("Ks"))
+    for each in (client, create_app(database).test_client()):
+        assert 'id="live-score">5<' in shown(each)["standing"]
+
+
+def test_a_photo_from_another_screen_leaves_a_working_camera_alone(client, database):
+    token = start(client, film := Film().wait())
+    for picture, status in ((np.zeros((240, 320, 3), np.uint8), 400), (film.picture(), 200)):
+        assert (
+            client.post(f"{LIVE}/photo", data=jpeg(picture), content_type="image/jpeg").status_code == status
+        )
+    send(client, token, film.play("Ks"))
+    assert saved_moves(database) == ["Ks"]
+
+
+def test_the_aiming_guide_names_each_pile(client):
+    client.post(f"{LIVE}/start", data={"rules": "apophis"})
+    token, bare = (
+        start(client, Film()),
+        {"data": jpeg(np.zeros((360, 640, 3), np.uint8)), "content_type": "image/jpeg"},
+    )
+    for _ in range(3):
+        if client.post(f"{LIVE}/frames/{token}/small", **bare).json["whole"]:
+            client.post(f"{LIVE}/frames/{token}/whole", **bare)
+    assert re.findall(r">([\w ]+)</text>", shown(client)["marks"]) == [
+        "Stock",
+        "Waste 1",
+        "Waste 2",
+        "Waste 3",
+    ]
 
 
 def test_a_camera_that_was_replaced_is_told_so(client):

@@ -6,17 +6,24 @@ import io
 import re
 
 import pytest
+from PIL import Image
 
+from companion.live.photos import Shot
 from companion.store.patience_games import PatienceGames
+from companion.web import create_app
 from pyramid_core import patience
-from tests.vision import samples
+from pyramid_core.patience import UNKNOWN
+from pyramid_core.patience.follow import Glimpse, View
 
-SAMPLE = samples.FOLDER / "patience.jpg"
+LIVE = "/patience/live"
+with io.BytesIO() as file:
+    Image.new("RGB", (64, 64)).save(file, "PNG")
+    ANY_PICTURE = file.getvalue()
 
 
 class Player:
     def __init__(self, client, database):
-        self.client, self.games = client, PatienceGames(database)
+        self.client, self.database, self.games = client, database, PatienceGames(database)
         self.address = self.html = None
 
     @property
@@ -48,8 +55,31 @@ class Player:
         for move in moves:
             self.post("play", move=str(move))
 
-    def photograph(self, address="/patience/pictures", **fields):
-        self.post(address, picture=(io.BytesIO(SAMPLE.read_bytes()), "table.jpg"), **fields)
+    def photograph(self, picture=ANY_PICTURE, **fields):
+        """Begins a game, or catches up with the one that is open."""
+        is_under_way = "/games/" in (self.address or "") and "rules" not in fields
+        self.post("picture" if is_under_way else "/patience/pictures", picture=upload(picture), **fields)
+
+    def restart(self):
+        cache = self.client.application.jinja_env.bytecode_cache
+        app = create_app(self.database)
+        app.testing, app.jinja_env.bytecode_cache = True, cache
+        self.client = app.test_client()
+        self.open(self.address)
+
+    @property
+    def question(self):
+        """The kind of the question on the page, and the place that it asks about."""
+        kind = re.search(r'id="question" data-kind="([\w-]+)"', self.html)
+        place = re.search(r'id="tell" data-place="(\w+)"', self.html)
+        return kind and kind[1], place and (int(place[1]) if place[1].isdigit() else place[1])
+
+    def known_cards(self):
+        """By place, the cards that the board shows with no mark of doubt."""
+        cards = re.findall(
+            r'id="place-(\w+)"[^>]*><span[^<]*</span><span class="([^"]*)" data-card="(\w+)"', self.html
+        )
+        return {int(at) if at.isdigit() else at: card for at, state, card in cards if "doubtful" not in state}
 
     def _send(self, address, fields, **options):
         if not address.startswith("/"):
@@ -63,6 +93,38 @@ class Player:
         assert answer.status_code == 200, self.text
 
 
+class LivePlayer(Player):
+    """The same player on the live page, which answers a post with nothing and is then looked at again."""
+
+    @property
+    def saved(self):
+        return self.games.get(int(re.search(r'/games/(\d+)">Open the saved game', self.html)[1]))
+
+    def post(self, address, **fields):
+        answer = self._send(address, fields, headers={"Accept": "application/json"})
+        assert answer.status_code == 200, answer.text
+        self.open(LIVE)
+
+    def photograph(self, picture=ANY_PICTURE, **fields):
+        self.post(f"{LIVE}/photo", picture=upload(picture), **fields)
+
+
+def upload(picture):
+    return io.BytesIO(picture), "table.jpg"
+
+
+@pytest.fixture
+def live_player(client, database):
+    player = LivePlayer(client, database)
+    player.open(LIVE)
+    return player
+
+
+@pytest.fixture(params=["player", "live_player"], ids=["photo page", "live page"])
+def either_player(request):
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture
 def player(client, database):
     return Player(client, database)
@@ -70,29 +132,36 @@ def player(client, database):
 
 @pytest.fixture(autouse=True)
 def quick_hints(monkeypatch):
-    monkeypatch.setattr(patience, "hint", functools.partial(patience.hint, effort=0.02))
-
-
-@pytest.fixture(scope="session")
-def sample_table():
-    import vision
-
-    table = vision.read_patience(SAMPLE)
-    for place, card in [*enumerate(samples.PYRAMID.split()), ("waste", samples.WASTE)]:
-        table = table.corrected(place, card)
-    return table
+    quick = functools.partial(patience.hint, effort=0.02)
+    monkeypatch.setattr(patience, "hint", quick)
+    monkeypatch.setattr("pyramid_core.patience.follow.advice.hint", quick)
 
 
 @pytest.fixture
-def reader_sees(monkeypatch, sample_table):
-    """Every picture now reads as the sample, with any changes that this is called with: {place: card}."""
+def reader_sees(monkeypatch):
+    """Every picture now reads as this position, but for the glimpses that are given by their places."""
 
-    def see(changes):
-        table = sample_table
-        for place, card in changes.items():
-            table = table.corrected(place, card)
-        monkeypatch.setattr("vision.read_patience", lambda picture, rules: table)
-        return table
+    def see(position, instead=None, advice=()):
+        outlines = dict.fromkeys(
+            [*range(position.rules.places), *position.piles], ((0, 0), (8, 0), (8, 8), (0, 8))
+        )
+        shot = Shot(view_of(position, instead or {}), (8, 8), outlines, advice)
+        for page in ("companion.web.patience.pictures", "companion.live.table"):
+            monkeypatch.setattr(f"{page}.read_shot", lambda *_, **__: shot)
 
-    see({})
     return see
+
+
+def view_of(position, instead):
+    def glimpse(card, place=None):
+        return instead.get(place, Glimpse((card,), sure=True, rank_sure=True))
+
+    shown, piles = position.view(), {}
+    for rule in position.rules.piles:
+        if rule.shows != "none" and (cards := position.pile(rule.name).cards):
+            under = map(glimpse, cards[:-1] if rule.shows == "all" else ())
+            piles[rule.name] = tuple(filter(None, [*under, glimpse(cards[-1], rule.name)]))
+    pyramid = [
+        Glimpse() if card is UNKNOWN else card and glimpse(card, at) for at, card in enumerate(shown.pyramid)
+    ]
+    return View(tuple(pyramid), piles, continuous=False, is_photo=True)

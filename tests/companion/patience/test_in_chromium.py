@@ -1,8 +1,16 @@
 """The patience pages in a real browser."""
 
+import base64
+
+import pytest
 from playwright.sync_api import expect
 
+from pyramid_core import patience
 from tests.vision import samples
+from tests.vision.staging import Stage, extent_of, jpeg, table_of
+
+BETWEEN_TAPS_MS = 450  # or the second is half of a double tap
+SMALL_PHONE = {"width": 375, "height": 667}
 
 
 def press(page, key):
@@ -10,28 +18,128 @@ def press(page, key):
     expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
 
 
+def tap(locator):
+    locator.page.wait_for_timeout(BETWEEN_TAPS_MS)
+    locator.tap()
+
+
 def test_upload_a_picture_correct_a_card_and_get_a_hint(page):
+    page.set_viewport_size(SMALL_PHONE)
     page.goto("/patience")
     page.get_by_label("Choose a picture").set_input_files(samples.FOLDER / "patience.jpg")
     expect(page.locator("#place-22 .card")).to_have_attribute("data-card", "Tc")
-    picture = page.locator("#photo").get_attribute("href")
+    for in_view in (".photo", "#hint-move", "#follow", ".picture-take"):
+        expect(page.locator(in_view)).to_be_in_viewport(ratio=0.99)
+    picture = page.locator(".photo image").get_attribute("href")
 
-    page.locator("#place-22").tap()
-    page.get_by_role("dialog").get_by_role("button", name="king of diamonds").last.tap()
+    tap(page.locator("#place-22"))
+    tap(page.get_by_role("dialog").get_by_role("button", name="king of diamonds").last)
 
     expect(page.locator("#place-22 .card")).to_have_attribute("data-card", "Kd")
     expect(page.get_by_role("button", name="Row 7, card 2")).to_be_focused()
-    expect(page.locator("#hint h2")).to_contain_text("Take")
-    expect(page.locator('button[name=move][value="Kd"]')).to_be_visible()
     hinted = page.locator("#follow").get_attribute("data-places").split()
-    assert [shape.get_attribute("data-outline") for shape in page.locator(".to-take polygon").all()] == hinted
-    assert page.locator("#photo").get_attribute("href") == picture
+    assert [shape.get_attribute("data-outline") for shape in page.locator(".photo .to-take").all()] == hinted
+    assert page.locator(".photo image").get_attribute("href") == picture
 
-    page.locator('button[name=move][value="Kd"]').tap()
+    tap(page.locator('button[name=move][value="Kd"]'))
     expect(page.locator("#score")).to_have_text("1")
-    page.get_by_role("button", name="Draw from the stock").tap()
-    page.get_by_role("dialog").get_by_role("button", name="seven").tap()
+    tap(page.get_by_role("button", name="Draw from the stock"))
+    tap(page.get_by_role("dialog").get_by_role("button", name="seven"))
     expect(page.locator('button[name=move][value="6d+7"]')).to_be_visible()
+    tap(page.get_by_role("button", name="Count the stock"))
+    tap(page.get_by_role("dialog").get_by_role("button", name="20"))
+    expect(page.locator(".pile.stock b")).to_have_text("20")
+
+
+@pytest.fixture(scope="module")
+def photos_of_a_win():
+    game = patience.Game(patience.numbered_deal(30))
+    for move in patience.solve(game).moves:
+        game.play(move)
+    stage = Stage(extent_of(game.rules))
+    shown = [*game.positions[:-1:12], game.position]
+    return [(position.score, jpeg(stage.picture(table_of(position)))) for position in shown]
+
+
+@pytest.mark.parametrize("address", ["/patience", "/patience/live"])
+def test_a_game_is_won_by_photos_alone(page, address, photos_of_a_win):
+    page.goto(address)
+    for score, photo in photos_of_a_win:
+        expect(page.locator(".picture-input")).not_to_have_attribute("aria-busy", "true")
+        file = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": photo}
+        page.locator(".picture-take input").set_input_files(file)
+        if score < 28:
+            expect(page.locator("#score")).to_have_text(str(score))
+    won, cleared = page.get_by_role("heading", name="You won"), page.get_by_text("Yes, I cleared it")
+    expect(won.or_(cleared)).to_be_visible()
+    if cleared.is_visible():
+        cleared.tap()
+    expect(won).to_be_visible()
+    page.goto("/patience/results")
+    expect(page.locator(".rows li")).to_have_count(1)
+    expect(page.locator(".rows li")).to_contain_text("Won")
+
+
+def test_a_double_tap_records_one_move_and_no_card_that_nobody_chose(page):
+    page.goto("/patience")
+    page.get_by_text("Type the cards instead").tap()
+    page.get_by_label("The pyramid from").fill(samples.PYRAMID.replace("2s", "8d"))
+    page.get_by_role("button", name="Get a hint").tap()
+    expect(page.locator("#typing-mistake")).to_contain_text("8d appears twice")
+    page.get_by_label("The pyramid from").fill(samples.PYRAMID)
+    page.get_by_role("button", name="Get a hint").tap()
+    expect(page.locator("#score")).to_have_text("0")
+
+    # The second tap comes when the first has had its effect, and is dated 200 ms after it.
+    browser = page.context.new_cdp_session(page)
+
+    def double_tap(locator, effect):
+        locator.scroll_into_view_if_needed()
+        page.wait_for_timeout(BETWEEN_TAPS_MS)
+        box, now = locator.bounding_box(), page.evaluate("Date.now() / 1000")
+        at = {
+            "x": box["x"] + box["width"] / 2,
+            "y": box["y"] + box["height"] / 2,
+            "button": "left",
+            "clickCount": 1,
+        }
+        for moment in (now, now + 0.2):
+            for kind in ("mousePressed", "mouseReleased"):
+                browser.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": moment, **at})
+            effect()
+        expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
+        effect()
+
+    double_tap(
+        page.locator('[name=move][value="Jd+2s"]'), lambda: expect(page.locator("#score")).to_have_text("2")
+    )
+    double_tap(
+        page.locator("[name=move][value=draw]"), lambda: expect(page.get_by_role("dialog")).to_be_visible()
+    )
+    double_tap(
+        page.get_by_role("button", name="seven", exact=True),
+        lambda: expect(page.locator(".pile.waste b")).to_have_text("1"),
+    )
+    double_tap(page.locator("#undo"), lambda: expect(page.locator(".pile.waste b")).to_have_text("0"))
+    expect(page.locator("#score")).to_have_text("2")
+
+
+@pytest.mark.parametrize("how", ["paste", "drop"])
+def test_a_screenshot_is_pasted_or_dropped_anywhere(page, how):
+    page.goto("/patience?rules=double")
+    page.evaluate(
+        """([how, text]) => {
+            const data = new DataTransfer();
+            const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+            data.items.add(new File([bytes], "image.jpg", { type: "image/jpeg" }));
+            const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+            const event = new (how === "drop" ? DragEvent : ClipboardEvent)(how, options);
+            document.querySelector("h1").dispatchEvent(event);
+        }""",
+        [how, base64.b64encode((samples.FOLDER / "patience.jpg").read_bytes()).decode()],
+    )
+    page.get_by_role("button", name="Play it as Standard", exact=True).tap()
+    expect(page.locator("#place-22 .card")).to_have_attribute("data-card", "Tc")
 
 
 def test_a_file_that_is_no_picture_gets_its_message_in_place(page):

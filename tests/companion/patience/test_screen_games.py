@@ -125,6 +125,17 @@ def test_a_second_tap_from_a_stale_page_does_nothing(player):
     assert player.saved.moves == ["draw"]
 
 
+def test_a_deal_that_is_sent_again_is_dealt_once(client):
+    answers = [client.post("/patience/deals", headers={"Idempotency-Key": key}) for key in "aab"]
+    assert [answer.location[-1] for answer in answers] == ["1", "1", "2"]
+
+
+def test_a_game_is_deleted_only_after_a_question(player):
+    player.deal(WINNABLE)
+    assert player.refused("delete", ask="on") == "Delete this game for good?"
+    assert player.saved
+
+
 def test_a_game_resumes_after_a_restart(player, database):
     player.deal(WINNABLE, "relaxed")
     player.play("2d+Jc", "draw", "draw")

@@ -1,117 +1,228 @@
-"""Patience at a real table, from a picture or from typed cards."""
+"""Patience at a real table, from a picture or from typed cards, on the photo page and the live page."""
 
+import io
 import re
-from dataclasses import replace
 
 import pytest
 
 from pyramid_core import patience
-from tests.vision.samples import PYRAMID  # The bottom row is 5h Tc 9c Jd 6d Ac 2s, and the waste 4h.
+from pyramid_core.cards import parse_cards
+from pyramid_core.patience import Position
+from pyramid_core.patience.follow import Glimpse
+from tests.patience.real_table import DEAL  # Its bottom row is 6d 7c Ks 5h 9d 4c 8c, and its stock 3c 3d 5s.
+from tests.vision.samples import FOLDER, PYRAMID  # The bottom row is 5h Tc 9c Jd 6d Ac 2s.
+
+SAMPLE = (FOLDER / "patience.jpg").read_bytes()
+OTHER_DEAL = patience.numbered_deal(30)
 
 
-def outlined(player):
-    return set(re.findall(r'data-outline="(\w+)"', player.html.partition('class="to-take"')[2]))
+def after(*moves, rules="standard"):
+    position = Position.parse(DEAL, rules)
+    for move in moves:
+        position = position.after(move)
+    return position
 
 
-def test_a_picture_gets_a_hint_drawn_on_it(player, reader_sees):
-    hint = patience.hint(reader_sees({}).position())
-    player.photograph()
-    assert hint.reason.partition(": ")[0] in player.text
-    assert outlined(player) == set(map(str, hint.move.places)) != set()
+def outlined(player, mark):
+    return set(re.findall(rf'class="{mark}[^"]*" data-outline="(\w+)"', player.html))
+
+
+def test_a_picture_gets_its_hint_drawn_on_it_and_is_not_kept(player, database):
+    player.photograph(SAMPLE)
+    hinted = re.search(r'data-places="([\w ]*)" [^>]* id="follow"', player.html)[1].split() or ["stock"]
+    assert outlined(player, "to-take") == set(hinted)
     assert "data:image/jpeg" in player.html
     assert "estimate" in player.text
-
-
-def test_the_picture_is_not_kept(player, reader_sees, database):
-    player.photograph()
     player.open(player.address)
     assert "data:image" not in player.html
-    assert player.games.latest() is None
-    assert all("sqlite3" in file.name for file in database.path.parent.iterdir())
+    assert not any(b"JFIF" in file.read_bytes() for file in database.path.parent.iterdir())
 
 
-def test_a_doubtful_card_is_marked_until_it_is_corrected(player, reader_sees):
-    table = reader_sees({})
-    sightings = table.sightings  # A corrected table works its own out afresh.
-    sightings[23], sure = replace(sightings[23], rank_sure=False), sightings[23]
-    try:
+def test_a_hint_to_draw_marks_the_stock_and_the_cards_to_leave(either_player, reader_sees, monkeypatch):
+    position = after("Ks", "6d+7c")
+    pair, draw = position.resolve("5h+8c"), position.resolve("draw")
+    hint = patience.Hint(reason="Draw: it can wait.", ranked=(patience.Option(draw), patience.Option(pair)))
+    monkeypatch.setattr("pyramid_core.patience.follow.Follower.hint", lambda _: hint)
+    reader_sees(position)
+    either_player.photograph()
+    assert outlined(either_player, "to-take") == {"stock"}
+    assert outlined(either_player, "to-leave") == set(map(str, pair.places))
+
+
+def test_the_readers_advice_shows_with_every_picture(either_player, reader_sees):
+    for position in (after(), after("Ks")):
+        reader_sees(position, advice=(f"Move closer than {position.score}.",))
+        either_player.photograph()
+        assert f"Move closer than {position.score}." in either_player.text
+
+
+def test_new_outlines_never_lie_on_the_last_photo(player, reader_sees):
+    def photo():
+        return re.findall(r'<image id="([\w-]+)"', player.html)
+
+    reader_sees(after())
+    player.photograph()
+    first = photo()
+    player.post("correct", place=0, card="9h")
+    assert photo() == first != []
+    reader_sees(after("Ks"))
+    player.photograph()
+    assert first != photo() != []
+    player.play("6d+7c")
+    assert photo() == []
+
+
+def test_doubt_corrections_and_rules_outlast_a_restart_and_later_pictures(either_player, reader_sees):
+    player, misread = (
+        either_player,
+        {0: Glimpse(parse_cards("8h 9c")), 1: Glimpse(parse_cards("Jh"), True, True)},
+    )
+    reader_sees(after(), misread)
+    player.photograph(rules="standard,passes=3")
+    player.post("correct", place=1, card="Qd")
+    for position in (after("Ks"), after("Ks", "6d+7c")):
+        player.restart()
+        assert (player.known_cards().get(0), player.known_cards()[1]) == (None, "Qd")
+        assert "Standard (3 passes)" in player.text
+        reader_sees(position, misread)
         player.photograph()
-    finally:
-        sightings[23] = sure
-    assert re.findall(r'doubtful" data-card="(\w+)"', player.html) == ["9c"]
-    player.post("correct", place=23, card="9d")
-    assert "No doubts" in player.text
-    assert 'data-card="9d"' in player.html
+    assert (player.known_cards()[1], player.saved.score) == ("Qd", 3)
 
 
-def test_an_impossible_reading_is_explained_and_can_be_mended(player, reader_sees):
-    reader_sees({15: None})
+def test_cards_that_were_not_read_give_no_verdict(either_player, reader_sees):
+    reader_sees(after(), {0: Glimpse(), 1: Glimpse()})
+    either_player.photograph()
+    assert {0, 1}.isdisjoint(either_player.known_cards())
+    assert "cannot be won" not in either_player.text
+    assert "estimate" in either_player.text
+
+
+def test_the_waste_the_stock_and_a_missed_card_are_put_right_and_each_is_undone(either_player, reader_sees):
+    player = either_player
+    reader_sees(after("draw", "draw", rules="relaxed"), {23: None})
+    player.photograph(rules="relaxed")
+    pages = []
+    for action, fields, shown in [
+        ("correct", {"place": "waste", "card": "3h"}, lambda: player.known_cards()["waste"] == "3h"),
+        ("correct", {"place": 23, "card": "Ks"}, lambda: player.known_cards()[23] == "Ks"),
+        ("count", {"number": 22}, lambda: "Stock 22" in player.text),
+        ("pass", {"number": 2}, lambda: "Pass 2 of 3" in player.text),
+        ("count", {"number": 0}, lambda: "Stock 0 " in player.text),
+    ]:
+        pages.append(player.text)
+        player.post(action, **fields)
+        assert shown()
+    player.restart()
+    for before in reversed(pages):
+        player.post("undo")
+        assert re.search("Stock [\\d–]+ Waste.*?Pass \\d", before)[0] in player.text
+    assert (player.known_cards()["waste"], player.known_cards().get(23)) == ("3d", None)
+
+
+def test_a_second_tap_from_the_same_page_does_nothing(either_player, reader_sees):
+    reader_sees(after())
+    either_player.photograph()
+    page = either_player.html
+    either_player.play("draw 3")
+    either_player.html = page
+    assert "moved on" in either_player.refused("play", 409, move="draw 3")
+
+
+def test_moves_after_a_foul_are_saved(either_player, reader_sees):
+    player = either_player
+    reader_sees(after("Ks"))
     player.photograph()
-    assert "gap that is still covered" in player.text
-    player.post("correct", place=15, card="7h")
-    assert 'id="hint"' in player.html
-
-
-def test_the_stock_and_pass_can_be_given(player, reader_sees):
+    player.play("5h+8c")
+    reader_sees(after("Ks", "5h+8c"), {0: None})
     player.photograph()
-    assert "more than 3" in player.refused("settings", rules="relaxed", pass_number=4)
-    assert "9 rows" in player.refused("settings", rules="double")
-    player.post("settings", rules="relaxed", stock_size=20, pass_number=2)
-    assert "Stock 20" in player.text
-    assert "Pass 2 of 3" in player.text
+    if player.question[0] == "lost":
+        player.post("carry-on")
+    player.play("6d+7c")
+    score = re.search(r"Score (\d+) of", player.text)[1]
+    player.restart()
+    assert f"Score {score} of" in player.text
+    assert player.saved.score == int(score) >= 5
 
 
-def test_the_first_move_saves_the_game_once(player, reader_sees):
+@pytest.mark.parametrize(("answer", "games"), [("undo", 1), ("carry-on", 2)])
+def test_a_picture_of_another_deal_is_asked_about(either_player, reader_sees, answer, games):
+    player = either_player
+    reader_sees(after())
     player.photograph()
-    picture = player.address
-    player.play("Jd+2s")
-    player.post(f"{picture}/play", move="Jd+2s")
-    assert [game.moves for game in player.games.unfinished(limit=5)] == [["Jd+2s"]]
-
-
-def test_a_card_that_comes_into_view_is_asked_for_and_undone_with_its_move(player, reader_sees):
+    player.play("Ks")
+    reader_sees(OTHER_DEAL)
     player.photograph()
-    player.play("draw 7", "6d+7", "9c+4h")
-    assert "Which card is now on top of the waste?" in player.text
-    player.play("waste 8")
-    player.post("undo")
-    assert player.saved.moves == ["draw 7", "6d+7"]
+    assert player.question[0] == "other-deal"
+    assert 'id="hint-move"' not in player.html
+    player.post(answer)
+    player.play("6d+7c" if answer == "undo" else "2d+Jc")
+    player.restart()
+    assert player.games.count_unfinished() == games
+    first = player.games.get(1)
+    assert (first.score, first.follow().question) == (3 if answer == "undo" else 1, None)
 
 
-def test_a_new_picture_catches_up_with_the_moves(player, reader_sees):
+def test_a_photo_that_does_not_fit_the_rules_offers_those_that_do(either_player):
+    player = either_player
+    if is_live := bool(player.address):
+        player.post("start", rules="double")
+    sent = {"picture": (io.BytesIO(SAMPLE), "table.jpg")} | ({} if is_live else {"rules": "double"})
+    address = "/patience/live/photo" if is_live else "/patience/pictures"
+    offers = player.client.post(address, data=sent, headers={"Accept": "application/json"}).json["offers"]
+    assert offers[0]["words"] == "Play it as Standard"
+    player.photograph(SAMPLE, **offers[0]["fields"])
+    assert "Score 0 of 28" in player.text
+
+
+def test_the_rules_can_be_chosen_after_the_photo(player, reader_sees):
+    reader_sees(after())
     player.photograph()
-    player.play("Jd+2s")
-    game = player.address
-    reader_sees({24: None, 27: None, 23: None, "waste": None})
-    player.photograph("picture")
-    assert player.address == game
-    assert player.saved.moves[:2] == ["Jd+2s", "9c+4h"]
-    assert "9♣ + 4♥" in player.text
+    assert "lay the cards out differently" in player.refused("rules", rules="double")
+    player.post("rules", rules="relaxed")
+    assert (player.saved.rules.passes, player.saved.preset) == (3, "relaxed")
 
 
-def test_a_picture_that_does_not_follow_changes_nothing_until_it_is_played_from(player, reader_sees):
+def test_the_live_table_does_not_revive_a_game_that_was_left(live_player, reader_sees):
+    reader_sees(after())
+    live_player.photograph()
+    live_player.play("Ks")
+    live_player.post("start", rules="microsoft")
+    assert "The last game is kept, unfinished" in live_player.text
+    live_player.restart()
+    assert "Aim, then deal Microsoft" in live_player.text
+    assert live_player.games.count_unfinished() == 1
+
+
+@pytest.mark.parametrize(("answer", "series"), [("end-deal", 1), ("outside-series", None)])
+def test_the_live_table_asks_before_it_ends_a_deal_of_a_series(live_player, reader_sees, answer, series):
+    player = live_player
+    player.client.post("/patience/series", data={"deals": 2})
+    player.client.post("/patience/deals", data={"rules": "tuts-tomb"})
+    reader_sees(after())
+    player.photograph(rules="tuts-tomb")
+    player.play("Ks")
+    assert "Deal 1 of your series is still in play" in player.text
+    player.restart()
+    assert "Deal 1 of your series is still in play" in player.text
+    assert not player.games.get(1).ended
+    player.post(answer)
+    assert (player.saved.series, player.saved.score, player.games.get(1).ended) == (series, 1, bool(series))
+
+
+def test_a_game_goes_from_the_photo_page_to_the_live_page_and_back(player, live_player, reader_sees):
+    reader_sees(after("draw"))
     player.photograph()
-    player.play("Jd+2s")
-    game = player.saved
-    reader_sees({24: None, 27: None, 0: None})
-    player.photograph("picture")
-    assert "No fair moves lead" in player.text
-    assert player.games.get(game.id) == game
-    player.post("correct", place=0, card="8d")
-    player.play("9c+4h")
-    assert (player.saved.id, player.saved.score) == (game.id, 3)
-
-
-def test_a_picture_of_another_deal_leaves_the_game_alone(player, reader_sees):
-    player.post("/patience/games", cards=" ".join(reversed(PYRAMID.split())))
-    game = player.saved
-    player.photograph("picture")
-    assert "other cards" in player.text
-    player.play("Jd+2s")
-    assert player.games.get(game.id) == game != player.saved
+    live_player.post("start", game=player.saved.id)
+    live_player.post("correct", place="waste", card="3h")
+    player.open(player.address)
+    assert player.known_cards()["waste"] == "3h"
+    player.play("Ks")
+    live_player.open(live_player.address)
+    assert "Score 1 of" in live_player.text
 
 
 def test_the_sample_is_no_deal_of_a_series(player, reader_sees):
+    reader_sees(Position.parse(PYRAMID))
     player.post("/patience/series", deals=2)
     player.post("/patience/pictures/sample", rules="tuts-tomb")
     player.play("Jd+2s")
@@ -131,25 +242,17 @@ def test_a_typing_mistake_is_named_with_its_place(player):
     assert "8d appears twice, in row 1 and in row 7" in message
 
 
-@pytest.mark.parametrize(
-    ("place", "card", "expected"),
-    [
-        pytest.param(21, "3h", {21: "3h"}, id="an unseen card"),
-        pytest.param(21, "5d", {21: "5d", 9: "5h"}, id="two suits confused"),
-        pytest.param(21, "8d", {21: "8d", 0: "8"}, id="the other card keeps its rank"),
-        pytest.param("waste", "3", {"waste": "3"}, id="the first of two like draws"),
-    ],
-)
-def test_a_card_is_corrected_in_a_game_under_way(player, place, card, expected):
-    player.post("/patience/games", cards=PYRAMID)
-    player.play("Jd+2s", "draw 7", "draw 7", "6d+7")
-    player.post("correct", place=place, card=card)
-    game = player.saved.replay()
-    assert {place: str(game.position.card_at(place)) for place in expected} == expected
-    assert game.score == 3
-
-
-def test_a_correction_that_the_pack_cannot_hold_is_refused(player):
+def test_a_correction_that_the_pack_cannot_hold_puts_its_rivals_in_doubt(player):
     player.post("/patience/games", cards=PYRAMID)
     player.play("draw 6")
-    assert "does not add up" in player.refused("correct", place=0, card="6")
+    player.post("correct", place=0, card="6")
+    assert player.known_cards()[0] == "6"
+    assert sum(card[0] == "6" for card in player.known_cards().values()) <= 4
+
+
+def test_a_card_that_is_buried_in_a_column_can_be_corrected(player, reader_sees):
+    reader_sees(after(rules="giza"))
+    player.photograph(rules="giza")
+    assert 'id="place-column1-2"' in player.html
+    player.post("correct", place="column1-2", card="3")
+    assert str(player.saved.follow().position.pile("column1").cards[0]) == "3"

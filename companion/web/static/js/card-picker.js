@@ -34,12 +34,32 @@ export function pickCard({ title = "Which card?", current, used = [], suggestion
   const dialog = element(
     "dialog",
     { class: `sheet picker cards-small ${ranksOnly ? "ranks-only" : ""}`, "aria-label": title },
-    element("div", { class: "spread" }, element("h2", {}, title), element("button", { class: "button quiet" }, "Close")),
+    heading(title),
     element("div", { class: "cluster", hidden: !answers.length }, ...answers),
     element("div", { class: "picker-suits" }, ...(ranksOnly ? [""] : SUITS).map(suit)),
     element("p", { class: "picker-tip muted small" }, `Or type it: ${ranksOnly ? "9, T, Q" : "9c, Th, Qs"}.`),
   );
   answerByTyping(dialog);
+  return ask(dialog);
+}
+
+/** Asks for a whole number. Resolves to its text, or to null if dismissed. */
+export function pickNumber({ title, least, most }) {
+  const key = (_, at) => element("button", { class: "picker-key", value: least + at, "data-suit": "" }, `${least + at}`);
+  return ask(
+    element(
+      "dialog",
+      { class: "sheet picker", "aria-label": title },
+      heading(title),
+      element("div", { class: "picker-keys" }, ...Array.from({ length: most - least + 1 }, key)),
+    ),
+  );
+}
+
+const heading = (title) =>
+  element("div", { class: "spread" }, element("h2", {}, title), element("button", { class: "button quiet" }, "Close"));
+
+function ask(dialog) {
   dialog.addEventListener("click", (event) => {
     const button = event.target.closest("button");
     if (button) dialog.close(button.value);

@@ -1,5 +1,6 @@
 // The `picture_input` macro: a picture can be taken, chosen, pasted, or dropped anywhere on the page.
 
+import { element } from "./elements.js";
 import { prose } from "./messages.js";
 
 const takers = new WeakMap();
@@ -21,7 +22,8 @@ document.addEventListener("paste", (event) => takers.get(inputFor(event))?.(even
 
 /**
  * Calls `handle(file)` for each picture given to `root`, which shows that it is busy meanwhile, and then
- * the message of any error thrown. Returns a function that does the same for a picture from elsewhere.
+ * the message that it resolves to, or of any error thrown. An error's `offers` become buttons, which call
+ * `handle(file, fields)`. Returns a function that does the same for a picture from elsewhere.
  */
 export function onPicture(root, handle) {
   const status = root.querySelector(".picture-status");
@@ -31,15 +33,21 @@ export function onPicture(root, handle) {
     status.replaceChildren(...(text ? prose(text) : []));
   }
 
-  async function take(file) {
+  async function take(file, fields) {
     if (!file || root.ariaBusy === "true") return;
     root.ariaBusy = "true";
     say("working", "Reading the cards…");
     try {
-      await handle(file);
-      say("", "");
+      const advice = await handle(file, fields);
+      if (typeof advice === "string" && advice) say("notice warn", advice);
+      else say("", "");
     } catch (error) {
       say("notice warn", error.message);
+      for (const offer of error.offers ?? []) {
+        const button = element("button", { type: "button", class: "button small" }, offer.words);
+        button.addEventListener("click", () => take(file, { ...fields, ...offer.fields }));
+        status.append(button);
+      }
       status.scrollIntoView({ block: "nearest" });
     } finally {
       root.ariaBusy = "false";

@@ -17,9 +17,9 @@ export async function send(address, body, { key, signal } = {}) {
   }
   const response = await fetch(address, options).catch(() => Promise.reject(unanswered()));
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({}));
+  const { error, ...details } = await response.json().catch(() => ({}));
   const message = error ?? `The app refused that (${response.status}).`;
-  throw Object.assign(new Error(message), { status: response.status, isQuestion: response.headers.has("Needs-Confirming") });
+  throw Object.assign(new Error(message), details, { status: response.status, isQuestion: response.headers.has("Needs-Confirming") });
 }
 
 /** Like `send`. If the app answers with a question, asks it, and on a yes sends the request again. */

@@ -32,7 +32,7 @@ export async function swap(address, body, { leaves = false, form, key, signal } 
     if (form) document.dispatchEvent(new CustomEvent("answered", { detail: form }));
     history[leaves ? "pushState" : "replaceState"](null, "", page.address);
     document.getElementById("toasts").replaceChildren();
-    show(page.html);
+    show(page.html, address);
   } finally {
     main.ariaBusy = "false";
   }
@@ -90,7 +90,7 @@ export async function refresh({ signal } = {}) {
   if (before === swaps && !isInUse()) show(page.html);
 }
 
-function show(html) {
+function show(html, askedOf = "") {
   const page = new DOMParser().parseFromString(html, "text/html");
   const isSamePage = location.pathname === shownPath;
   const focused = document.activeElement.id;
@@ -104,7 +104,7 @@ function show(html) {
   (document.getElementById(focused) ?? main).focus({ preventScroll: true });
   if (!isSamePage) scrollTo(0, 0);
   announcer.textContent = main.querySelector("[data-announce]")?.textContent ?? "";
-  document.dispatchEvent(new Event("swapped"));
+  document.dispatchEvent(new CustomEvent("swapped", { detail: askedOf }));
 }
 
 function keepFromBefore(fresh) {
@@ -118,7 +118,6 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!form.matches("[data-swap]")) return;
   event.preventDefault();
-  if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return;
   const address = submitter?.getAttribute("formaction") ?? form.action;
   const fields = new FormData(form, submitter);
   const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);

@@ -1,4 +1,5 @@
-// This device's camera. One frame is on its way at a time and the next is taken only then, so none goes stale.
+// This device's camera, or a window that it shares. One frame is on its way at a time and the next is taken
+// only then, so none goes stale.
 
 import { askJson } from "../requests.js";
 import { pause } from "./pause.js";
@@ -14,6 +15,11 @@ const TROUBLES = {
   NotReadableError: "The camera is busy. Close the program that is using it.",
   Ended: "The camera was unplugged or has stopped. The game is kept, and goes on when it is back.",
 };
+
+const SHARING_ENDED = "The window is no longer shared. The game is kept, and goes on when you share it again.";
+const SHARING_REFUSED = "No window was shared. If the system refused, let the browser record the screen, or paste screenshots.";
+
+export const canShareWindow = Boolean(navigator.mediaDevices?.getDisplayMedia);
 
 export class BrowserCamera {
   #run = null;
@@ -32,9 +38,20 @@ export class BrowserCamera {
   }
 
   /** Resolves when the camera has been stopped, refused or replaced. */
-  async start(deviceId) {
+  start(deviceId) {
+    return this.#keepSending({ deviceId });
+  }
+
+  /** Asks which window to follow. A camera that is running goes on unless one is chosen. */
+  async shareWindow() {
+    const video = { displaySurface: "window", width: { max: 1920 }, height: { max: 1920 }, frameRate: { ideal: 15 } };
+    const stream = await navigator.mediaDevices.getDisplayMedia({ video, selfBrowserSurface: "exclude" }).catch(() => null);
+    return stream ? this.#keepSending({ stream, isWindow: true }) : this.onChange(SHARING_REFUSED);
+  }
+
+  async #keepSending(run) {
     this.stop();
-    const run = (this.#run = { deviceId });
+    this.#run = run;
     this.onChange("");
     while (run === this.#run) {
       try {
@@ -42,6 +59,8 @@ export class BrowserCamera {
         await this.#send(run);
       } catch (error) {
         if (run !== this.#run) return;
+        // Only the player can share a window, so it is not tried again.
+        if (run.isWindow && !run.stream.active) return this.stop(SHARING_ENDED);
         if (error.name in REFUSALS || error.status === 409) return this.stop(REFUSALS[error.name] ?? error.message);
         // A camera that comes back after being unplugged may have a new id.
         if (error.name === "OverconstrainedError") run.deviceId = undefined;
@@ -58,26 +77,30 @@ export class BrowserCamera {
   }
 
   async #open(run) {
-    if (run.stream?.active) return;
-    if (!navigator.mediaDevices) throw new DOMException("", "SecurityError");
-    const which = run.deviceId ? { deviceId: { exact: run.deviceId } } : { facingMode: "environment" };
-    const wanted = { ...which, width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 15 } };
-    run.stream = await navigator.mediaDevices.getUserMedia({ video: wanted });
+    if (!run.isWindow && !run.stream?.active) await this.#openCamera(run);
     if (run !== this.#run) return run.stream.getTracks().forEach((track) => track.stop());
+    if (this.video.srcObject === run.stream) return;
     this.video.srcObject = run.stream;
     await this.video.play();
   }
 
+  async #openCamera(run) {
+    if (!navigator.mediaDevices) throw new DOMException("", "SecurityError");
+    const which = run.deviceId ? { deviceId: { exact: run.deviceId } } : { facingMode: "environment" };
+    const wanted = { ...which, width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 15 } };
+    run.stream = await navigator.mediaDevices.getUserMedia({ video: wanted });
+  }
+
   async #send(run) {
     if (run !== this.#run) return;
-    const { token } = await askJson(`${this.address}/camera/browser`, {});
+    const { token } = await askJson(`${this.address}/camera/browser${run.isWindow ? "?window" : ""}`, {});
     const [whole, small] = [document.createElement("canvas"), document.createElement("canvas")];
     this.onChange("");
     while (run === this.#run) {
       if (!run.stream.active) throw new DOMException("", "Ended");
       const began = performance.now();
-      // A phone pauses the picture while its screen is off, and sends only black.
-      if (run.stream.getVideoTracks()[0].muted || !this.video.videoWidth) {
+      // A phone pauses the picture while its screen is off, and sends only black. A window is muted while still.
+      if ((run.stream.getVideoTracks()[0].muted && !run.isWindow) || !this.video.videoWidth) {
         await pause(RETRY_MS / 5);
         continue;
       }

@@ -9,7 +9,7 @@ const speak = document.getElementById("speak");
 let askedAt = null;
 let said = new Set();
 
-const turn = () => live.querySelector(".hint")?.dataset.turn;
+const turn = () => live.querySelector(".hint")?.dataset.hintNumber;
 
 /** Brings the hint's visibility and the voice up to date with the page. */
 export function updateHelp() {
@@ -26,7 +26,7 @@ export function updateHelp() {
 function inWords(text) {
   return text
     .replace(/\b(10|[2-9AJQK])([♣♦♥♠])\ufe0e?/g, (_, rank, suit) => cardName([rank.replace("10", "T"), SUITS[suit]]))
-    .replace(/ \(P\d\)/g, "");
+    .replace(/ \(P\d+\)/g, "");
 }
 
 function say(text) {
@@ -53,9 +53,6 @@ live.addEventListener("change", ({ target }) => {
   updateHelp();
 });
 live.addEventListener("click", ({ target }) => target.closest("#ask") && ask());
-document.addEventListener("keydown", (event) => {
-  if (event.key === "h" && !event.ctrlKey && !event.metaKey && !event.target.closest("dialog, select")) ask();
-});
 
 for (const level of live.querySelectorAll("[name=help]")) {
   if (level.value === localStorage.getItem("live-help")) level.checked = true;

@@ -1,13 +1,13 @@
 // The live page: shows the table's news and its picture, and passes on what the player chooses.
 
-import { pickCard } from "../card-picker.js";
 import { element } from "../elements.js";
-import { toast } from "../messages.js";
+import { prose, toast } from "../messages.js";
 import "../patience/rules.js";
+import { listenForTaps } from "../patience/table.js";
 import { onPicture, pictureForm } from "../picture.js";
 import { askJson, send } from "../requests.js";
 import { keepAwake } from "./awake.js";
-import { BrowserCamera, deviceCameras } from "./camera.js";
+import { BrowserCamera, canShareWindow, deviceCameras } from "./camera.js";
 import { updateHelp } from "./help.js";
 import { pause } from "./pause.js";
 
@@ -18,10 +18,10 @@ const { address } = byId("live").dataset;
 const shownParts = {};
 const troubles = { app: "", camera: "" };
 let source = null;
+let isSending = false;
 
 const camera = new BrowserCamera(address, byId("video"), (trouble) => {
   troubles.camera = trouble;
-  if (trouble.includes("photos")) byId("cameras").open = true;
   if (camera.isShowing && byId("cameras").open) listCameras();
   arrange();
 });
@@ -103,22 +103,54 @@ async function listCameras() {
   byId("camera-list").replaceChildren(...here, ...own);
 }
 
-async function correct(place) {
-  const { name, suggestions } = byId(`place-${place}`)?.dataset ?? {};
-  const title = name ? `${name}: which card is it?` : "Which card is it?";
-  const card = await pickCard({ title, suggestions: suggestions?.split(" ") });
-  if (card) post("/correct", { place, card });
+/** Posts one of the player's actions. The news brings what comes of it. */
+async function act(action, body) {
+  if (isSending) return;
+  isSending = true;
+  await send(action, body).catch((error) => toast(error.message));
+  isSending = false;
 }
 
-byId("live").addEventListener("click", ({ target }) => {
-  const { answer, place } = target.closest("[data-answer], [data-place]")?.dataset ?? {};
-  if (answer) post(`/answer/${answer}`);
-  if (place) correct(place);
+async function startAfresh(form) {
+  if (byId("live-score") && !byId("outcome") && !confirm("Leave this game, and start afresh?")) return;
+  try {
+    await send(form.action, new URLSearchParams(new FormData(form)));
+    location.replace(address);
+  } catch (error) {
+    byId("rules-refused").replaceChildren(...prose(error.message));
+  }
+}
+
+/** Advice on a photo that the page does not show, since a camera is running, stays by the button. */
+async function sendPhoto(file, offered) {
+  const { advice } = await askJson(`${address}/photo`, pictureForm(file, offered));
+  return source === null || source === "photo" ? "" : advice.join(" ");
+}
+
+function shareWindow() {
+  sessionStorage.removeItem("live-camera-on");
+  camera.shareWindow();
+}
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (form.id === "offer") return;
+  event.preventDefault();
+  if (form.id === "rules") startAfresh(form);
+  else act(submitter.formAction, new URLSearchParams(new FormData(form, submitter)));
 });
+byId("live").addEventListener("click", ({ target }) => {
+  if (target.closest("#doubts a")) byId("correcting").open = true;
+});
+for (const button of document.querySelectorAll("[data-share]")) {
+  button.hidden = !canShareWindow;
+  button.addEventListener("click", shareWindow);
+}
 byId("start").addEventListener("click", () => startCamera());
 byId("stop").addEventListener("click", () => (camera.stop(), post("/camera/stop")));
 byId("cameras").addEventListener("toggle", ({ target }) => target.open && listCameras());
-onPicture(byId("picture"), (file) => (camera.stop(), send(`${address}/photo`, pictureForm(file))));
+onPicture(byId("picture"), sendPhoto);
+listenForTaps({ send: act, isBusy: () => isSending });
 
 if (byId("offer")?.hasAttribute("data-at-once")) {
   await send(byId("offer").action, new URLSearchParams(new FormData(byId("offer"))));

@@ -3,7 +3,7 @@
 
 const DOUBLE_TAP_MS = 400; // phones allow 300 ms between the two, and computers up to 500
 const DOUBLE_TAP_PIXELS = 24; // half a card on a phone, so a quick tap on the next card still counts
-const RECORDS = "[form=taps], [data-place], [data-turn], [data-tell], [data-answer], [data-records] button, .picker button";
+const RECORDS = "[form=taps], [data-place], [data-turn], [data-tell], [data-number], .picker button";
 
 let last = null;
 
