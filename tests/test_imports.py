@@ -1,9 +1,13 @@
 """Imports run one way, and what does not need OpenCV or Flask does not load them."""
 
 import ast
+import functools
+import graphlib
 import importlib
+import re
 import subprocess
 import sys
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -19,20 +23,48 @@ FORBIDDEN = {
     "pyramid_core/poker/showdown": {f"pyramid_core.poker.{name}" for name in POKER_LAYERS[2:]},
     "pyramid_core/poker/play": {f"pyramid_core.poker.{name}" for name in POKER_LAYERS[4:]},
     "vision": {"companion", "flask", "sqlite3"},
+    "vision/detect": {
+        "pyramid_core.patience",
+        "pyramid_core.poker",
+        "vision.layout",
+        "vision.patience",
+        "vision.poker",
+    },
+    "vision/layout": {"vision.patience", "vision.poker", "vision.video"},
+    "vision/video": {"pyramid_core.patience", "pyramid_core.poker", "vision.patience", "vision.poker"},
     "companion": {"vision.training", "torch"},
     "companion/store": {"companion.web", "companion.server", "companion.cli", "flask"},
     "companion/night": {"companion.web", "companion.server", "companion.cli", "flask"},
     "companion/web": {"companion.cli"},
 }
 PUBLIC = ["pyramid_core", "pyramid_core.patience", "pyramid_core.poker", "vision"]
+CYTHON_IMPORT = re.compile(r"^\s*(?:from (\S+) c?import (\([^)]*\)|.*)|c?import ([\w.]+))", re.MULTILINE)
 
 
+def sources(folder):
+    return [path for path in (ROOT / folder).rglob("*") if path.suffix in (".py", ".pyi", ".pyx", ".pxd")]
+
+
+def module_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+@functools.cache
 def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    """Dotted names, each of a module or of a name in one. Imports inside functions and for types count."""
+    text, package, names = path.read_text(encoding="utf-8"), ".".join(path.relative_to(ROOT).parent.parts), []
+    if path.suffix in (".pyx", ".pxd"):
+        for source, taken, whole in CYTHON_IMPORT.findall(text):
+            names += (
+                [whole] if whole else [f"{source}.{name}" for name in re.findall(r"(\w+)(?: as \w+)?", taken)]
+            )
+    else:
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                names += [f"{'.' * node.level}{node.module}.{alias.name}" for alias in node.names]
+    return [resolve_name(name, package) for name in names]
 
 
 def offences(paths, forbidden):
@@ -44,9 +76,26 @@ def offences(paths, forbidden):
 
 @pytest.mark.parametrize(("package", "forbidden"), FORBIDDEN.items(), ids=FORBIDDEN)
 def test_imports_run_one_way(package, forbidden):
-    paths = list((ROOT / package).rglob("*.py"))
+    paths = sources(package)
     assert paths
     assert offences(paths, forbidden | {"tests"}) == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = [path for package in ("pyramid_core", "vision", "companion") for path in sources(package)]
+    graph = {module_of(path): set() for path in paths}
+    for path in paths:
+        for name in imported_by(path):
+            module = name if name in graph else name.rpartition(".")[0]
+            graph[module_of(path)] |= {module} & graph.keys() - {module_of(path)}
+    assert "pyramid_core.patience.solver._bits" in graph["pyramid_core.patience.solver._obstacles"]
+    graphlib.TopologicalSorter(graph).prepare()  # raises CycleError, which names the circle
+
+
+def test_the_patience_model_imports_nothing_from_the_folders_below_it():
+    folder = ROOT / "pyramid_core" / "patience"
+    model = [path for path in sources(folder) if path.parent == folder and path.stem != "__init__"]
+    assert offences(model, {module_of(init) for init in folder.glob("*/__init__.py")}) == []
 
 
 def test_reading_a_picture_needs_nothing_from_training():
@@ -73,6 +122,6 @@ def test_every_public_name_exists(name):
 
 
 def test_every_extension_has_type_information():
-    sources = list((ROOT / "pyramid_core").rglob("*.pyx"))
-    assert sources
-    assert [source.name for source in sources if not source.with_suffix(".pyi").exists()] == []
+    extensions = list((ROOT / "pyramid_core").rglob("*.pyx"))
+    assert extensions
+    assert [source.name for source in extensions if not source.with_suffix(".pyi").exists()] == []

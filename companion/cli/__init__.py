@@ -9,15 +9,12 @@ from contextlib import suppress
 
 import click
 
+from companion.cli.failures import BadInput
 from pyramid_core import InputError
 from pyramid_core.cards import SUIT_SYMBOLS
 
 COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "deal", "settle", "settle-up", "arrange")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-class BadInput(click.ClickException):
-    exit_code = 2
 
 
 class Commands(click.Group):
