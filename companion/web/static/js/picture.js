@@ -5,8 +5,11 @@ import { prose } from "./messages.js";
 
 const takers = new WeakMap();
 
-/** The input that a picture is meant for: the one under it, or else the page's first. */
-const inputFor = ({ target }) => target.closest?.(".picture-input") ?? document.querySelector(".picture-input");
+/** The input that a picture is meant for: the one under it, the one that is wanted next, or else the first. */
+const inputFor = ({ target }) =>
+  target.closest?.(".picture-input") ?? document.querySelector(".picture-input.wanted") ?? document.querySelector(".picture-input");
+/** An input for several files gets a list of them. */
+const chosen = (root, files) => (root.querySelector("[multiple]") && files.length ? [...files] : files[0]);
 const holdsFiles = (event) => event.dataTransfer?.types.includes("Files");
 
 for (const type of ["dragover", "dragleave", "drop"]) {
@@ -15,7 +18,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (!takers.has(root) || !holdsFiles(event)) return;
     event.preventDefault(); // Or the browser would leave the game to show the file.
     root.classList.toggle("dropping", type === "dragover");
-    if (type === "drop") takers.get(root)(event.dataTransfer.files[0]);
+    if (type === "drop") takers.get(root)(chosen(root, event.dataTransfer.files));
   });
 }
 document.addEventListener("paste", (event) => takers.get(inputFor(event))?.(event.clipboardData.files[0]));
@@ -55,7 +58,7 @@ export function onPicture(root, handle) {
   }
 
   root.addEventListener("change", ({ target }) => {
-    take(target.files?.[0]);
+    take(chosen(root, target.files));
     target.value = ""; // Or the same file, chosen again, would not count as a change.
   });
   takers.set(root, take);

@@ -49,6 +49,7 @@ function draw() {
   form.deck.value = cards.map((card) => card?.text ?? GAP).join(" ").replace(/[ _]+$/, "");
   form.check.value = cards.flatMap((card, at) => (card?.isDoubtful ? at : [])).join(" ");
   document.getElementById("to-check").hidden = !form.check.value;
+  document.getElementById("stock-picture")?.classList.toggle("wanted", cards.slice(0, stockStart()).every(Boolean));
   keepInAddress();
 }
 
