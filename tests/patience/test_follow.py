@@ -9,7 +9,7 @@ from pyramid_core.errors import InputError
 from pyramid_core.patience import PRESETS, Game
 from pyramid_core.patience.follow import Follower, Glimpse
 from pyramid_core.patience.follow.view import HIDDEN
-from tests.patience.real_table import DEAL, PYRAMID, RealTable, doubtful, shuffled, told
+from tests.patience.real_table import DEAL, PYRAMID, RealTable, clear, doubtful, shuffled, told
 
 UNREAD = Glimpse()
 
@@ -437,3 +437,34 @@ def test_no_run_of_bad_views_breaks_the_follower_or_the_pack(rules, seed):
         cards = position.pyramid + position.stock + position.waste + position.discards
         assert max(Counter(filter(None, ranks(cards))).values()) <= 4
         table.follower.game()
+
+
+@pytest.mark.parametrize(
+    ("moves", "lifted", "partner", "pair"),
+    [
+        ([], "6d", "7c", "6d+7c"),
+        (["draw", "draw", "draw"], "8c", "5s", "8c+5s"),
+        (["draw", "draw", "draw"], "5s", "8c", "8c+5s"),
+    ],
+)
+def test_a_card_that_lies_on_its_partner_is_a_move_half_made(moves, lifted, partner, pair):
+    table = dealt()
+    table.watched(*moves)
+    assert table.take(lifted).look({partner: clear(lifted)}) == []
+    assert table.take(partner).look() == [pair]
+
+
+def test_a_fan_names_every_card_of_the_draw():
+    table = dealt("king-tut")
+    view = table.play("draw").view()
+    table.follower.see(replace(view, piles={"waste": tuple(map(clear, ["3c", "3d", "5s"]))}))
+    assert table.follower.position.waste == table.position.waste
+
+
+def test_a_camera_that_comes_back_to_a_changed_table_claims_no_moves():
+    table = dealt()
+    table.watched("draw")
+    assert table.restart().look(continuous=False) == []
+    assert table.play("draw", "draw").look(continuous=False, steady=False) == []
+    assert table.look() == ["catch-up"]
+    assert table.follower.stock_range[0] <= 21 <= table.follower.stock_range[1]

@@ -133,8 +133,8 @@ def _correct_top(memory: Memory, name: PileName, card: Card | None) -> Memory:
     )
     if pile.is_empty or is_in_the_look or (is_elsewhere and last and certain(old)):
         # It is not this card that was misread: another lies there, since a move was missed or made up.
-        memory, told = memory.numbering(card, Trust.TOLD)
-        record = mending.as_if_seen(record, held, {name: Pile((told,), counted=False)})
+        memory, told = (memory if is_elsewhere else with_room_for(memory, card)).numbering(card, Trust.TOLD)
+        record = mending.as_if_seen(memory.record, held, {name: Pile((told,), counted=False)})
         memory, old = memory.with_record(record), record.position.pile(name).top
     if isinstance(old, Reading):
         if isinstance(last, Gap) and is_elsewhere:  # the gap may now find it to be a card that we know

@@ -49,6 +49,15 @@ class Memory:
     def with_record(self, record: Record) -> "Memory":
         return replace(self, game=record)
 
+    def settled_on(self, record: Record, view: View) -> "Memory":
+        return replace(self, game=record, pending=None, word=self.word.seeing(view))
+
+    def asking(self, question: Question, view: View) -> "Outcome":
+        """Tells of each foul and each photo, but only once of being lost."""
+        asked = self.pending.question if self.pending and not view.is_photo else None
+        is_old = asked and (asked == question or asked.event.kind == question.event.kind == "lost")
+        return Outcome(replace(self, pending=Pending(question, view)), () if is_old else (question.event,))
+
     def reserving(self, serials: int) -> "Memory":
         return replace(self, evidence=replace(self.evidence, next_serial=self.evidence.next_serial + serials))
 
