@@ -1,6 +1,7 @@
 """Photos now and then, the player's corrections, undoing and saving."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -289,3 +290,13 @@ def test_damaged_text_is_refused_whichever_part_is_damaged():
     for text in ("", "[]", "{}", '{"format": 2}', *map(json.dumps, damaged)):
         with pytest.raises(InputError, match=r"damaged|format 2"):
             Follower.loads(text)
+
+
+def test_reserve_cards_are_known_by_name_however_the_reader_numbers_them():
+    table = photographed(rules="reserve")
+    view = table.play("5s+8c").view(continuous=False, is_photo=True)
+    closed_up = [pile for name, pile in view.piles.items() if pile and name.startswith("reserve")]
+    view = replace(view, piles={f"reserve{number}": pile for number, pile in enumerate(closed_up, 1)})
+    assert told(table.follower.see(view)) == ["catch-up"]
+    assert table.follower.position.side_piles == table.position.side_piles
+    assert table.follower.pile_names(view)["reserve3"] == "reserve4"

@@ -13,6 +13,7 @@ from pyramid_core.patience.follow import (
     facts,
     games,
     looking,
+    opening,
     saving,
     spots,
     taps,
@@ -206,6 +207,10 @@ class Follower:
             *events.told(record),
             *[events.ended(position)] * position.is_over,
         ]
+
+    def pile_names(self, view: View) -> dict[PileName, PileName]:
+        """The game's names for the reserve piles of a view, which the reader may have numbered otherwise."""
+        return opening.reserve_names(view, self._memory.record.start) if self._memory.game else {}
 
     def game(self) -> Game | None:
         """The moves since the last gap or foul; None while the table is no legal position."""

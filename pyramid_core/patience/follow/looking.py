@@ -19,10 +19,12 @@ def see(memory: Memory, view: View) -> Outcome | None:
     if memory.game is None:
         return _open(memory, view) if view.steady else None
     record = memory.record
+    as_read, names = view, opening.reserve_names(view, record.start)
+    view = replace(view, piles={names.get(name, name): pile for name, pile in view.piles.items()})
     if view.is_photo:
         view = opening.placed_by_name(view, record.position)
     if opening.is_another_deal(view, record.start) or _is_growing(memory, view):
-        return _see_other_cards(memory, view) if view.steady else None
+        return _see_other_cards(memory, as_read) if view.steady else None
     view = memory.word.applied_to(view, record.position)
     if found := _found_spots(record, view):
         memory = memory.with_record(mending.with_found_cards(record, found))

@@ -1,6 +1,7 @@
 """Takes up a game from a single view: a new deal, or one that is under way."""
 
 from dataclasses import replace
+from itertools import product
 
 from pyramid_core.cards import Card
 from pyramid_core.patience.follow import spots
@@ -53,6 +54,26 @@ def is_another_deal(view: View, start: Position) -> bool:
     pairs = ((view.at(spot), card) for spot, card in spots.dealt_cards(start).items())
     agree = [glimpse.rank == card.rank for glimpse, card in pairs if glimpse and glimpse.cards and card]
     return len(agree) >= 3 and sum(agree) < len(agree) / 2
+
+
+def reserve_names(view: View, start: Position) -> dict[PileName, PileName]:
+    """The game's name for each reserve pile of a view. One picture cannot tell which have been emptied."""
+    names, dealt = spots.reserves(start.rules), spots.dealt_cards(start)
+
+    def likeness(seen_as: PileName, name: PileName) -> float:
+        pairs = (
+            (seen.cards[:1], dealt.get((name, at))) for at, seen in enumerate(view.piles.get(seen_as, ()))
+        )
+        agree = sum((read[0].rank == card.rank) + (read[0] == card) for read, card in pairs if read and card)
+        return agree + (seen_as == name) / 2
+
+    renamed: dict[PileName, PileName] = {}
+    for seen_as, name in sorted(
+        product(names, names), key=lambda pair: (-likeness(*pair), not view.top(pair[0]))
+    ):
+        if seen_as not in renamed and name not in renamed.values():
+            renamed[seen_as] = name
+    return renamed
 
 
 def placed_by_name(view: View, position: Position) -> View:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from pyramid_core.cards import KING
-from pyramid_core.patience.follow import events, questions, spots
+from pyramid_core.patience.follow import events, mending, questions, spots
 from pyramid_core.patience.follow.events import Event
 from pyramid_core.patience.follow.explanations import Explanation, best_explanation
 from pyramid_core.patience.follow.memory import Memory, Outcome
 from pyramid_core.patience.follow.questions import Question
 from pyramid_core.patience.follow.readings import Trust, admitted, is_placed, trust_in, trust_of
-from pyramid_core.patience.follow.record import Record, Step
+from pyramid_core.patience.follow.record import Count, Record, Step
 from pyramid_core.patience.follow.search import THROWN_KING, only_kings_left
 from pyramid_core.patience.follow.unwatched import change_in, see_after_a_gap
 from pyramid_core.patience.follow.view import View
@@ -95,6 +95,8 @@ def accept(memory: Memory, explanation: Explanation, view: View) -> Outcome:
         memory = replace(memory, evidence=memory.evidence.without(explanation.reread))
     if (view.stock_is_gone or record.plays_from_hand) and _is_bare_but_for_kings(record):
         record = record.extended(THROWN_KING * len(record.position.stock))
+    elif view.stock_is_gone and not record.position.is_won and not record.position.cards_in_play():
+        record = mending.with_count(record, Count(0))
     outcome = weigh_tops(memory.settled_on(record, view), view)
     outcome = outcome.then(weigh_dealt_cards(_with_fan(outcome.memory, view), view))
     told = [*events.undone(before, kept), *events.told(outcome.memory.record, kept)]
