@@ -1,5 +1,4 @@
 import random
-from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -413,30 +412,6 @@ def test_a_saved_game_resumes_and_can_still_be_taken_back():
     assert table.look() == []
     assert table.take_back().look() == ["undo"]
     assert table.watched("draw") == ["draw 3d"]
-
-
-@pytest.mark.parametrize("rules", ["relaxed", "microsoft"])
-@pytest.mark.parametrize("seed", range(3))
-def test_no_run_of_bad_views_breaks_the_follower_or_the_pack(rules, seed):
-    table, chance = dealt(rules, shuffled(seed)), random.Random(seed)
-    names = DEAL.split()
-    for _ in range(40):
-        if not table.position.is_over:
-            table.play(eager_move(table.position, chance))
-        wrong = [
-            None,
-            HIDDEN,
-            UNREAD,
-            doubtful(chance.sample(names, 2)),
-            Glimpse((parse_card(chance.choice(names)),), True, True),
-        ]
-        table.look({name: chance.choice(wrong) for name in chance.sample(names, 3)})
-        if chance.random() < 0.3:
-            table.follower.carry_on()
-        position = table.follower.position
-        cards = position.pyramid + position.stock + position.waste + position.discards
-        assert max(Counter(filter(None, ranks(cards))).values()) <= 4
-        table.follower.game()
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,16 @@ FOLLOWED_GAMES=50 plays that many of each, in place of two.
 import os
 import random
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
-from pyramid_core import Card, patience
+from pyramid_core import Card, InputError, patience
+from pyramid_core.cards import DECK
 from pyramid_core.patience import PRESETS, UNKNOWN, Position
-from pyramid_core.patience.follow import Glimpse
-from tests.patience.real_table import RealTable, shuffled
+from pyramid_core.patience.follow import Follower, Glimpse
+from pyramid_core.patience.follow.view import HIDDEN
+from tests.patience.real_table import RealTable, clear, shuffled
 
 SEEDS = range(int(os.environ.get("FOLLOWED_GAMES", "2")))
 RULES = [*PRESETS, "standard,cover_pair", "relaxed,no_fresh_pair", "relaxed,draw=2,reserve=3"]
@@ -125,7 +128,7 @@ class Player:
         ]
         try:
             self.chance.choice(slips)()
-        except ValueError:
+        except InputError:
             assert self.follower.dumps() == before
         else:
             self.table.restart().follower.undo()
@@ -166,7 +169,7 @@ def test_what_is_known_is_true_to_the_end_of_the_game(rules, seed):
     assert known.is_over == table.position.is_over or known.fresh or known.rules.passes is None
 
 
-@pytest.mark.parametrize("rules", ["standard", "relaxed", "microsoft"])
+@pytest.mark.parametrize("rules", ["standard", "relaxed", "microsoft", "reserve", "giza", "thirteen"])
 def test_a_winning_game_is_won_by_photos_alone(rules):
     deal = next(
         deal
@@ -205,3 +208,41 @@ def test_catch_up_claims_nothing_untrue(rules, seed):
         )
         known = patience.catch_up(known, seen)
         assert_true(known, real)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_run_of_mistakes_leaves_a_game_that_cannot_be_opened(rules, seed):
+    table, chance = RealTable(shuffled(seed, rules), rules), random.Random(seed)
+    places = [*range(table.position.rules.places), *table.position.piles, *table.position.piles, "under"]
+
+    def misread():
+        wrong = [None, HIDDEN, Glimpse(), Glimpse(tuple(chance.sample(DECK, 2))), clear(chance.choice(DECK))]
+        return {str(card): chance.choice(wrong) for card in chance.sample(DECK, 4)}
+
+    mistakes = [
+        lambda follower: table.look(misread()),
+        lambda follower: table.photo(misread()),
+        lambda follower: follower.correct(chance.choice(places), chance.choice([*DECK, *[None] * 20])),
+        lambda follower: follower.count_stock(chance.randint(0, 24)),
+        lambda follower: follower.set_pass(chance.randint(1, 3)),
+        lambda follower: follower.play(chance.choice(["draw", "redeal", f"draw {chance.choice(DECK)}"])),
+        lambda follower: follower.take(*chance.sample(places, 2)),
+        Follower.carry_on,
+        Follower.undo,
+    ]
+    for _ in range(25):
+        if not table.position.is_over:
+            table.play(some_move(table.position, chance))
+        with suppress(InputError):
+            chance.choice(mistakes)(table.follower)
+        before, follower = table.follower, table.restart().follower
+        assert (follower.position, follower.question, follower.story) == (
+            before.position,
+            before.question,
+            before.story,
+        )
+        if position := follower.position:
+            cards = filter(None, [*position.cards_in_play(), *position.discards])
+            assert max(Counter(card.rank for card in cards).values()) <= 4 * position.rules.packs
+            follower.game()
