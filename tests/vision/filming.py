@@ -1,34 +1,38 @@
 """Renders a film of a game, a few frames at a time, with whatever mishaps a test asks for."""
 
+from dataclasses import replace
+
 import cv2
 
 from pyramid_core.patience import Game
 from pyramid_core.patience.follow.record import removal_at
 from tests.patience.real_table import DEAL
-from tests.vision.staging import BACK, Laid, Stage, heap, pyramid
+from tests.vision.staging import Laid, Stage, extent_of, heap, table_of
 from vision.video.sources import VideoFrame
 
 RATE = 10
-STOCK, WASTE, DISCARDS = (2.7, 0.1), (4.0, 0.1), (-3.4, 0.2)
+STOCK, DISCARDS = (2.4, 0.1), (-3.4, 0.2)
 
 
 class Film:
     def __init__(self, deal=DEAL, rules="standard", **camera):
         self.position = Game(deal, rules).position
-        self.extent = [*pyramid([BACK] * self.position.rules.places), Laid(BACK, *WASTE)]
+        self.extent = extent_of(self.position.rules)
         self.stage = Stage(self.extent, **{"table": "wood", "fill": 0.88} | camera)
         self.conditions = {}  # as `Stage.picture` takes them
         self.askew = {}  # by card: how far it has been pushed, and turned
         self.discards = None  # a list, if they are laid face up in the picture
+        self.stacked = None  # a card that lies on its partner, and where
+        self.in_hand = False  # the stock is held out of the picture
         self.frames = []
         self.count = 0
 
     def laid(self):
-        position = self.position
-        stock = [str(position.stock_top or BACK)] if position.stock else []
-        waste = heap([str(card) for card in position.waste], *WASTE, 0.025)[-3:]
-        laid = [*pyramid([card and str(card) for card in position.pyramid]), *heap(stock, *STOCK, 0), *waste]
-        laid += heap(self.discards or [], *DISCARDS, 0.03)
+        position = replace(self.position, stock=()) if self.in_hand else self.position
+        laid = table_of(position) + heap(self.discards or [], *DISCARDS, 0.03)
+        if self.stacked:
+            name, at = self.stacked
+            laid = [*(each for each in laid if each.card != name), Laid(name, *at)]
         return [
             Laid(card, *(own + by for own, by in zip(at, self.askew.get(card, (0, 0, 0)), strict=True)))
             for card, *at in laid
@@ -66,6 +70,15 @@ class Film:
             if self.discards is not None:
                 self.discards += cards
         return self
+
+    def stack(self, card, partner):
+        """Lays one card on the other, and after a pause lifts both."""
+        laid = {name: at for name, *at in self.laid()}
+        self.wait(0.1, hand=self.over(card))
+        self.stacked = card, (laid[partner][0] + 0.05, laid[partner][1] + 0.1, 4)
+        self.wait(2)
+        self.stacked = None
+        return self.play(f"{card}+{partner}")
 
     def take(self, *names):
         """Takes pyramid cards, whether or not the rules allow it."""

@@ -6,10 +6,11 @@ from functools import cache
 
 import pytest
 
-from pyramid_core.patience import Game
+from pyramid_core.patience import Game, solve
 from pyramid_core.patience.follow import Follower
 from tests.patience.real_table import DEAL, shuffled, told
 from tests.vision.filming import Film
+from vision import SourceError, follow
 from vision.patience.live.tracker import Tracker
 from vision.patience.photos import read_photo
 
@@ -192,3 +193,62 @@ def test_a_photo_from_another_angle_continues_the_game(table):
     photo = read_photo(film.picture(), table.follower.rules, under_way=True)
     assert told(table.follower.see(photo.view)) == ["catch-up"]
     assert (table.follower.position.score, str(table.follower.position.waste_top)) == (5, "3c")
+
+
+def test_a_player_who_holds_the_stock_discards_face_up_and_stacks_each_pair():
+    film = Film()
+    film.in_hand, film.discards = True, []
+    table = Table(film.wait())
+    film.stack("6d", "7c").play("draw", "draw", "draw").stack("5s", "8c")
+    assert table.seen() == ["deal", "6d+7c", "draw 3c", "draw 3d", "draw 5s", "8c+5s"]
+
+
+def test_a_cut_to_another_table_and_deal(table):
+    table.film.play("Ks")
+    other = Film(shuffled(3), table="felt", roll=6, fill=0.8)
+    other.count, other.frames = table.film.count, table.film.frames
+    table.film = other.wait(0.5)
+    assert table.seen() == ["Ks", "deal"]
+    assert table.is_in_step()
+
+
+def test_a_cut_to_later_in_the_same_game_is_a_gap(table):
+    later = Film(table="felt", roll=6, fill=0.8).skip("Ks", "draw", "draw")
+    later.count, table.film = table.film.count, later
+    later.wait(0.5)
+    assert table.seen() == ["catch-up"]
+
+
+def test_a_bare_table_is_a_win_on_video_and_in_a_photo():
+    film = Film("Pyramid: 9c Qd Ad" + " --" * 25 + "; Stock: 4d; Waste: empty")
+    by_photo, table = Follower("standard"), Table(film.wait())
+    by_photo.see(read_photo(film.picture(), by_photo.rules, under_way=False).view)
+    film.play("Qd+Ad", "draw", "9c+4d")
+    assert table.seen()[-1] == "over"
+    by_photo.see(read_photo(film.picture(), by_photo.rules, under_way=True).view)
+    assert (table.follower.position.is_won, by_photo.position.is_won) == (True, True)
+
+
+NEW_LAYOUTS = ["reserve", "giza", "king-tut", "apophis", "thirteen"]
+
+
+def winning_film(rules, most_moves=None):
+    """A film of the first deal that can be won, and its moves."""
+    games = (Game(shuffled(seed, rules), rules) for seed in range(500))
+    game, line = next((game, found.moves) for game in games if (found := solve(game)).winnable)
+    film = Film(game.position, rules, size=(1600, 1200)).wait()
+    return film, line[:most_moves]
+
+
+@pytest.mark.parametrize("rules", NEW_LAYOUTS)
+def test_the_first_moves_of_each_layout_are_followed(rules):
+    """`bench followed_layouts` follows them to the end."""
+    film, moves = winning_film(rules, 5)
+    events = follow((frame.image for frame in film.play(*moves).cut()), rules)
+    assert [(e.move.kind, e.move.places) for e in events if e.move] == [(m.kind, m.places) for m in moves]
+
+
+@pytest.mark.parametrize("source", [None, 2.5, b"film", "nowhere.mp4", []])
+def test_follow_refuses_what_is_no_film(source):
+    with pytest.raises(SourceError):
+        list(follow(source))

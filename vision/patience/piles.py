@@ -173,17 +173,3 @@ def find_backs(scan: Scan, card_width: float) -> list[Floats]:
     _, _, stats, middles = cv2.connectedComponentsWithStats((scan.surfaces[2] > 0.5).astype(np.uint8))
     areas = stats[1:, cv2.CC_STAT_AREA] * (cell / card_width) ** 2
     return list((middles[1:][(areas > 0.25) & (areas < 6)] + 0.5) * cell)
-
-
-def choose_waste(piles: Sequence[DetectedPile], backs: Sequence[Floats]) -> tuple[DetectedPile | None, bool]:
-    """The waste, if there is one, and whether it could be a heap of discards instead."""
-    if not piles:
-        return None, False
-    if not backs:  # the stock is used up, or in the player's hand
-        return min(piles, key=lambda pile: len(pile.cards)), len(piles) > 1
-    distances = [min(map(pile.distance, backs)) for pile in piles]
-    nearest, *others = np.argsort(distances)
-    if distances[nearest] < BESIDE:
-        return piles[nearest], bool(others) and distances[others[0]] < 1.25 * distances[nearest]
-    tidy = [piles[i] for i in (nearest, *others) if len(piles[i].cards) <= 2]
-    return (tidy[0], True) if tidy else (None, False)

@@ -12,6 +12,7 @@ from pyramid_core.patience import UNKNOWN, Position, Rules
 from pyramid_core.patience.looks import Seen
 from pyramid_core.patience.piles import PileName, Unknown
 from pyramid_core.phrases import listed
+from vision.detect.cards import DetectedCard
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Outline, Sighting
 from vision.layout.places import Layout
@@ -86,6 +87,15 @@ class PatienceTable:
     def outlines(self) -> tuple[Outline, ...]:
         """Where each place is in the picture, emptied ones too."""
         return self._outlines
+
+    @property
+    def detected_cards(self) -> list[DetectedCard]:
+        """The pyramid's cards whose indices were found, apex first. Video takes the pack's size from them."""
+        return [self._layout.members[place] for place in sorted(self._layout.members)]
+
+    def evidence(self, spot: Spot) -> CardEvidence | None:
+        """What was read there, for weighing together with other frames."""
+        return self._evidence.get(spot)
 
     def position(self, *, stock_size: int | None = None, pass_number: int | None = None) -> Position:
         """What was read, ready for `patience.Game`, with whatever the player knows besides.

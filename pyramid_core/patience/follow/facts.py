@@ -1,6 +1,7 @@
 """Parts what the follower knows from what it only thinks likely, and picks the question worth most."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import TypeAlias
 
 from pyramid_core.cards import KING, Card
@@ -24,7 +25,19 @@ Shown: TypeAlias = Place | tuple[PileName, int]
 
 
 def without_doubts(position: Position) -> Position:
-    return plainly(spots.with_each_card(position, lambda card: card if certain_rank(card) else None))
+    """Where a rank has been seen five times, its discards are not certain, and perhaps none of it is."""
+    position = spots.with_each_card(position, lambda card: card if certain_rank(card) else None)
+    most, seen, in_play = (
+        4 * position.rules.packs,
+        rank_counts(known_cards(position)),
+        rank_counts(position.cards_in_play()),
+    )
+    if max(seen[1:]) > most:
+        position = replace(
+            position, discards=tuple(card for card in position.discards if seen[card.rank] <= most)
+        )
+        position = spots.with_each_card(position, lambda card: card if in_play[card.rank] <= most else None)
+    return plainly(position)
 
 
 def facts(memory: Memory) -> Position:

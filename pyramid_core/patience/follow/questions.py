@@ -51,7 +51,7 @@ def lost(position: Position, view: View) -> Question:
     if len(gone) > 2 and not any(view.pyramid) and not view.is_photo:
         return Question("lost", "I cannot see the pyramid. Check the camera, or deal again.")
     what = f"{events.named(list(gone.values()))} went" if gone else "the cards came to lie like this"
-    mend = "Correct a card" if view.is_photo else "Put things back"
+    mend = "Correct a card or the count" if view.is_photo else "Put things back"
     text = f"I cannot tell how {what}. {mend}, or carry on from here."
     return Question("lost", text, tuple(map(spots.place_of, gone)))
 

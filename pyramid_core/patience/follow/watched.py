@@ -23,6 +23,8 @@ def see_watched(memory: Memory, view: View) -> Outcome | None:
     explanation = best_explanation(memory.record, memory.evidence, view)
     if not view.steady and not (explanation and explanation.is_plain):
         return None
+    if explanation and explanation.takes_back and _may_be_on_its_way(memory, explanation):
+        return None
     if explanation and not explanation.foul:
         return accept(memory, explanation, view)
     if memory.position.is_over:
@@ -56,6 +58,18 @@ def _is_half_made(memory: Memory, view: View) -> bool:
             if is_from_the_hand or any(other.rank == now.rank for other in lifted):
                 return True
     return False
+
+
+def _may_be_on_its_way(memory: Memory, explanation: Explanation) -> bool:
+    """A card that has left the waste and has a partner is likelier half played than put back on the stock."""
+    now, then = memory.position, explanation.record.position
+    lifted = {
+        name for name in spots.wastes(memory.rules) if then.pile(name).cards == now.pile(name).cards[:-1]
+    }
+    is_pairable = any(
+        len(move.places) == 2 and lifted.intersection(move.places) for move in now.legal_moves()
+    )
+    return is_pairable and not explanation.moves and spots.dealt_cards(now) == spots.dealt_cards(then)
 
 
 def _played_on(memory: Memory, view: View) -> Outcome | None:

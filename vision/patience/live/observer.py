@@ -7,8 +7,11 @@ from functools import partial
 import numpy as np
 
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow.view import View
-from pyramid_core.patience.move import Pile, Place
+from pyramid_core.patience.follow import Glimpse, View
+from pyramid_core.patience.follow.spots import place_of, reserves, with_spots_under
+from pyramid_core.patience.follow.view import Spot
+from pyramid_core.patience.move import Place
+from pyramid_core.patience.piles import PileName
 from vision.detect.cards import DetectedCard, find_cards, within
 from vision.detect.corners import Scan, scan
 from vision.detect.pack import CardEvidence, identify
@@ -17,7 +20,7 @@ from vision.layout.advice import general_advice
 from vision.layout.places import LayoutError
 from vision.patience.live.aiming import room_advice
 from vision.patience.live.piles import PileTracker
-from vision.patience.live.places import SOLID, PyramidPlace
+from vision.patience.live.spots import SOLID, CardSpot
 from vision.patience.photo import read_scan
 from vision.patience.table import PatienceTable
 from vision.pictures import Pixels
@@ -25,8 +28,10 @@ from vision.video.outlines import Outline, frame_of, widened
 from vision.video.scene import Scene
 from vision.video.stillness import Mask, grown
 
-PILES: tuple[Pile, ...] = ("waste", "stock")
-_MOST_SURPRISES = 4  # more places than two moves change, and it may be the camera or the deal that changed
+_MOST_SURPRISES = 4  # more spots than two moves change, and it may be the camera or the deal that changed
+_HIDDEN_BY_A_CUT = 1 / 3  # of the cards: more than a resting hand covers
+_FEWEST_TO_TELL_A_DEAL = 3  # cards
+OUT_OF_SIGHT = "The table cannot be seen. Check the camera."
 
 
 class Observer:
@@ -36,18 +41,17 @@ class Observer:
         """What would make the picture better."""
         self.sees_hands = False
         self.surveys = 0
-        self._places: list[PyramidPlace] = []
-        self._piles = PileTracker(face_up_stock=rules.face_up_stock, outlines={})
+        self._spots: dict[Spot, CardSpot] = {}
+        self._piles = PileTracker(rules, {})
         self._background: Pixels | None = None
         self._surveyed: PatienceTable | None = None
         self._pack: DetectedCard | None = None  # any clear card: it has the pack's proportions
 
     @property
     def outlines(self) -> dict[Place, Outline]:
-        """Where each place and pile was last seen."""
-        outlines: dict[Place, Outline] = dict(enumerate(place.outline for place in self._places))
-        outlines.update(self._piles.outlines.items())
-        return outlines
+        """Where each place, and the top of each pile, was last seen."""
+        shown = (item for item in self._spots.items() if isinstance(item[0], int) or item[1].is_held)
+        return {place_of(at): spot.outline for at, spot in shown} | self._piles.outlines
 
     def look(
         self,
@@ -55,7 +59,7 @@ class Observer:
         small: Pixels,
         moving: Mask,
         *,
-        doubts: Collection[object] = (),
+        doubts: Collection[Place] = (),
         survey: bool = False,
         afresh: bool = False,
     ) -> View | None:
@@ -65,103 +69,168 @@ class Observer:
         the pyramid may lie anywhere.
         """
         scene = Scene(frame, small, self._background)
-        for place in self._places:
-            place.outline = scene.moved(place.outline)
+        for spot in self._spots.values():
+            spot.outline = scene.moved(spot.outline)
         self._piles.follow_camera(scene)
-        scene.find_hands(self.outlines.values(), moving)
+        scene.find_hands(
+            [*(spot.outline for spot in self._spots.values()), *self._piles.outlines.values()], moving
+        )
+        if not moving.any() and self._is_mostly_hidden(scene) and (view := self._after_a_cut(scene)):
+            return view
         self._background, self.sees_hands = scene.table(), bool(scene.hands.any())
-        glanced = None if survey or afresh else self._glance(scene, doubts)
-        return glanced or self._survey(scene, afresh=afresh)
+        if view := None if survey or afresh else self._glance(scene, doubts, _MOST_SURPRISES):
+            return view
+        seen = scan(frame)
+        table = self._read(seen, like=None if afresh else self._surveyed)
+        if table and (afresh or self._can_be_placed(table)):
+            return self._survey(table, seen, scene, is_new=afresh)
+        # The last cards of a game make no pyramid, but their spots are still known.
+        return None if afresh else self._glance(scene, doubts, None)
 
-    def _glance(self, scene: Scene, doubts: Collection[object]) -> View | None:
-        """None if too much has changed."""
-        if self._pack is None:
+    def _can_be_placed(self, table: PatienceTable) -> bool:
+        """A lone card, such as the waste's top, passes for the apex of a pyramid somewhere else."""
+        cards = {at: seen.card for at, seen in table.sightings.items() if isinstance(at, int)}
+        if len(cards) > _FEWEST_TO_TELL_A_DEAL or not self._spots:
+            return True
+        return any(card and card == self._spots[at].dealt for at, card in cards.items())
+
+    def _is_mostly_hidden(self, scene: Scene) -> bool:
+        held = [spot.outline for spot in self._spots.values() if spot.is_held]
+        return scene.is_elsewhere or sum(map(scene.hides, held)) > _HIDDEN_BY_A_CUT * max(len(held), 12)
+
+    def _after_a_cut(self, scene: Scene) -> View | None:
+        """To a camera that has been moved, or a film that cuts, the whole new picture looks like a hand."""
+        seen = scan(scene.frame)
+        table = self._read(seen, like=None)
+        if table is None or not (scene.is_elsewhere or self._is_another_deal(table)):
+            self.advice = (OUT_OF_SIGHT,) if scene.is_elsewhere else ()
             return None
-        pack, places = self._pack, self._places
-        stirred = [place for at, place in enumerate(places) if place.needs_reading(scene) or at in doubts]
-        outlines = [*(place.outline for place in stirred), *self._piles.face_up_outlines()]
+        is_same_spot = (
+            np.abs(within(frame_of(self._spots[0].outline), np.mean(table.outlines[0], 0))) < 1
+        ).all()
+        self._background, self.sees_hands = scene.small, False
+        view = self._survey(table, seen, Scene(scene.frame, scene.small), is_new=True)
+        return replace(view, continuous=bool(is_same_spot)) if view else None
+
+    def _is_another_deal(self, table: PatienceTable) -> bool:
+        pairs = ((seen.card, self._spots[at].dealt) for at, seen in enumerate(table.pyramid) if seen)
+        agree = [now.rank == before.rank for now, before in pairs if now and before]
+        return len(agree) >= _FEWEST_TO_TELL_A_DEAL and sum(agree) < len(agree) / 2
+
+    def _glance(self, scene: Scene, doubts: Collection[Place], most_surprises: int | None) -> View | None:
+        """None if too much has changed."""
+        if (pack := self._pack) is None:
+            return None
+        spots = self._spots
+        stirred = {
+            at: spot for at, spot in spots.items() if spot.needs_reading(scene) or place_of(at) in doubts
+        }
+        outlines = [*(spot.outline for spot in stirred.values()), *self._piles.face_up_outlines()]
         wanted = grown(scene.changed, 6) | scene.mask_of(widened(outline, 0.12) for outline in outlines)
         seen = scan(scene.frame, glyph_height=pack.corners[0].height, wanted=partial(scene.holds, wanted))
         cards = self._cards(seen, pack)
-        surprises = sum(place.is_surprised_by(cards) for place in stirred if not scene.hides(place.outline))
-        held = sum(place.is_held for place in places)
-        if surprises > _MOST_SURPRISES or 0 < held <= surprises:
+        surprises = sum(
+            spot.is_surprised_by(cards) for spot in stirred.values() if not scene.hides(spot.outline)
+        )
+        held = sum(spot.is_held for spot in spots.values())
+        if most_surprises is not None and (surprises > most_surprises or 0 < held <= surprises):
             return None
-        found = {places.index(place): place.find(cards, seen, scene, pack) for place in stirred}
+        found = {at: spot.find(cards, seen, scene, pack) for at, spot in stirred.items()}
         return self._view(
             {at: evidence for at, evidence in found.items() if evidence}, cards, seen, scene, pack
         )
 
-    def _survey(self, scene: Scene, *, afresh: bool) -> View | None:
+    def _read(self, seen: Scan, like: PatienceTable | None) -> PatienceTable | None:
         self.surveys += 1
-        seen = scan(scene.frame)
         try:
-            table = read_scan(seen, self.rules, None if afresh else self._surveyed)
-        except LayoutError:
-            self.advice = tuple(general_advice(seen))
-            self._places, self._pack = [], None
+            return read_scan(seen, self.rules, like)
+        except LayoutError as error:
+            self.advice = (str(error),) if error.rules_that_fit else tuple(general_advice(seen))
             return None
-        cards = [table._layout.members[at] for at in sorted(table._layout.members)]
-        if len(cards) > sum(place.is_held for place in self._places) / 2:  # or else it is a poor likeness
-            self._surveyed, self._pack = table, cards[len(cards) // 2]
-        self._take_outlines(table, is_new=afresh or all(table.pyramid))
-        advice = (*room_advice(table), *general_advice(seen), *table.advice)
-        self.advice = tuple(dict.fromkeys(advice))
-        for place in self._places:
-            place.needs_reading(scene)
-        if self._pack is None:
+
+    def _survey(self, table: PatienceTable, seen: Scan, scene: Scene, *, is_new: bool) -> View | None:
+        cards = table.detected_cards
+        is_new = is_new or not self._spots or (all(table.pyramid) and self._is_another_deal(table))
+        if cards and (is_new or len(cards) > sum(spot.is_held for spot in self._spots.values()) / 2):
+            self._surveyed, self._pack = table, cards[len(cards) // 2]  # fewer would be a poor likeness
+        if (pack := self._pack) is None:
             return None
-        found = {at: evidence for at, evidence in table._evidence.items() if isinstance(at, int)}
-        return self._view(found, self._cards(seen, self._pack), seen, scene, self._pack)
+        self._take_outlines(table, is_new=is_new)
+        self.advice = tuple(dict.fromkeys((*room_advice(table), *general_advice(seen), *table.advice)))
+        cards, found = self._cards(seen, pack), dict[Spot, CardEvidence]()
+        for at, spot in self._spots.items():
+            spot.needs_reading(scene)
+            if evidence := table.evidence(at) if isinstance(at, int) else spot.find(cards, seen, scene, pack):
+                found[at] = evidence
+        return self._view(found, cards, seen, scene, pack)
 
     def _take_outlines(self, table: PatienceTable, *, is_new: bool) -> None:
-        tops = zip(PILES, (table.waste, table.stock_top), strict=True)
-        piles = {name: np.array(top.outline) for name, top in tops if top}
-        if is_new or not self._places:
-            self._places = [PyramidPlace(np.array(outline)) for outline in table.outlines]
-            self._piles = PileTracker(face_up_stock=self.rules.face_up_stock, outlines=piles)
-        for place, outline in zip(self._places, table.outlines, strict=True):
-            place.outline = np.array(outline)
+        if is_new:
+            self._spots = {
+                at: CardSpot(np.array(outline), is_face_down=at in table.face_down)
+                for at, outline in enumerate(table.outlines)
+            }
+            outlines = {name: np.array(outline) for name, outline in table.pile_outlines.items()}
+            self._piles = PileTracker(self.rules, outlines)
+        for at, outline in enumerate(table.outlines):
+            self._spots[at].outline = np.array(outline)
+        for name in reserves(self.rules):
+            for height, card in enumerate(table.piles[name]):
+                spot = self._spots.setdefault(
+                    (name, height), CardSpot(np.array(card.outline), is_held=is_new)
+                )
+                if card.card and card.card == spot.dealt:
+                    spot.outline = np.array(card.outline)
 
     def _view(
         self,
-        found: dict[int, CardEvidence],
+        found: dict[Spot, CardEvidence],
         cards: Sequence[DetectedCard],
         seen: Scan,
         scene: Scene,
         pack: DetectedCard,
     ) -> View:
-        places, piles = self._places, self._piles
+        spots, piles = self._spots, self._piles
         for at, evidence in found.items():
-            places[at].evidence = evidence if evidence.corners else places[at].evidence or evidence
+            spots[at].evidence = evidence if evidence.corners else spots[at].evidence or evidence
         dealt, _ = self._named({})
         read = {
             at: dealt[at] if evidence.corners else identify([evidence])[0] for at, evidence in found.items()
         }
-        pyramid = [place.glimpse(read.get(at), seen, scene) for at, place in enumerate(places)]
+        glimpses = {at: spot.glimpse(read.get(at), seen, scene) for at, spot in spots.items()}
 
-        once_only = {one.card for one in dealt.values() if one.card and one.sure and self.rules.packs == 1}
-        found_on_top = piles.find(
-            self._beside_the_pyramid(cards), seen, scene, pack, places[0].outline, once_only
-        )
-        dealt, tops = self._named(found_on_top)
+        once_only = {spot.dealt for spot in spots.values() if spot.dealt and self.rules.packs == 1}
+        on_top = piles.find(self._beside_the_spots(cards), seen, scene, pack, spots[0].outline, once_only)
+        dealt, tops = self._named(on_top)
         for at, sighting in dealt.items():
-            pyramid[at] = places[at].reconsidered(pyramid[at], sighting)
-        shown = {name: piles.glimpse(name, tops.get(name), seen, scene) for name in PILES}
-        return View(tuple(pyramid), {name: (top,) for name, top in shown.items() if top})
+            glimpses[at] = spots[at].reconsidered(glimpses[at], sighting)
+        shown = {name: piles.glimpses(name, tops.get(name), seen, scene) for name in piles.face_up}
+        view = View((None,) * self.rules.places, shown)
+        covered = (
+            with_spots_under(at for at, glimpse in glimpses.items() if glimpse)
+            if self.rules.face_down
+            else ()
+        )
+        for at, glimpse in glimpses.items():
+            if glimpse or at in covered:
+                view = view.with_spot(at, glimpse or Glimpse())
+        is_bare = not any(glimpses.values()) and not any(shown.values())
+        return replace(view, stock_is_gone=is_bare and piles.stock_is_gone)
 
-    def _named(self, tops: dict[Pile, CardEvidence]) -> tuple[dict[int, Sighting], dict[Pile, Sighting]]:
-        """Names these and every card read in the pyramid together, since the pack has only one of each."""
-        dealt = {at: place.evidence for at, place in enumerate(self._places) if place.evidence}
+    def _named(
+        self, tops: dict[PileName, CardEvidence]
+    ) -> tuple[dict[Spot, Sighting], dict[PileName, Sighting]]:
+        """Names these and every dealt card that was read together, since the pack has only one of each."""
+        dealt = {at: spot.evidence for at, spot in self._spots.items() if spot.evidence}
         named = identify([*dealt.values(), *tops.values()], self.rules.packs)
         return dict(zip(dealt, named, strict=False)), dict(zip(tops, named[len(dealt) :], strict=True))
 
-    def _beside_the_pyramid(self, cards: Sequence[DetectedCard]) -> list[DetectedCard]:
-        spots = np.array([card.corners[0].at for card in cards]).reshape(-1, 2)
+    def _beside_the_spots(self, cards: Sequence[DetectedCard]) -> list[DetectedCard]:
+        points = np.array([card.corners[0].at for card in cards]).reshape(-1, 2)
         inside = np.zeros(len(cards), bool)
-        for place in self._places:
-            if place.is_held:
-                inside |= (np.abs(within(frame_of(place.outline), spots)) < 1.05).all(axis=1)
+        for spot in self._spots.values():
+            if spot.is_held:
+                inside |= (np.abs(within(frame_of(spot.outline), points)) < 1.05).all(axis=1)
         return [card for card, is_inside in zip(cards, inside, strict=True) if not is_inside]
 
     @staticmethod

@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from pyramid_core.patience.follow import Event, Follower, View
+from pyramid_core.patience.follow.spots import wastes
 from pyramid_core.patience.move import Place
 from vision.patience.live.debouncer import EventDebouncer
 from vision.patience.live.observer import Observer
@@ -21,6 +22,7 @@ CARDS_SETTLED = 0.7  # some of the pyramid has, while a hand moves elsewhere
 HANDS_DONE = 1.2  # hands that stay in the picture have left the cards alone for long enough
 DRIFT = 2.0  # between comparisons of a picture in which nothing moves, since dusk changes it too
 SECOND_LOOKS = (0.3, 1.0)  # after a look that left a doubt
+LONGEST_BLIND = 6.0  # of motion or lost frames with no clear look at the wastes: time for several draws
 BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 15, 1 / 5, 3.0
 
 
@@ -37,7 +39,8 @@ class Tracker:
         """The width and height of the picture that it was taken from."""
         self.wants_look = False
         self._debouncer = EventDebouncer()
-        self._has_watched = False
+        self._blind_for = inf
+        self._pile_names: dict[str, str] = {}
         self._stillness: Stillness | None = None
         self._looked: Pixels | None = None
         self._looked_at = self._compared_at = -inf
@@ -61,7 +64,7 @@ class Tracker:
     @property
     def outlines(self) -> dict[Place, Outline]:
         """Where each place and pile was last seen."""
-        return self.observer.outlines
+        return {self._pile_names.get(str(at), at): outline for at, outline in self.observer.outlines.items()}
 
     @property
     def advice(self) -> tuple[str, ...]:
@@ -78,7 +81,9 @@ class Tracker:
             self.start_afresh()
             self._stillness = Stillness(small, time)
             return []
+        elapsed = time - stillness.time
         stillness.add(small, time)
+        self._blind_for += elapsed if self.is_moving else 0
         events = []
         if self.wants_look:  # the whole frame never came
             self._compared_at = -inf
@@ -98,14 +103,14 @@ class Tracker:
         """Reads the frame that was last noticed, if that is worth while."""
         if not (self.wants_look and (stillness := self._stillness)):
             return []
-        if frame.shape[1::-1] != self.size:
+        if frame.shape[1::-1] != self.size or self.observer.rules != self.follower.rules:
             self.size, self.observer = (frame.shape[1], frame.shape[0]), Observer(self.follower.rules)
         follower, position = self.follower, self.follower.position
         view = self.observer.look(
             frame,
             stillness.small,
             stillness.moving(WASTE_SETTLED if self.is_moving else 0),
-            doubts=follower.doubts,
+            doubts=self._doubts(),
             survey=follower.question is not None and follower.question.kind == "lost",
             afresh=position is None or position.is_over or follower.is_dealing,
         )
@@ -114,8 +119,12 @@ class Tracker:
         if view is None:
             return []
         is_steady = (view.is_clear and not self.observer.sees_hands) or self._hands_are_done(view, stillness)
-        self.view = replace(view, steady=is_steady, continuous=self._has_watched)
-        self._has_watched = True
+        self.view = replace(
+            view, steady=is_steady, continuous=view.continuous and self._blind_for < LONGEST_BLIND
+        )
+        if not any(top.hidden for _, top in view.tops(wastes(follower.rules))):
+            self._blind_for = 0
+        self._pile_names = follower.pile_names(view)
         return self._debouncer.filter(follower.see(self.view), stillness.time)
 
     def release(self) -> list[Event]:
@@ -127,13 +136,13 @@ class Tracker:
         self.observer = Observer(self.follower.rules)
         self._stillness = self._looked = self.view = self.size = None
         self._looked_at = self._compared_at = -inf
-        self.wants_look = self._has_watched = False
+        self.wants_look, self._blind_for = False, inf
 
     def _has_news(self, stillness: Stillness) -> bool:
         since_look = stillness.time - self._looked_at
         if self._looked is None:
             return not self.is_moving or bool(stillness.moving(CARDS_SETTLED).mean() < 0.1)
-        waste = self._mask(stillness, ["waste"])
+        waste = self._mask(stillness, list(wastes(self.follower.rules)))
         if not self.is_moving:
             if self._looked_in_motion:
                 return True
@@ -157,9 +166,12 @@ class Tracker:
         position, doubts = self.follower.position, self.follower.doubts
         if position is None or self._is_held_up() or not self.view:
             return True
-        return bool(
-            {*position.exposed(), "waste", "stock"}.intersection(doubts) if position.score else doubts
-        )
+        return bool({*position.exposed(), *position.piles}.intersection(doubts) if position.score else doubts)
+
+    def _doubts(self) -> set[Place]:
+        """By the observer's names."""
+        doubts = {at[0] if isinstance(at, tuple) else at for at in self.follower.doubts}
+        return {at for at in self.observer.outlines if self._pile_names.get(str(at), at) in doubts}
 
     def _is_held_up(self) -> bool:
         return (question := self.follower.question) is not None and question.blocks

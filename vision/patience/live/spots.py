@@ -1,10 +1,11 @@
-"""The pyramid's places: decides of each whether its card is there, gone, covered or only faint."""
+"""Where a card was dealt, in the pyramid or the reserve: is it there, gone, covered or only faint?"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pyramid_core import Card
 from pyramid_core.patience.follow.view import HIDDEN, Glimpse
 from vision.detect.cards import DetectedCard
 from vision.detect.corners import Scan
@@ -25,11 +26,14 @@ SOLID = 0.6
 
 
 @dataclass(eq=False)
-class PyramidPlace:
+class CardSpot:
     outline: Outline
     evidence: CardEvidence | None = None
     """What was last read here. It is kept when the card goes, since a move may be taken back."""
     is_held: bool = False
+    is_face_down: bool = False
+    dealt: Card | None = None
+    """The first card that was read here for sure. Another may be laid on it, to be lifted with it."""
     _reading: Glimpse | None = None
     _band: Band | None = None
     _looks_the_same: bool = False
@@ -39,7 +43,8 @@ class PyramidPlace:
         self._looks_the_same = bool(
             self.is_held and self._band and self._band.is_at(scene.small, self.outline * scene.scale)
         )
-        return self.is_held != self._looks_the_same or self._foot_changed(scene) > _STIRRED
+        is_new = self.is_held != self._looks_the_same and not self.is_face_down
+        return is_new or self._foot_changed(scene) > _STIRRED
 
     def find(
         self, cards: Sequence[DetectedCard], scan: Scan, scene: Scene, pack: DetectedCard
@@ -54,8 +59,9 @@ class PyramidPlace:
         is_other_possible = (self.is_held or not self._reading) and self._paper(scan, scene) > _NO_PAPER
         if not (found := [card for card in found if is_other_possible or self._is_own(card)]):
             return None
-        if not self._looks_the_same:
-            best = max(found, key=lambda card: card.presence)
+        best = max(found, key=lambda card: card.presence)
+        # A card that is carried past, or laid on this one, does not move the spot.
+        if not self._looks_the_same and (self.dealt is None or read_alone(best).card == self.dealt):
             self.outline = self.outline + best.middle - self.outline.mean(axis=0)
         return CardEvidence(
             outline_of(frame_of(self.outline)), tuple(c for card in found for c in card.corners)
@@ -68,9 +74,15 @@ class PyramidPlace:
         if seen and (seen.rank_sure or not is_hidden) and (seen.card or not self.is_held):
             self.is_held, self._reading = True, glimpse_of(seen, changed=not is_unmoved)
             self._band = Band.at(scene.small, self.outline * scene.scale)
+            self.is_face_down, self.dealt = False, self.dealt or (seen.card if seen.sure else None)
             return self._reading
-        if not (self.is_held and self._reading):
+        if self.is_face_down:
+            self.is_face_down = is_hidden or not _shows_table(part_of(self.outline, *_FOOT), scan, scene)
+            return HIDDEN if is_hidden else Glimpse() if self.is_face_down else None
+        if not self.is_held:
             return None
+        if self._reading is None:
+            self._reading = Glimpse()
         if is_unmoved:
             return replace(self._reading, changed=False, remembered=True)
         if is_hidden:
@@ -138,6 +150,13 @@ def _paper(outline: Outline, scan: Scan, scene: Scene) -> float:
     """The chance that a face-up card fills this outline. On a white table there is no telling."""
     points = np.vstack([widened(outline, -inset) for inset in (0, 0.2, 0.4)])
     return 0.5 if scene.is_pale else float(scan.surface(points)[1])
+
+
+def _shows_table(outline: Outline, scan: Scan, scene: Scene) -> bool:
+    """Whether neither a face nor a back lies there."""
+    return (
+        scene.share_changed(outline) > _REPLACED and float(scan.surface(widened(outline, -0.2))[0]) > _PAPER
+    )
 
 
 def _layout(outline: Outline) -> Layout:
