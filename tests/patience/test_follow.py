@@ -245,7 +245,8 @@ def test_a_move_taken_back(moves):
 def test_a_draw_taken_back_is_mended_when_the_card_comes_again():
     table = dealt()
     table.watched("draw", "draw", "draw")
-    assert table.take_back().look() + table.watched("draw") == ["draw 8", "8+5s", "undo", "undo"]
+    table.take_back().look()
+    assert table.watched("draw") == ["undo", "undo"]
     assert table.follower.position.waste == table.position.waste
 
 

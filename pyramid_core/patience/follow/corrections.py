@@ -113,49 +113,46 @@ def _correct_spot(memory: Memory, spot: Spot, card: Card | None) -> Memory:
 
 
 def _correct_top(memory: Memory, name: PileName, card: Card | None) -> Memory:
-    record, pile = memory.record, memory.position.pile(name)
-    old, held = pile.top, set(spots.dealt_cards(memory.position))
-    if isinstance(old, Reading) and old.trust < Trust.TOLD:
+    pile = memory.position.pile(name)
+    if isinstance(old := pile.top, Reading) and old.trust < Trust.TOLD:
         misread = (*memory.word.misread, (plain(old), card))
         memory = replace(memory, word=replace(memory.word, misread=misread))
     if card is None:
         if pile.cards:
-            return memory.with_record(mending.as_if_seen(record, held, {name: Pile()}))
-        return (
-            memory.with_record(record.extended([Step(Move("show", (), (name,)))]))
-            if not pile.counted
-            else memory
-        )
+            return _as_if_seen(memory, name, Pile())
+        return memory if pile.counted else _shown(memory, name, None)
+    record = memory.record
     last = None if record.last_play is None else record.entries[record.last_play]
-    is_elsewhere = card.suit and card != old and card in map(certain, spots.talon(memory.position))
-    is_in_the_look = isinstance(last, Gap) and not (
-        isinstance(old, Reading) and last.change.tops[name].top is old
-    )
-    if pile.is_empty or is_in_the_look or (is_elsewhere and last and certain(old)):
-        # It is not this card that was misread: another lies there, since a move was missed or made up.
-        memory, told = (memory if is_elsewhere else with_room_for(memory, card)).numbering(card, Trust.TOLD)
-        record = mending.as_if_seen(memory.record, held, {name: Pile((told,), counted=False)})
-        memory, old = memory.with_record(record), record.position.pile(name).top
-    if isinstance(old, Reading):
-        if isinstance(last, Gap) and is_elsewhere:  # the gap may now find it to be a card that we know
-            return memory.with_record(memory.record.reread([Reading.of(card, old.serial, Trust.TOLD)]))
-        return _renamed(memory, old, card)
-    memory, told = with_room_for(memory, card).numbering(card, Trust.TOLD)
-    return memory.with_record(memory.record.extended([Step(Move("show", (told,), (name,)))]))
+    is_deeper = bool(card.suit) and card != old and card in map(certain, spots.talon(record.position))
+    if is_deeper and (isinstance(last, Gap) or (last and certain(old))):
+        # Nothing was misread: a move was missed, and another card that we know has come to the top.
+        memory, told = memory.numbering(card, Trust.TOLD)
+        return _as_if_seen(memory, name, Pile((told,), counted=False))
+    if pile.is_empty or isinstance(last, Gap):
+        memory, told = with_room_for(memory, card, old).numbering(card, Trust.TOLD)
+        memory = _as_if_seen(memory, name, Pile((told,), counted=False))
+        old = memory.position.pile(name).top
+    return _renamed(memory, old, card) if isinstance(old, Reading) else _shown(memory, name, card)
+
+
+def _as_if_seen(memory: Memory, name: PileName, top: Pile) -> Memory:
+    held = set(spots.dealt_cards(memory.position))
+    return memory.with_record(mending.as_if_seen(memory.record, held, {name: top}))
+
+
+def _shown(memory: Memory, place: Place, card: Card | None) -> Memory:
+    cards: tuple[Card, ...] = ()
+    if card:
+        memory, told = with_room_for(memory, card).numbering(card, Trust.TOLD)
+        cards = (told,)
+    return memory.with_record(memory.record.extended([Step(Move("show", cards, (place,)))]))
 
 
 def _correct_under(memory: Memory, card: Card | None) -> Memory:
     position = memory.position
     if card and isinstance(old := position.card_at("under"), Reading):
         return _renamed(memory, old, card)
-    if (card is None and len(position.waste) > 1) or (
-        card and len(position.waste) < 2 and position.waste_counted
-    ):
-        raise InputError(
-            f"The waste is known to hold {len(position.waste)}. Count the stock to put that right."
-        )
-    cards: tuple[Card, ...] = ()
-    if card:
-        memory, told = with_room_for(memory, card).numbering(card, Trust.TOLD)
-        cards = (told,)
-    return memory.with_record(memory.record.extended([Step(Move("show", cards, ("under",)))]))
+    size = len(position.waste)
+    if (size < 2 and position.waste_counted) if card else size > 1:
+        raise InputError(f"The waste is known to hold {size}. Count the stock to put that right.")
+    return _shown(memory, "under", card)

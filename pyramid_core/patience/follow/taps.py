@@ -36,10 +36,8 @@ def play(memory: Memory, move: Move | str) -> Outcome:
 
 def take(memory: Memory, places: tuple[Place, ...]) -> Outcome:
     """One card of a pair may be unknown, since the other gives its rank."""
-    position, on_table = (
-        _open_to_a_fresh_pair(memory),
-        (*range(memory.rules.places), *memory.position.piles, "under"),
-    )
+    position = _open_to_a_fresh_pair(memory)
+    on_table = (*range(memory.rules.places), *position.piles, "under")
     cards = [position.card_at(place) for place in places if place in on_table]
     if len(cards) == len(places) == 2 and cards.count(None) == 1:
         blank, partner = places[cards.index(None)], next(filter(None, cards))
@@ -61,9 +59,8 @@ def count_stock(memory: Memory, size: int) -> Outcome:
     told = tuple(events.told(record, kept))
     record = mending.with_count(record, Count(size))
     after = record.position
-    if (over := len(after.cards_in_play()) + len(after.discards) - 52 * memory.rules.packs) > 0 or (
-        over := len(spots.talon(after)) - most
-    ) > 0:
+    in_the_pack = len(after.cards_in_play()) + len(after.discards)
+    if (over := max(in_the_pack - 52 * memory.rules.packs, len(spots.talon(after)) - most)) > 0:
         raise InputError(f"With the cards that are elsewhere, the stock can hold {size - over} at most.")
     return Outcome(replace(memory, game=record, may_throw_kings=False), (*told, events.counted(Count(size))))
 

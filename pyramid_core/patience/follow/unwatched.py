@@ -24,7 +24,7 @@ def see_after_a_gap(memory: Memory, view: View, *, is_asked_to: bool = False) ->
         memory = memory.with_record(mending.with_cards_back(before, back))
     kept = len(memory.record.entries)
     memory, corrections = weigh_dealt_cards(memory, view)
-    gap = _fair_gap(memory, view)
+    gap = memory.record.gap_to(change_in(memory, view)) if is_asked_to else _fair_gap(memory, view)
     if not is_asked_to:
         if before.position.is_over and (before.position.is_won or not any(view.pyramid) or not gap.is_fair):
             return Outcome(asked)
@@ -50,7 +50,7 @@ def _fair_gap(memory: Memory, view: View) -> Gap:
     if gap.is_fair or view.stock_is_gone:
         return gap
     unseen = memory.record.gap_to(change._replace(tops=dict.fromkeys(change.tops, NOT_SEEN)))
-    return unseen if unseen.is_fair and not memory.pending else gap
+    return unseen if unseen.is_fair else gap
 
 
 def change_in(memory: Memory, view: View, *, covered_stay: bool = True) -> Change:

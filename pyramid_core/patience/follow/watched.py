@@ -61,7 +61,7 @@ def _is_half_made(memory: Memory, view: View) -> bool:
 
 
 def _may_be_on_its_way(memory: Memory, explanation: Explanation) -> bool:
-    """A card that has left the waste and has a partner is likelier half played than put back on the stock."""
+    """A card with a partner that has left the waste is likelier half played than put back."""
     now, then = memory.position, explanation.record.position
     lifted = {
         name for name in spots.wastes(memory.rules) if then.pile(name).cards == now.pile(name).cards[:-1]
@@ -77,11 +77,8 @@ def _played_on(memory: Memory, view: View) -> Outcome | None:
     if memory.pending is None or memory.pending.question.kind == "other-deal":
         return None
     question, asked_at = memory.pending
-    taken = (
-        accept_as_fair(memory, asked_at)
-        if question.kind == "hand"
-        else accept_as_it_lies(memory, question, asked_at)
-    )
+    is_fair = question.kind == "hand"
+    taken = accept_as_fair(memory, asked_at) if is_fair else accept_as_it_lies(memory, question, asked_at)
     view = view.uncompared(spots.wastes(memory.rules))
     found = best_explanation(taken.memory.record, taken.memory.evidence, view, fouls=False)
     if not (found and found.is_plain and found.moves):

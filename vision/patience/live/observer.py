@@ -105,12 +105,9 @@ class Observer:
         if table is None or not (scene.is_elsewhere or self._is_another_deal(table)):
             self.advice = (OUT_OF_SIGHT,) if scene.is_elsewhere else ()
             return None
-        is_same_spot = (
-            np.abs(within(frame_of(self._spots[0].outline), np.mean(table.outlines[0], 0))) < 1
-        ).all()
         self._background, self.sees_hands = scene.small, False
         view = self._survey(table, seen, Scene(scene.frame, scene.small), is_new=True)
-        return replace(view, continuous=bool(is_same_spot)) if view else None
+        return replace(view, continuous=False) if view else None
 
     def _is_another_deal(self, table: PatienceTable) -> bool:
         pairs = ((seen.card, self._spots[at].dealt) for at, seen in enumerate(table.pyramid) if seen)
