@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyramid_core.cards import DECK, parse_card, parse_cards
 from pyramid_core.patience import UNKNOWN, Game, Rules
 from pyramid_core.patience.follow import Follower, Glimpse, View
-from pyramid_core.patience.follow.record import removal_at
+from pyramid_core.patience.follow.history.record import removal_at
 
 #                  9c
 #                Qd  2d

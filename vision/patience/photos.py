@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow.spots import face_up_talon, reserves
-from pyramid_core.patience.follow.view import HIDDEN, Glimpse, View
+from pyramid_core.patience.follow.seen.spots import face_up_talon, reserves
+from pyramid_core.patience.follow.seen.view import HIDDEN, Glimpse, View
 from vision.detect.corners import scan
 from vision.detect.sighting import Sighting
 from vision.layout.places import LayoutError

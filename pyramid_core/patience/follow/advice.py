@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pyramid_core.errors import InputError
-from pyramid_core.patience.follow import facts
-from pyramid_core.patience.follow.memory import Memory
+from pyramid_core.patience.follow.state import facts
+from pyramid_core.patience.follow.state.memory import Memory
 from pyramid_core.patience.hints.advice import Hint, Option, hint
 from pyramid_core.patience.position import Position
 

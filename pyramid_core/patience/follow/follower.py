@@ -6,25 +6,18 @@ from dataclasses import replace
 
 from pyramid_core.cards import Card, CardLike, parse_card
 from pyramid_core.errors import InputError
-from pyramid_core.patience.follow import (
-    advice,
-    corrections,
-    events,
-    facts,
-    games,
-    looking,
-    opening,
-    saving,
-    spots,
-    taps,
-)
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.facts import Shown
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.questions import Question
-from pyramid_core.patience.follow.record import Gap, Step
-from pyramid_core.patience.follow.saving import Parts
-from pyramid_core.patience.follow.view import View
+from pyramid_core.patience.follow import advice
+from pyramid_core.patience.follow.actions import corrections, games, looking, taps
+from pyramid_core.patience.follow.history import opening
+from pyramid_core.patience.follow.history.record import Gap, Step
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.view import View
+from pyramid_core.patience.follow.state import events, facts, saving
+from pyramid_core.patience.follow.state.events import Event
+from pyramid_core.patience.follow.state.facts import Shown
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
+from pyramid_core.patience.follow.state.questions import Question
+from pyramid_core.patience.follow.state.saving import Parts
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint
 from pyramid_core.patience.move import IllegalMoveError, Move, Place

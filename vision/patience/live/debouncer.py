@@ -3,7 +3,7 @@
 A pair that is picked up one card at a time looks at first like a card paired from the hand.
 """
 
-from pyramid_core.patience.follow.events import Event
+from pyramid_core.patience.follow.state.events import Event
 
 STOOD = 1.5  # seconds
 

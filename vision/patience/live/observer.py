@@ -8,8 +8,8 @@ import numpy as np
 
 from pyramid_core.patience import Rules
 from pyramid_core.patience.follow import Glimpse, View
-from pyramid_core.patience.follow.spots import place_of, reserves, with_spots_under
-from pyramid_core.patience.follow.view import Spot
+from pyramid_core.patience.follow.seen.spots import place_of, reserves, with_spots_under
+from pyramid_core.patience.follow.seen.view import Spot
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import PileName
 from vision.detect.cards import DetectedCard, find_cards, within

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyramid_core import Card
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow.view import HIDDEN, Glimpse
+from pyramid_core.patience.follow.seen.view import HIDDEN, Glimpse
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyramid_core import Card
-from pyramid_core.patience.follow.view import HIDDEN, Glimpse
+from pyramid_core.patience.follow.seen.view import HIDDEN, Glimpse
 from vision.detect.cards import DetectedCard
 from vision.detect.corners import Scan
 from vision.detect.pack import CardEvidence, identify

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from pyramid_core.patience.follow import Event, Follower, View
-from pyramid_core.patience.follow.spots import wastes
+from pyramid_core.patience.follow.seen.spots import wastes
 from pyramid_core.patience.move import Place
 from vision.patience.live.debouncer import EventDebouncer
 from vision.patience.live.observer import Observer

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow.view import Spot
+from pyramid_core.patience.follow.seen.view import Spot
 from pyramid_core.patience.layout import lies_under
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import UNKNOWN, Pile, PileName

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow.balance import Balance, Cards
-from pyramid_core.patience.follow.readings import certain_rank
+from pyramid_core.patience.follow.gaps.balance import Balance, Cards
+from pyramid_core.patience.follow.seen.readings import certain_rank
 from pyramid_core.patience.piles import Pile
 
 _INTO_THE_UNCOUNTED = -1  # in place of a height: the waste was dug below the cards that were listed

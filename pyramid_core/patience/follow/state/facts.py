@@ -5,10 +5,8 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow import questions, spots
-from pyramid_core.patience.follow.memory import Memory
-from pyramid_core.patience.follow.questions import Question
-from pyramid_core.patience.follow.readings import (
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import (
     Reading,
     certain,
     certain_rank,
@@ -16,6 +14,9 @@ from pyramid_core.patience.follow.readings import (
     plain,
     rank_counts,
 )
+from pyramid_core.patience.follow.state import questions
+from pyramid_core.patience.follow.state.memory import Memory
+from pyramid_core.patience.follow.state.questions import Question
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import Pile, PileName
 from pyramid_core.patience.position import Position

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from pyramid_core.cards import Card
 from pyramid_core.errors import InputError, quoted
-from pyramid_core.patience.follow import mending, spots
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.readings import (
+from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history.record import Gap, Step
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import (
     Reading,
     Trust,
     certain,
@@ -16,8 +16,9 @@ from pyramid_core.patience.follow.readings import (
     plain,
     without,
 )
-from pyramid_core.patience.follow.record import Gap, Step
-from pyramid_core.patience.follow.view import Spot
+from pyramid_core.patience.follow.seen.view import Spot
+from pyramid_core.patience.follow.state.events import Event
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
 from pyramid_core.patience.move import Move, Place, place_name
 from pyramid_core.patience.piles import Pile, PileName
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from pyramid_core.cards import Card
 from pyramid_core.errors import InputError
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.evidence import Evidence
-from pyramid_core.patience.follow.questions import Question
-from pyramid_core.patience.follow.readings import Reading, Trust
-from pyramid_core.patience.follow.record import Record
-from pyramid_core.patience.follow.view import View
-from pyramid_core.patience.follow.word import Word
+from pyramid_core.patience.follow.history.record import Record
+from pyramid_core.patience.follow.seen.evidence import Evidence
+from pyramid_core.patience.follow.seen.readings import Reading, Trust
+from pyramid_core.patience.follow.seen.view import View
+from pyramid_core.patience.follow.seen.word import Word
+from pyramid_core.patience.follow.state.events import Event
+from pyramid_core.patience.follow.state.questions import Question
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules
 

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
-from pyramid_core.patience.follow import events, mending, questions, spots
-from pyramid_core.patience.follow.explanations import returned_spots
-from pyramid_core.patience.follow.gap import NOT_SEEN, Change
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.readings import Reading, trust_of
-from pyramid_core.patience.follow.record import Gap
-from pyramid_core.patience.follow.view import Glimpse, View
-from pyramid_core.patience.follow.weighing import weigh_dealt_cards, weigh_tops
+from pyramid_core.patience.follow.actions.weighing import weigh_dealt_cards, weigh_tops
+from pyramid_core.patience.follow.gaps.gap import NOT_SEEN, Change
+from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history.explanations import returned_spots
+from pyramid_core.patience.follow.history.record import Gap
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import Reading, trust_of
+from pyramid_core.patience.follow.seen.view import Glimpse, View
+from pyramid_core.patience.follow.state import events, questions
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
 from pyramid_core.patience.piles import Pile
 
 # Cards. If more were left in the pyramid, a bare table may only mean that they were gathered up.

@@ -12,11 +12,11 @@ from math import inf
 from typing import NamedTuple
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.fit import Costed, fit
-from pyramid_core.patience.follow.readings import known_cards, rank_counts
-from pyramid_core.patience.follow.record import Count, Step, advance, removal_at
-from pyramid_core.patience.follow.view import Glimpse, Spot, View
+from pyramid_core.patience.follow.history.fit import Costed, fit
+from pyramid_core.patience.follow.history.record import Count, Step, advance, removal_at
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import known_cards, rank_counts
+from pyramid_core.patience.follow.seen.view import Glimpse, Spot, View
 from pyramid_core.patience.move import DRAW, REDEAL, IllegalMoveError, Move, Place
 from pyramid_core.patience.piles import UNKNOWN, PileName
 from pyramid_core.patience.position import Position

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow.readings import certain, known_cards, rank_counts
+from pyramid_core.patience.follow.seen.readings import certain, known_cards, rank_counts
 from pyramid_core.patience.position import Position
 
 Cards = Sequence[Card | None]

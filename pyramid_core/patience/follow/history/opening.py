@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import product
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.readings import certain_rank
-from pyramid_core.patience.follow.view import Glimpse, Spot, View
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import certain_rank
+from pyramid_core.patience.follow.seen.view import Glimpse, Spot, View
 from pyramid_core.patience.piles import Pile, PileName
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules

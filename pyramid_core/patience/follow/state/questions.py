@@ -6,10 +6,11 @@ from typing import Literal
 
 from pyramid_core.cards import parse_card
 from pyramid_core.patience.audit import where
-from pyramid_core.patience.follow import events, spots
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.record import Step
-from pyramid_core.patience.follow.view import Spot, View
+from pyramid_core.patience.follow.history.record import Step
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.view import Spot, View
+from pyramid_core.patience.follow.state import events
+from pyramid_core.patience.follow.state.events import Event
 from pyramid_core.patience.layout import row_of, row_start
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.position import Position

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.gap import Change, Standing, after_gap, as_it_lies
-from pyramid_core.patience.follow.readings import Reading, Trust, certain, trust_in
+from pyramid_core.patience.follow.gaps.gap import Change, Standing, after_gap, as_it_lies
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import Reading, Trust, certain, trust_in
 from pyramid_core.patience.move import Move, Place
 from pyramid_core.patience.piles import Pile
 from pyramid_core.patience.position import Position

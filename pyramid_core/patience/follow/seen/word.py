@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.readings import is_placed, plain
-from pyramid_core.patience.follow.view import Glimpse, Spot, View
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import is_placed, plain
+from pyramid_core.patience.follow.seen.view import Glimpse, Spot, View
 from pyramid_core.patience.piles import PileName
 from pyramid_core.patience.position import Position
 

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from pyramid_core.cards import Card
 from pyramid_core.patience.audit import in_order
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.balance import Balance, Cards, missing_partners
-from pyramid_core.patience.follow.readings import certain, certain_rank
-from pyramid_core.patience.follow.view import Spot
-from pyramid_core.patience.follow.waste import Waste, WasteHistories
+from pyramid_core.patience.follow.gaps.balance import Balance, Cards, missing_partners
+from pyramid_core.patience.follow.gaps.waste import Waste, WasteHistories
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import certain, certain_rank
+from pyramid_core.patience.follow.seen.view import Spot
 from pyramid_core.patience.piles import Pile, PileName
 from pyramid_core.patience.position import Position
 

@@ -5,12 +5,14 @@ from dataclasses import replace
 from pyramid_core.cards import KING, Card
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience import news
-from pyramid_core.patience.follow import events, facts, mending, spots
-from pyramid_core.patience.follow.corrections import corrected, with_room_for
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.readings import Trust, certain
-from pyramid_core.patience.follow.record import Count, Gap, Step
-from pyramid_core.patience.follow.search import THROWN_KING, only_kings_left
+from pyramid_core.patience.follow.actions.corrections import corrected, with_room_for
+from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history.record import Count, Gap, Step
+from pyramid_core.patience.follow.history.search import THROWN_KING, only_kings_left
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import Trust, certain
+from pyramid_core.patience.follow.state import events, facts
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
 from pyramid_core.patience.move import Move, Place, read_move
 from pyramid_core.patience.position import Position
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.gap import NOT_SEEN, Change, Standing
-from pyramid_core.patience.follow.opening import laid_out
-from pyramid_core.patience.follow.record import Count, Entry, Gap, Record, Step, taken_from_stock
-from pyramid_core.patience.follow.view import Spot
+from pyramid_core.patience.follow.gaps.gap import NOT_SEEN, Change, Standing
+from pyramid_core.patience.follow.history.opening import laid_out
+from pyramid_core.patience.follow.history.record import Count, Entry, Gap, Record, Step, taken_from_stock
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.view import Spot
 from pyramid_core.patience.piles import Pile, PileName
 from pyramid_core.patience.position import Position
 

@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.readings import (
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import (
     Reading,
     Trust,
     admitted,
@@ -15,7 +13,9 @@ from pyramid_core.patience.follow.readings import (
     with_reading,
     without,
 )
-from pyramid_core.patience.follow.view import Glimpse, Spot, View
+from pyramid_core.patience.follow.seen.view import Glimpse, Spot, View
+from pyramid_core.patience.follow.state.events import Event
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
 from pyramid_core.patience.move import Place
 
 

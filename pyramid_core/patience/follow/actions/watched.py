@@ -3,17 +3,19 @@
 from dataclasses import replace
 
 from pyramid_core.cards import KING
-from pyramid_core.patience.follow import events, mending, questions, spots
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.explanations import Explanation, best_explanation
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.questions import Question
-from pyramid_core.patience.follow.readings import Trust, admitted, is_placed, trust_in, trust_of
-from pyramid_core.patience.follow.record import Count, Record, Step
-from pyramid_core.patience.follow.search import THROWN_KING, only_kings_left
-from pyramid_core.patience.follow.unwatched import change_in, see_after_a_gap
-from pyramid_core.patience.follow.view import View
-from pyramid_core.patience.follow.weighing import weigh_dealt_cards, weigh_tops
+from pyramid_core.patience.follow.actions.unwatched import change_in, see_after_a_gap
+from pyramid_core.patience.follow.actions.weighing import weigh_dealt_cards, weigh_tops
+from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history.explanations import Explanation, best_explanation
+from pyramid_core.patience.follow.history.record import Count, Record, Step
+from pyramid_core.patience.follow.history.search import THROWN_KING, only_kings_left
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import Trust, admitted, is_placed, trust_in, trust_of
+from pyramid_core.patience.follow.seen.view import View
+from pyramid_core.patience.follow.state import events, questions
+from pyramid_core.patience.follow.state.events import Event
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
+from pyramid_core.patience.follow.state.questions import Question
 from pyramid_core.patience.move import Move
 
 

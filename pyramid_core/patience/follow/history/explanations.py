@@ -5,13 +5,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.evidence import Evidence
-from pyramid_core.patience.follow.fit import MISREAD, OTHER_SUIT
-from pyramid_core.patience.follow.readings import Reading, Trust, fitting, with_reading
-from pyramid_core.patience.follow.record import Record, Step, is_play
-from pyramid_core.patience.follow.search import MOVE, Search, Steps
-from pyramid_core.patience.follow.view import Spot, View
+from pyramid_core.patience.follow.history.fit import MISREAD, OTHER_SUIT
+from pyramid_core.patience.follow.history.record import Record, Step, is_play
+from pyramid_core.patience.follow.history.search import MOVE, Search, Steps
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.evidence import Evidence
+from pyramid_core.patience.follow.seen.readings import Reading, Trust, fitting, with_reading
+from pyramid_core.patience.follow.seen.view import Spot, View
 from pyramid_core.patience.move import REDEAL
 
 # Costs are in the units of `search`: one ordinary move.

@@ -4,9 +4,9 @@ from math import inf
 from typing import TypeAlias
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow.readings import Trust, admitted, fitting, is_placed, trust_of
-from pyramid_core.patience.follow.record import Count, Step
-from pyramid_core.patience.follow.view import Glimpse
+from pyramid_core.patience.follow.history.record import Count, Step
+from pyramid_core.patience.follow.seen.readings import Trust, admitted, fitting, is_placed, trust_of
+from pyramid_core.patience.follow.seen.view import Glimpse
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.piles import PileName
 from pyramid_core.patience.position import Position

@@ -8,14 +8,14 @@ from dataclasses import astuple, fields
 from typing import Any, TypeAlias
 
 from pyramid_core.cards import Card, parse_card
-from pyramid_core.patience.follow.evidence import Evidence
-from pyramid_core.patience.follow.gap import Change, Standing
-from pyramid_core.patience.follow.memory import Memory, Pending
-from pyramid_core.patience.follow.questions import Question
-from pyramid_core.patience.follow.readings import Reading, Trust
-from pyramid_core.patience.follow.record import Count, Entry, Gap, Record, Step
-from pyramid_core.patience.follow.view import Glimpse, Spot, View
-from pyramid_core.patience.follow.word import Word
+from pyramid_core.patience.follow.gaps.gap import Change, Standing
+from pyramid_core.patience.follow.history.record import Count, Entry, Gap, Record, Step
+from pyramid_core.patience.follow.seen.evidence import Evidence
+from pyramid_core.patience.follow.seen.readings import Reading, Trust
+from pyramid_core.patience.follow.seen.view import Glimpse, Spot, View
+from pyramid_core.patience.follow.seen.word import Word
+from pyramid_core.patience.follow.state.memory import Memory, Pending
+from pyramid_core.patience.follow.state.questions import Question
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.piles import UNKNOWN, Pile, PyramidCard
 from pyramid_core.patience.position import Position

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow.readings import Reading, Trust, plain, trust_of
-from pyramid_core.patience.follow.view import Glimpse
+from pyramid_core.patience.follow.seen.readings import Reading, Trust, plain, trust_of
+from pyramid_core.patience.follow.seen.view import Glimpse
 
 Votes: TypeAlias = Mapping[Card, float]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow.spots import with_each_card
-from pyramid_core.patience.follow.view import Glimpse
+from pyramid_core.patience.follow.seen.spots import with_each_card
+from pyramid_core.patience.follow.seen.view import Glimpse
 from pyramid_core.patience.position import Position
 
 

@@ -6,13 +6,15 @@ from itertools import count
 
 from pyramid_core.cards import Card
 from pyramid_core.errors import InputError
-from pyramid_core.patience.follow import facts, mending, opening, spots
-from pyramid_core.patience.follow.events import Event
-from pyramid_core.patience.follow.evidence import Evidence
-from pyramid_core.patience.follow.gap import NOT_SEEN
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.readings import Reading, Trust, plain
-from pyramid_core.patience.follow.record import Count, Gap, Record, Step, removal_at
+from pyramid_core.patience.follow.gaps.gap import NOT_SEEN
+from pyramid_core.patience.follow.history import mending, opening
+from pyramid_core.patience.follow.history.record import Count, Gap, Record, Step, removal_at
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.evidence import Evidence
+from pyramid_core.patience.follow.seen.readings import Reading, Trust, plain
+from pyramid_core.patience.follow.state import facts
+from pyramid_core.patience.follow.state.events import Event
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.rules import Rules
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 from pyramid_core.cards import Card
 from pyramid_core.patience.audit import listed_briefly
-from pyramid_core.patience.follow import spots
-from pyramid_core.patience.follow.gap import Standing
-from pyramid_core.patience.follow.readings import certain, certain_rank, plain
-from pyramid_core.patience.follow.record import Count, Gap, Record, Step, is_play
+from pyramid_core.patience.follow.gaps.gap import Standing
+from pyramid_core.patience.follow.history.record import Count, Gap, Record, Step, is_play
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import certain, certain_rank, plain
 from pyramid_core.patience.move import Move, Place
 from pyramid_core.patience.position import Position
 

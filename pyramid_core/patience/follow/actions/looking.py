@@ -3,15 +3,22 @@
 from dataclasses import replace
 
 from pyramid_core.errors import InputError
-from pyramid_core.patience.follow import events, mending, opening, questions, spots
-from pyramid_core.patience.follow.explanations import best_explanation
-from pyramid_core.patience.follow.memory import Memory, Outcome
-from pyramid_core.patience.follow.readings import admitted, is_placed, trust_of
-from pyramid_core.patience.follow.record import Record
-from pyramid_core.patience.follow.unwatched import see_after_a_gap
-from pyramid_core.patience.follow.view import Spot, View
-from pyramid_core.patience.follow.watched import accept, accept_as_fair, accept_as_it_lies, see_watched
-from pyramid_core.patience.follow.weighing import weigh_dealt_cards, weigh_tops
+from pyramid_core.patience.follow.actions.unwatched import see_after_a_gap
+from pyramid_core.patience.follow.actions.watched import (
+    accept,
+    accept_as_fair,
+    accept_as_it_lies,
+    see_watched,
+)
+from pyramid_core.patience.follow.actions.weighing import weigh_dealt_cards, weigh_tops
+from pyramid_core.patience.follow.history import mending, opening
+from pyramid_core.patience.follow.history.explanations import best_explanation
+from pyramid_core.patience.follow.history.record import Record
+from pyramid_core.patience.follow.seen import spots
+from pyramid_core.patience.follow.seen.readings import admitted, is_placed, trust_of
+from pyramid_core.patience.follow.seen.view import Spot, View
+from pyramid_core.patience.follow.state import events, questions
+from pyramid_core.patience.follow.state.memory import Memory, Outcome
 
 
 def see(memory: Memory, view: View) -> Outcome | None:

@@ -1,0 +1,1 @@
+"""Each action, as a function from one `Memory` to the next."""

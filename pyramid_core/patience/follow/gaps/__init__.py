@@ -1,0 +1,1 @@
+"""What every fair history agrees on, after a time when nobody watched."""

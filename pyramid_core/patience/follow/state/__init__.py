@@ -1,0 +1,1 @@
+"""What the follower remembers, and what it can tell, ask and save of that."""
