@@ -6,7 +6,8 @@ import random
 import click
 
 from companion.cli import options
-from pyramid_core.patience import numbered_deal, winnable_deal
+from pyramid_core.patience import DIFFICULTIES, graded_deal, numbered_deal, winnable_deal
+from pyramid_core.patience.hints.difficulty import Difficulty
 
 LAST_RANDOM_DEAL = 999_999  # short enough to tell a friend
 
@@ -15,8 +16,13 @@ LAST_RANDOM_DEAL = 999_999  # short enough to tell a friend
 @click.argument("number", type=int, required=False)
 @options.rules
 @click.option("--winnable", is_flag=True, help="Go on from NUMBER to a deal that can be won.")
+@click.option(
+    "--difficulty", type=click.Choice(DIFFICULTIES), help="Go on to a deal that can be won, and is so hard."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the deal as JSON.")
-def command(number: int | None, rules: str | None, winnable: bool, as_json: bool) -> None:
+def command(
+    number: int | None, rules: str | None, winnable: bool, difficulty: Difficulty | None, as_json: bool
+) -> None:
     """Print a patience deal, by number or at random.
 
     A number gives the same deal on every machine. `solve` and `hint` read what this prints.
@@ -24,7 +30,9 @@ def command(number: int | None, rules: str | None, winnable: bool, as_json: bool
     rules = rules or "standard"
     if number is None:
         number = random.randint(1, LAST_RANDOM_DEAL)
-    if winnable:
+    if difficulty:
+        number = graded_deal(difficulty, rules, number)
+    elif winnable:
         number = winnable_deal(rules, number)
     deal = numbered_deal(number, rules)
     click.echo(

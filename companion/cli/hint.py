@@ -78,6 +78,8 @@ def _in_words(hint: Hint, doubts: list[str]) -> Iterator[str]:
     if hint.lost:
         yield f"{hint.lost} The hints now play for the best score."
     yield hint.reason
+    if hint.over:
+        return
     width = max((len(str(option.move)) for option in hint.ranked), default=0)
     for option in hint.ranked:
         yield f"  {option.move!s:{width}}  {_prospect(option)}".rstrip()

@@ -24,6 +24,15 @@ class Line(NamedTuple):
     last: str
 
 
+class Mark(NamedTuple):
+    """A point of the first line that stands out, and leads somewhere."""
+
+    x: int
+    tone: str
+    label: str
+    address: str
+
+
 class Axis:
     """Round, whole-numbered ticks that span some values."""
 
@@ -51,10 +60,13 @@ def line_chart(
     first_x: int = 0,
     y_text: Callable[[int], str] = str,
     include: Iterable[int] = (0,),
+    marks: Iterable[Mark] = (),
+    cursor: int | None = None,
 ) -> Markup:
     """One line for each name in `series`, with a gap wherever a value is None.
 
-    The first value stands at `first_x`. The vertical axis always reaches the values in `include`.
+    The first value stands at `first_x`. The vertical axis always reaches the values in `include`. An upright
+    line stands at `cursor`.
     """
     known = [value for values in series.values() for value in values if value is not None]
     if not known:
@@ -74,6 +86,7 @@ def line_chart(
         last = next((y_text(value) for value in reversed(values) if value is not None), "")
         return Line(name, path, dots, last)
 
+    first = next(iter(series.values()))
     return Markup(
         render_template(
             "components/chart.html",
@@ -82,5 +95,11 @@ def line_chart(
             x_ticks=[Tick(across.percent(x), str(x)) for x in across.ticks],
             y_ticks=[Tick(100 - up.percent(y), y_text(y)) for y in up.ticks],
             lines=[line(name, values) for name, values in series.items()],
+            marks=[
+                (mark, across.percent(mark.x), round(100 - up.percent(value), 2))
+                for mark in marks
+                if (value := first[mark.x - first_x]) is not None
+            ],
+            cursor=None if cursor is None else across.percent(cursor),
         )
     )

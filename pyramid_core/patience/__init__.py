@@ -4,7 +4,12 @@ from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.batch.games import GameBatch
 from pyramid_core.patience.follow.catching_up import catch_up
 from pyramid_core.patience.game import Game
-from pyramid_core.patience.hints.advice import Hint, Option, hint
+from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not
+from pyramid_core.patience.hints.book import book_play
+from pyramid_core.patience.hints.coaching import Moment, coach
+from pyramid_core.patience.hints.comparison import Comparison, compare
+from pyramid_core.patience.hints.difficulty import DIFFICULTIES, difficulty, graded_deal
+from pyramid_core.patience.hints.grades import Option
 from pyramid_core.patience.hints.reviews import Review, review
 from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, Move
 from pyramid_core.patience.piles import UNKNOWN, Pile
@@ -22,16 +27,20 @@ from pyramid_core.patience.text.deals import read_deals
 use_notation(Notation(deals.read_deal, notation.write, notation.write_line, svg.svg))
 
 __all__ = [
+    "DIFFICULTIES",
     "PRESETS",
     "UNKNOWN",
     "AmbiguousMoveError",
     "ChallengeSolution",
+    "Comparison",
     "DealError",
     "Game",
     "GameBatch",
     "Hint",
     "IllegalMoveError",
     "InvalidMoveError",
+    "Judgement",
+    "Moment",
     "Move",
     "Option",
     "Pile",
@@ -41,7 +50,12 @@ __all__ = [
     "Solution",
     "Solutions",
     "Survey",
+    "book_play",
     "catch_up",
+    "coach",
+    "compare",
+    "difficulty",
+    "graded_deal",
     "hint",
     "numbered_deal",
     "numbered_decks",
@@ -51,6 +65,7 @@ __all__ = [
     "solve_array",
     "solve_many",
     "survey",
+    "why_not",
     "winnable_deal",
     "winning_moves",
 ]

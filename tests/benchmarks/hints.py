@@ -1,8 +1,11 @@
-"""How often following the hints wins, what a hint costs, and whether its chance is the true one.
+"""How often following the hints wins beside book play, what a hint costs, and whether its chance is true.
 
-    python -m tests.benchmarks.hints standard --games 1000 --losers 300
+    python -m tests.benchmarks.hints standard --games 700
+    python -m tests.benchmarks.hints standard --games 100 --effort 1 10
+    python -m tests.benchmarks.hints standard --games 500 --losers 800
 
-Every winnable deal is played. Unwinnable ones matter only to the chance, so `--losers` of them stand for all.
+Every winnable deal is played, and given up once the solver finds it lost. With `--losers`, games go on for as
+long as the hints see a chance, and that many of the unwinnable deals stand for all of them.
 """
 
 import argparse
@@ -13,9 +16,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from pyramid_core import patience
-from pyramid_core.patience.hints.chance import EDGES
+from pyramid_core.patience.hints.chance import EDGES, unseen_share
+from pyramid_core.patience.hints.comparison import play_through
+from pyramid_core.patience.solver.job import Job
+from pyramid_core.patience.solver.solution import solve_batch
+from pyramid_core.patience.solver.surveys import Z_95, wilson
 
 BANDS = (0.01, 0.03, 0.1, 0.3, 0.6, 0.9, 1)
+SOLVING = Job(nodes=3_000_000)
 
 
 class Forecast(NamedTuple):
@@ -26,32 +34,35 @@ class Forecast(NamedTuple):
     weight: float
 
 
+def verdict(position):
+    return solve_batch(SOLVING, [position])[0].winnable
+
+
 def deals(rules, first, games):
-    """The numbers of so many winnable deals, and of the unwinnable ones among them."""
-    winnable, unwinnable = [], []
+    """The numbers of so many deals that are proved winnable, and of the others among them."""
+    winnable, others = [], []
     while len(winnable) < games:
-        number = first + len(winnable) + len(unwinnable)
-        solution = patience.solve(patience.numbered_deal(number, rules))
-        (winnable if solution.winnable else unwinnable).append(number)
-    return winnable, unwinnable
+        number = first + len(winnable) + len(others)
+        (winnable if verdict(patience.numbered_deal(number, rules)) else others).append(number)
+    return winnable, others
 
 
-def follow(number, rules, effort, seconds):
-    """Plays until the game is won or proved lost. Gives each sampled chance too, with the stock then left."""
-    game, chances = patience.Game(patience.numbered_deal(number, rules)), []
-    while moves := game.legal_moves():
+def follow(position, effort, plays_on):
+    """Where the hints lead, and each hint with its CPU time and the share of the stock then unseen."""
+    hints = []
+    while moves := position.legal_moves():
         if len(moves) == 1:
-            game.play(moves[0])
+            position = position.apply(moves[0])
             continue
         began = time.process_time()
-        hint = patience.hint(game, effort=effort)
-        seconds.append(time.process_time() - began)
+        hint = patience.hint(position, effort=effort)
+        hints.append((hint, time.process_time() - began, unseen_share(position.view())))
         if hint.lost:
             break
-        if hint.chance and not hint.exact:
-            chances.append((hint.chance, len(game.position.stock) / game.rules.stock_size))
-        game.play(hint.move)
-    return game, chances
+        position = position.apply(hint.move)
+        if not (plays_on or hint.exact) and verdict(position) is False:
+            break
+    return position, hints
 
 
 def shifted(forecast, edge):
@@ -70,7 +81,7 @@ def fitted_edge(forecasts):
 
 def print_calibration(forecasts):
     print("chance shown   hints   mean   came true")
-    for low, high in itertools.pairwise((0, *BANDS)):
+    for low, high in (*itertools.pairwise((0, *BANDS)), (0, 1)):
         if band := [each for each in forecasts if low < each.chance <= high]:
             weight = sum(each.weight for each in band)
             shown = sum(each.weight * each.chance for each in band) / weight
@@ -78,8 +89,37 @@ def print_calibration(forecasts):
             surprises = defaultdict(float)  # the hints of one game share its luck
             for each in band:
                 surprises[each.deal] += each.weight * (each.won - true)
-            error = 1.96 * math.hypot(*surprises.values()) / weight
+            error = Z_95 * math.hypot(*surprises.values()) / weight
             print(f"{low:4.0%} to {high:4.0%} {len(band):7} {shown:6.1%}   {true:.1%} ± {error:.1%}")
+
+
+def share(wins, games):
+    low, high = wilson(wins, games, -Z_95), wilson(wins, games, Z_95)
+    return f"{wins} of {games}, {wins / games:.1%} ({low:.1%} to {high:.1%})"
+
+
+def measure(rules, winnable, weights, effort, plays_on):
+    hints, forecasts, won, scores = [], [], set(), 0
+    for number, weight in weights.items():
+        end, given = follow(patience.numbered_deal(number, rules), effort, plays_on)
+        hints += given
+        won |= {number} if end.is_won else set()
+        scores += weight * end.score
+        forecasts += [
+            Forecast(number, hint.chance, unseen, end.is_won, weight)
+            for hint, _, unseen in given
+            if hint.chance and not hint.exact
+        ]
+    seconds = [spent for _, spent, _ in hints]
+    print(f"hints at effort {effort:g}: {share(len(won.intersection(winnable)), len(winnable))}")
+    print(f"  {1000 * sum(seconds) / len(seconds):.0f} ms of CPU a hint, {1000 * max(seconds):.0f} at worst")
+    print(f"  {sum(hint.exact for hint, _, _ in hints) / len(hints):.0%} of {len(hints)} were exact")
+    if plays_on and rules.for_score:
+        print(f"  mean score {scores / sum(weights.values()):.1f}")
+    if plays_on and forecasts:
+        print_calibration(forecasts)
+        print(f"edge: {EDGES[rules]:.2f} in use, {EDGES[rules] + fitted_edge(forecasts):.2f} fitted")
+    return won
 
 
 def main():
@@ -90,27 +130,18 @@ def main():
     parser.add_argument("--games", type=int, default=60)
     parser.add_argument("--losers", type=int, default=0)
     parser.add_argument("--first", type=int, default=1)
-    parser.add_argument("--effort", type=float, default=1)
+    parser.add_argument("--effort", type=float, nargs="+", default=[1])
     args = parser.parse_args()
     rules = patience.Rules.parse(args.rules)
-    winnable, unwinnable = deals(rules, args.first, args.games)
-    losers = unwinnable[: args.losers]
-    weights = dict.fromkeys(winnable, 1) | dict.fromkeys(losers, len(unwinnable) / max(len(losers), 1))
-    seconds, forecasts, wins, scores = [], [], 0, 0
-    for number, weight in weights.items():
-        game, chances = follow(number, rules, args.effort, seconds)
-        wins += game.is_won
-        scores += weight * game.score
-        forecasts += [Forecast(number, chance, unseen, game.is_won, weight) for chance, unseen in chances]
-    share = wins / args.games
-    error = 1.96 * math.sqrt(share * (1 - share) / args.games)
-    print(f"{rules}: won {wins} of {args.games} winnable deals, {share:.1%} ± {error:.1%}")
-    print(f"{1000 * sum(seconds) / len(seconds):.0f} ms of CPU a hint, {1000 * max(seconds):.0f} at worst")
-    if losers and rules.for_score:
-        print(f"mean score {scores / sum(weights.values()):.1f}")
-    if losers and forecasts:
-        print_calibration(forecasts)
-        print(f"edge: {EDGES[rules]:.2f} in use, {EDGES[rules] + fitted_edge(forecasts):.2f} fitted")
+    winnable, others = deals(rules, args.first, args.games)
+    losers = others[: args.losers]
+    weights = dict.fromkeys(winnable, 1) | dict.fromkeys(losers, len(others) / max(len(losers), 1))
+    ends = [play_through(patience.numbered_deal(number, rules), patience.book_play) for number in winnable]
+    print(f"{rules}, the winnable deals from {winnable[0]} to {winnable[-1]}")
+    print(f"book play: {share(sum(end.is_won for end in ends), len(ends))}")
+    first, *later = (measure(rules, winnable, weights, effort, args.losers > 0) for effort in args.effort)
+    for effort, won in zip(args.effort[1:], later, strict=True):
+        print(f"effort {effort:g} against the first: {len(won - first)} gained, {len(first - won)} lost")
 
 
 if __name__ == "__main__":

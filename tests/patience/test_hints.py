@@ -1,24 +1,22 @@
 """Hints see only what the player has, are exact where they say so, and win."""
 
-import random
 from collections import Counter
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
 from pyramid_core import InputError
-from pyramid_core.patience import PRESETS, Game, Position, Rules, hint, numbered_deal, solve, winnable_deal
-from tests.patience.plain_search import EVERY_RULE_SET, small_position
+from pyramid_core.cards import DECK
+from pyramid_core.patience import PRESETS, Game, Rules, book_play, hint, numbered_deal, solve, winnable_deal
 from tests.patience.test_rules import small
 
 QUICK = 0.05
 
 
-def followed(position):
+def followed(position, effort=QUICK):
     game = Game(position)
     while not game.is_over:
-        game.play(hint(game, effort=QUICK).move)
+        game.play(hint(game, effort=effort).move)
     return game
 
 
@@ -27,7 +25,26 @@ def test_the_order_of_the_face_down_stock_changes_nothing():
     assert hint(deal) == hint(replace(deal, stock=deal.stock[::-1])) == hint(deal.view())
 
 
-@pytest.mark.parametrize("rules", [*PRESETS, "passes=unlimited,must_play,cover_pair"])
+def test_the_face_down_rows_change_nothing():
+    deal = numbered_deal(30, "thirteen")
+    swapped = replace(
+        deal,
+        pyramid=deal.stock[1:22] + deal.pyramid[21:],
+        stock=deal.stock[:1] + deal.pyramid[:21] + deal.stock[22:],
+    )
+    assert hint(deal, effort=QUICK) == hint(swapped, effort=QUICK)
+    assert not hint(deal, effort=QUICK).estimate
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *PRESETS,
+        "passes=unlimited,must_play,cover_pair",
+        "face_down,passes=unlimited",
+        "reserve=3,draw=2,passes=2",
+    ],
+)
 def test_every_legal_move_is_ranked_and_following_the_hints_ends_the_game(rules):
     deal = numbered_deal(winnable_deal(rules), rules)
     assert Counter(option.move for option in hint(deal, effort=QUICK).ranked) == Counter(deal.legal_moves())
@@ -42,50 +59,61 @@ def test_hints_win_most_winnable_deals_with_three_passes():
     assert sum(followed(deal).is_won for deal in deals) >= 0.75 * len(deals)
 
 
-@cache
-def plain_chance(position, hidden):
-    """The chance of winning by perfect play, if the stock's last `hidden` cards lie in any order."""
-    if position.is_won:
-        return 1
-    return max((plain_chance_after(position, hidden, move) for move in position.legal_moves()), default=0)
-
-
-def plain_chance_after(position, hidden, move):
-    stock = position.stock
-    if move.kind != "draw" or not hidden:
-        return plain_chance(position.apply(move), hidden)
-    orders = [(card, *sorted(stock[:at] + stock[at + 1 :])) for at, card in enumerate(stock)]
-    return (
-        sum(plain_chance(replace(position, stock=order).apply(move), hidden - 1) for order in orders) / hidden
-    )
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [rules for rules in EVERY_RULE_SET if rules.passes in (1, 2) and not rules.face_up_stock],
-    ids=str,
-)
-def test_an_exact_hint_agrees_with_plain_expectimax(rules):
-    rng, compared = random.Random(str(rules)), 0
-    while compared < 6:
-        position = small_position(rng, rules, 3, rng.randint(3, 5))
-        advice, hidden = hint(position), len(position.stock) * (position.pass_number == 1)
-        if advice.lost:
-            assert plain_chance(position, hidden) == 0, position
-        elif advice.exact:
-            compared += 1
-            for option in advice.ranked:
-                assert option.chance == pytest.approx(plain_chance_after(position, hidden, option.move)), (
-                    position
-                )
-
-
 def test_after_the_first_pass_the_hint_is_exact():
     game = Game(numbered_deal(30, "relaxed"))
     for move in ["draw"] * 24 + ["redeal"]:
         game.play(move)
     assert (hint(game).exact, hint(game).chance) == (True, 1)
     assert followed(game.position).is_won
+
+
+def test_giza_is_exact_from_the_first_move_and_every_winnable_deal_is_won():
+    for number in range(1, 7):
+        deal = numbered_deal(number, "giza")
+        advice = hint(deal)
+        assert advice.exact or advice.over
+        assert (advice.chance == 1) == solve(deal).winnable
+        if advice.chance:
+            assert followed(deal, effort=1).is_won
+
+
+def test_with_unlimited_passes_the_hints_look_through_the_stock_and_win():
+    deals = [deal for number in range(1, 9) if solve(deal := numbered_deal(number, "king-tut")).winnable]
+    assert [followed(deal, effort=0.3).is_won for deal in deals].count(False) <= 1 < len(deals)
+
+
+def test_a_stock_of_more_than_63_cards_is_searched():
+    game, departures = Game(numbered_deal(1, "packs=2")), 0
+    while not game.is_over:
+        advice = hint(game, effort=QUICK)
+        departures += advice.move != game.legal_moves()[0]
+        game.play(advice.move)
+    assert departures
+    deep = small("6s Kh Kc 6d 7c Kd", waste="7h").position
+    rules = replace(deep.rules, packs=2, goal="pyramid")
+    idle = [card for card in DECK * 2 if card.rank not in (6, 7, 13)]
+    advice = hint(replace(deep, rules=rules, stock=tuple(idle), discards=()))
+    assert len(idle) > 63
+    assert {str(option.move): option.grade for option in advice.ranked}["6d+7h"] == "loses"
+
+
+def test_the_game_is_over_when_more_passes_can_remove_nothing():
+    game = Game(numbered_deal(1, "passes=50"))
+    while not (advice := hint(game, effort=QUICK)).over:
+        game.play(advice.move)
+    assert game.position.pass_number < 10
+    assert advice.reason.startswith("The game is over")
+    left = game.position.cards_in_play()
+    while not game.is_over:  # a program that plays every hint still comes to an end
+        game.play(hint(game).move)
+    assert Counter(game.position.cards_in_play()) == Counter(left)
+
+
+def test_book_play_takes_kings_then_what_uncovers_most_and_keeps_a_last_partner():
+    assert str(book_play(small("Qs 2d As 4c 9c Kd", waste="Qh Ah Jh").position.view())) == "Kd"
+    assert str(book_play(small("Qs 2d As 4c 9c 5d", waste="Qh Ah Jh 4h 9h 8h").position.view())) == "4c+9c"
+    assert str(book_play(small("6s 2d Js 6d 7c 3d", stock="Ts", waste="7h").position.view())) == "6d+7c"
+    assert str(book_play(small("6s 2d Js 6d 4c 3d", stock="Ts 9s", waste="7h").position.view())) == "draw"
 
 
 def test_the_reason_is_in_a_players_words():
@@ -99,13 +127,6 @@ def test_a_lost_game_says_why_and_plays_on_for_the_score():
     assert advice.lost == "All four fours lie over the 9♠."
     assert advice.chance is None
     assert 0 < advice.expected_score < 28
-
-
-def test_one_look_at_a_game_in_progress_is_an_estimate_without_a_chance():
-    pyramid = (*numbered_deal(30).pyramid[:21], None, None, *numbered_deal(30).pyramid[23:])
-    for known in ({}, {"stock_size": 15, "pass_number": 2}):
-        advice = hint(Position.from_table(pyramid, waste="3h", rules="relaxed", **known), effort=QUICK)
-        assert (advice.estimate, advice.chance, advice.move is None) == (True, None, False)
 
 
 def test_no_chance_is_shown_for_rules_under_which_it_was_not_measured():

@@ -3,7 +3,9 @@
 import pytest
 
 from pyramid_core import InputError
-from pyramid_core.patience import Game, hint, numbered_deal, review, solve, winnable_deal
+from pyramid_core.patience import PRESETS, Game, hint, numbered_deal, review, solve, winnable_deal
+from pyramid_core.patience.hints.hindsight import in_hindsight
+from pyramid_core.patience.move import place_name
 from tests.patience.test_rules import small
 
 
@@ -65,3 +67,44 @@ def test_the_cards_that_were_told_as_they_were_drawn_are_enough():
 def test_a_stock_that_was_never_seen_cannot_be_judged():
     with pytest.raises(InputError, match="never seen"):
         review(Game(numbered_deal(30).view()))
+
+
+def told_as_played(known):
+    """The same game as the app knows it at a real table, where each card is told as it comes up."""
+    told = Game(known.start.view())
+    for before, move, after in zip(known.positions, known.moves, known.positions[1:], strict=False):
+        turned = " ".join(map(str, before.stock[: known.rules.draw]))
+        told.play(f"draw {turned}" if move.kind == "draw" else move)
+        while (place := told.position.asks) is not None:
+            told.play(f"{place_name(place)} {after.card_at(place)}")
+    return told
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_a_lost_game_is_reviewed_under_every_preset(rules):
+    number, game = 0, None
+    while not game or game.is_won:
+        number = winnable_deal(rules, number + 1)
+        game = played_by_the_book(Game(numbered_deal(number, rules)))
+    result = review(game)
+    assert result.verdict in ("mistake", "bad luck")
+    retry = Game(game.positions[result.turning_point])
+    for move in result.line:
+        retry.play(move)
+    assert retry.is_won
+    assert not solve(game.positions[result.turning_point + 1]).winnable
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_hindsight_puts_every_card_back_where_it_was(rules):
+    known = Game(numbered_deal(winnable_deal(rules), rules))
+    for move in solve(known).moves:
+        known.play(move)
+    if known.rules.goal == "pyramid":  # such a win may leave cards unseen
+        known = played_by_the_book(Game(numbered_deal(11, rules)))
+    told = told_as_played(known)
+    positions = in_hindsight(told)
+    kept = [position for position, move in zip(positions, told.moves, strict=False) if move.kind != "show"]
+    assert [(each.pyramid, each.piles) for each in kept] == [
+        (each.pyramid, each.piles) for each in known.positions[:-1]
+    ]

@@ -1,4 +1,4 @@
-"""After a game: whether it could have been won, where it turned, and every move again."""
+"""After a game: whether it could have been won, where it turned, and how good each choice was."""
 
 import functools
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from companion.web.patience.board import Board
+from companion.web.patience.coaching import Coaching
 from companion.web.patience.forms import whole_number
 from companion.web.patience.saved import played_game, saved_games, series_of, to_game
 from companion.web.storage import current_database
@@ -40,6 +41,7 @@ def show(game_id: int) -> Response | str:
         series=series_of(saved),
         review=review,
         trouble=trouble,
+        coaching=_coaching(game.start, game.moves),
         moves=moves,
         step=step,
         fork=fork,
@@ -83,3 +85,8 @@ def _review(start: Position, moves: tuple[Move, ...]) -> tuple[Review | None, st
         return patience.review(_played(start, moves)), None
     except InputError as error:
         return None, str(error)
+
+
+@functools.lru_cache(maxsize=16)
+def _coaching(start: Position, moves: tuple[Move, ...]) -> Coaching:
+    return Coaching(patience.coach(_played(start, moves)))

@@ -2,75 +2,57 @@
 
 from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
 
-from ..solver._bits cimport Bits
-from ..solver._open_pile cimport can_clear
-from ..solver._problem cimport NO_CARD, Problem
-from ..solver._search cimport read_problem
+from ._choices cimport MAX_MOVES, Tops, find_tops, is_sure, pairs_can_wait, touches_talon
 from ._expectimax cimport expect
-from ._playout cimport HOPELESS, Player, load_piles, load_pyramid, play_out, rate, shuffle_hidden, unload
+from ._info_state cimport InfoState, Move, face_down_cards
+from ._playout cimport (
+    HOPELESS, PLAYOUT_NODES, Player, enter, may_clear, play_on, play_out, rate, shuffle_hidden, unload,
+)
 from ._policy cimport UNIT
-from ._state cimport MAX_MOVES, STOCK, UNDER, WASTE, Move, State, first_state, is_sure, pairs_can_wait
+from ._world cimport World, read_move, read_world
 
 from ._policy import SHAPE
 
-cdef dict SPOTS = {"stock": STOCK, "waste": WASTE, "under": UNDER}
-
-cdef struct World:
-    Problem problem
-    Bits hidden
-
-
-def can_be_cleared(position):
-    cdef Problem problem
-    cdef Player player
-    cdef bint clears
-    read_problem(position, &problem)
-    memset(&player, 0, sizeof(Player))
-    with nogil:
-        clears = load_pyramid(&player, &problem)
-        clears = clears and can_clear(&player.open_pile, player.deal.start, player.deal.partners)
-        unload(&player)
-    if player.deal.meter.stopped:
-        raise MemoryError
-    return clears
+cdef enum:
+    SHUFFLES_PER_VISIT = 4  # since a world with another pyramid costs more to enter than to play
 
 
 cdef class MoveEvaluator:
     cdef Player player
     cdef bytes weights
     cdef World* worlds
-    cdef Move moves[MAX_MOVES]
-    cdef int world_count, move_count, guesses
+    cdef Move* moves  # each world's in turn, since a pile's top card may lie at another depth in each
+    cdef int world_count, move_count, visits
 
     def __cinit__(self, worlds, moves, bytes weights not None, bint for_score, uint64_t seed):
-        cdef int index
+        cdef int index, move
         if not worlds or len(moves) > MAX_MOVES or len(weights) != SHAPE[0] * SHAPE[1] * sizeof(int16_t):
             raise ValueError("not a search that can be made")
         self.world_count, self.move_count, self.weights = len(worlds), len(moves), weights
         self.worlds = <World*>calloc(self.world_count, sizeof(World))
-        if not self.worlds:
+        self.moves = <Move*>calloc(self.world_count * self.move_count + 1, sizeof(Move))
+        if not (self.worlds and self.moves):
             raise MemoryError
-        for index, (position, hidden) in enumerate(worlds):
-            read_problem(position, &self.worlds[index].problem)
-            self.worlds[index].hidden = hidden
-        for index, move in enumerate(moves):
-            spots = [SPOTS.get(place, place) for place in move.places] + [NO_CARD, NO_CARD]
-            self.moves[index] = Move(spots[0], spots[1])
+        for index, world in enumerate(worlds):
+            read_world(world, self.worlds + index)
+            for move in range(self.move_count):
+                self.moves_in(index)[move] = read_move(world, moves[move])
         self.player.weights = <const int16_t*><const char*>weights
         self.player.for_score, self.player.random = for_score, seed
-        if not load_pyramid(&self.player, &self.worlds[0].problem):
-            raise MemoryError
 
     def __dealloc__(self):
         unload(&self.player)
         free(self.worlds)
+        free(self.moves)
 
-    cdef State enter(self, int world) noexcept nogil:
-        load_piles(&self.player, &self.worlds[world].problem)
-        self.player.hidden = self.worlds[world].hidden
-        return first_state(&self.player.deal)
+    cdef Move* moves_in(self, int world) noexcept nogil:
+        return self.moves + world * self.move_count
+
+    cdef int enter(self, int world) except -1 nogil:
+        if self.player.deal.meter.stopped or not enter(&self.player, self.worlds + world):
+            raise MemoryError
+        return 0
 
     cdef int64_t spent(self) noexcept nogil:
         return self.player.work + self.player.deal.meter.nodes
@@ -80,32 +62,40 @@ cdef class MoveEvaluator:
             raise MemoryError
         return 0
 
+    def may_clear(self):
+        cdef const InfoState* start = &self.worlds[0].start
+        self.enter(0)
+        clears = face_down_cards(start) != 0 or may_clear(&self.player, start)
+        self.check_memory()
+        return clears
+
     def is_sure(self, int move):
-        cdef State state
+        cdef int world
         for world in range(self.world_count):
-            state = self.enter(world)
-            if not is_sure(&self.player.deal, &state, self.moves[move]):
+            if not is_sure(&self.worlds[world].start, self.moves_in(world)[move]):
                 return False
         return True
 
-    def pairs_can_wait(self):
-        cdef State state
+    def can_wait(self, int move):
+        cdef Tops tops
+        cdef int world
         for world in range(self.world_count):
-            state = self.enter(world)
-            if not pairs_can_wait(&self.player.deal, &state):
+            find_tops(&self.worlds[world].start, &tops)
+            if touches_talon(self.moves_in(world)[move]) or not pairs_can_wait(&self.worlds[world].start, &tops):
                 return False
         return True
 
-    def rating(self, int move):
-        cdef State state
-        cdef int world, value, best = HOPELESS
+    def ratings(self):
+        cdef int best[MAX_MOVES]
+        cdef int world, move, value
         with nogil:
             for world in range(self.world_count):
-                state = self.enter(world)
-                value = rate(&self.player, &state, self.moves[move])
-                best = max(best, value)
+                self.enter(world)
+                for move in range(self.move_count):
+                    value = rate(&self.player, &self.player.world.start, self.moves_in(world)[move])
+                    best[move] = max(best[move], value) if world else value
         self.check_memory()
-        return None if best == HOPELESS else best / <double>UNIT
+        return {move: best[move] / <double>UNIT for move in range(self.move_count) if best[move] != HOPELESS}
 
     def exactly(self, int64_t work):
         cdef double points[MAX_MOVES]
@@ -116,30 +106,59 @@ cdef class MoveEvaluator:
         self.check_memory()
         return [points[index] for index in range(self.move_count)] if is_done else None
 
-    def sample(self, chosen, int64_t work, int most):
-        cdef Move moves[MAX_MOVES]
-        cdef int points[MAX_MOVES]
+    def sample(self, chosen, int64_t work, int most, int64_t solver_nodes=PLAYOUT_NODES):
+        cdef int moves[MAX_MOVES]
         cdef int64_t totals[MAX_MOVES]
-        cdef int64_t gaps[MAX_MOVES][MAX_MOVES]
-        cdef int size = len(chosen), guesses = 0, one, other
-        cdef int64_t began = self.spent()
-        cdef State state
-        for one in range(size):
-            moves[one], totals[one] = self.moves[<int>chosen[one]], 0
-            for other in range(size):
-                gaps[one][other] = 0
+        cdef int size = len(chosen), games, one
+        if size > self.move_count or not all([0 <= move < self.move_count for move in chosen]):
+            raise IndexError("no such move")
+        cdef int64_t* gaps = <int64_t*>calloc(size * size + 1, sizeof(int64_t))
+        if not gaps:
+            raise MemoryError
+        try:
+            for one in range(size):
+                moves[one], totals[one] = chosen[one], 0
+            # Solving for the score is too slow to do for every shuffle.
+            self.player.solver_nodes = 0 if self.player.for_score else solver_nodes
+            with nogil:
+                games = self.play_all(moves, size, self.spent() + work, most, totals, gaps)
+            self.check_memory()
+            squares = [[gaps[max(a, b) * size + min(a, b)] for b in range(size)] for a in range(size)]
+            return games, [totals[one] for one in range(size)], squares
+        finally:
+            free(gaps)
+
+    cdef int play_all(
+        self, const int* moves, int size, int64_t until, int most, int64_t* totals, int64_t* gaps
+    ) except -1 nogil:
+        cdef int points[MAX_MOVES]
+        cdef int games = 0, shuffles_left = 0, world = 0, one, other
+        while not games or (games < most and self.spent() < until):
+            if not shuffles_left:
+                world = self.visits % self.world_count
+                self.visits += 1
+                self.enter(world)
+                shuffles_left = most if self.world_count == 1 else SHUFFLES_PER_VISIT
+                shuffles_left = shuffles_left if self.player.world.hidden_count > 1 else 1
+            shuffle_hidden(&self.player)
+            shuffles_left -= 1
+            games += 1
+            for one in range(size):
+                points[one] = play_out(&self.player, &self.player.world.start, self.moves_in(world)[moves[one]])
+                totals[one] += points[one]
+                for other in range(one):
+                    gaps[one * size + other] += (points[one] - points[other]) * (points[one] - points[other])
+        return games
+
+    def policy_wins(self, int games, double noise):
+        cdef InfoState state
+        cdef int wins = 0
+        self.player.solver_nodes, self.player.noise = 0, <int>(noise * UNIT)
         with nogil:
-            while not guesses or (guesses < most and self.spent() < began + work):
-                if not guesses or self.world_count > 1:
-                    state = self.enter(self.guesses % self.world_count)
-                shuffle_hidden(&self.player)
-                guesses += 1
-                self.guesses += 1
-                for one in range(size):
-                    points[one] = play_out(&self.player, &state, moves[one])
-                    totals[one] += points[one]
-                    for other in range(one):
-                        gaps[one][other] += (points[one] - points[other]) * (points[one] - points[other])
+            for _ in range(games):
+                self.enter(0)
+                state = self.player.world.start
+                wins += play_on(&self.player, &state) == 1
+        self.player.noise = 0
         self.check_memory()
-        squares = [[gaps[max(one, other)][min(one, other)] for other in range(size)] for one in range(size)]
-        return guesses, [totals[one] for one in range(size)], squares
+        return wins

@@ -3,7 +3,10 @@
 from ..solver._bits cimport Bits, Tally, bit, count, highest, lowest, of_rank
 from ..solver._problem cimport KING, MAX_PLACES, PILE
 from ..solver._shapes cimport MAX_ROWS, SHAPES
-from ._state cimport STOCK, rank_at, stock_of, waste_of
+from ._choices cimport partners_of
+from ._info_state cimport (
+    RESERVE, STOCK, UNSEEN, face_down_cards, is_in_talon, rank_at, stock_size, talon_rank,
+)
 
 # What a removal pairs, and the part that a rank plays in it.
 cdef enum:
@@ -29,7 +32,17 @@ cdef enum:
     UNCOVERED_PILE = TWIN_BURIED + ROLES * 8
     UNCOVERED_PYRAMID = UNCOVERED_PILE + 2 * 2 * 4 * 5
     WASTE_CARD = UNCOVERED_PYRAMID + 2 * 2 * 5 * 5 * 2
-    ROW_COUNT = WASTE_CARD + 2 * 4 * 7 * 2 * 3
+    # These are noted only under rules with a reserve.
+    RESERVE_SPENT = WASTE_CARD + 2 * 4 * 7 * 2 * 3
+    RESERVE_RANK = RESERVE_SPENT + KINDS * 3 * 3 * 8
+    RESERVE_FOR_EXPOSED = RESERVE_RANK + 3 * 3 * 3 * 3 * 4 * 3
+    RESERVE_FOR_WASTE = RESERVE_FOR_EXPOSED + KINDS * 4 * 4
+    # These, only with face-down rows.
+    TURNED_UP = RESERVE_FOR_WASTE + 2 * 4 * 2 * 3
+    EXPOSED = TURNED_UP + KINDS * 4 * 5
+    BLIND_RANK = EXPOSED + KINDS * 8 * 8
+    TOPS = BLIND_RANK + 4 * 3 * 3 * 3 * 4
+    ROW_COUNT = TOPS + 3 * 3 * 3 * 4
 
 SHAPE = ROW_COUNT, WIDTH
 WEIGHT_OF_ONE = UNIT
@@ -78,10 +91,15 @@ cdef inline int few(Bits bits) noexcept nogil:
     return (bits != 0) + (bits & (bits - 1) != 0)
 
 
-cdef inline int depth_in_waste(const Deal* deal, const State* state, int rank, int values) noexcept nogil:
+cdef inline int depth_in_waste(const InfoState* state, int rank, int values) noexcept nogil:
     """How many cards lie on the waste's nearest card of a rank. The last value means that it has none."""
-    cdef Bits waste = waste_of(state), found = waste & deal.in_pile[rank]
-    return capped(count(waste >> highest(found)) - 1, values - 1) if found else values - 1
+    cdef int depth
+    if not of_rank(state.waste, rank):
+        return values - 1
+    for depth in range(values - 2):
+        if talon_rank(state, state.waste_size - 1 - depth) == rank:
+            return depth
+    return values - 2
 
 
 cdef inline int depth_in_pyramid(Bits cards, Bits places, int values) noexcept nogil:
@@ -98,46 +116,46 @@ cdef inline int in_both(Tally tally, int rank) noexcept nogil:
     return of_rank(tally, rank) + of_rank(tally, KING - rank)
 
 
-cdef inline int balance(const State* state, int rank) noexcept nogil:
+cdef inline int balance(const InfoState* state, int rank) noexcept nogil:
     """From 0 to 4. Above 2, pairs of this rank have to be made within the pyramid; below, within the pile."""
-    cdef int surplus = in_both(state.pyramid, rank) - in_both(state.stock + state.waste, rank)
+    cdef int surplus = in_both(state.pyramid, rank) - in_both(state.to_come + state.waste, rank)
     return capped(max(surplus + 4, 0) // 2, 5)
 
 
-cdef inline int useful_draws(const Deal* deal, const State* state) noexcept nogil:
+cdef inline int useful_draws(const InfoState* state) noexcept nogil:
     """How many of the stock's cards would pair with an exposed one."""
-    cdef Bits exposed = SHAPES[state.shape].exposed
+    cdef Bits exposed = SHAPES[state.shape].exposed & ~state.in_pyramid[KING] & ~face_down_cards(state)
     cdef int rank, total = 0
     while exposed:
-        rank = deal.problem.pyramid[lowest(exposed)]
-        total += of_rank(state.stock, KING - rank)
-        exposed &= ~deal.in_pyramid[rank]
+        rank = state.ranks[lowest(exposed)]
+        total += of_rank(state.to_come, KING - rank)
+        exposed &= ~state.in_pyramid[rank]
     return total
 
 
 cdef inline void describe_state(
-    const Deal* deal, const State* before, Move move, const State* after, int kind, Features* features
+    const InfoState* before, Move move, const InfoState* after, int kind, Features* features
 ) noexcept nogil:
-    cdef int stock = count(stock_of(after)), useful = useful_draws(deal, after)
-    cdef int rules = (capped(after.redeals, 3) * 2 + deal.problem.clear_all) * 2 + deal.problem.waste_pairing
+    cdef int stock = stock_size(after), useful = useful_draws(after)
+    cdef int rules = (capped(after.redeals, 3) * 2 + after.clear_all) * 2 + after.waste_pairing
     note(features, STOCK_SIZE + kind * 24 + capped(min(stock, 14 + stock // 6), 24))
-    note(features, WASTE_SIZE + kind * 12 + capped(count(waste_of(after)), 12))
+    note(features, WASTE_SIZE + kind * 12 + capped(after.waste_size, 12))
     note(features, PYRAMID_SIZE + kind * 23 + SHAPES[after.shape].size // 2)
     note(features, RULES + (kind * 12 + rules) * 2 + (move.card == STOCK or move.mate == STOCK))
     note(features, CHANCES + kind * 16 + capped(useful, 16))
-    note(features, CHANCES_GAINED + kind * 13 + capped(max(useful - useful_draws(deal, before) + 6, 0), 13))
+    note(features, CHANCES_GAINED + kind * 13 + capped(max(useful - useful_draws(before) + 6, 0), 13))
 
 
 cdef inline void describe_rank(
-    const Deal* deal, const State* after, int rank, int role, Bits taken, Features* features
+    const InfoState* after, int rank, int role, Bits taken, Features* features
 ) noexcept nogil:
     """What is left of a rank that was just spent: where its twins lie, and what they can still pair with."""
-    cdef Bits cards = SHAPES[after.shape].cards, waste = waste_of(after)
-    cdef Bits twins = cards & deal.in_pyramid[rank]
-    cdef int in_stock = of_rank(after.stock, KING - rank), place, covers, row
-    cdef int partner_depth = depth_in_waste(deal, after, KING - rank, 6)
+    cdef Bits cards = SHAPES[after.shape].cards
+    cdef Bits twins = cards & after.in_pyramid[rank]
+    cdef int in_stock = of_rank(after.to_come, KING - rank), place, covers, row, index = after.waste_size
+    cdef int partner_depth = depth_in_waste(after, KING - rank, 6)
     row = (role * 4 + capped(of_rank(after.pyramid, rank), 4)) * 4 + capped(of_rank(after.waste, rank), 4)
-    note(features, RANK_LEFT + row * 4 + capped(of_rank(after.stock, rank), 4))
+    note(features, RANK_LEFT + row * 4 + capped(of_rank(after.to_come, rank), 4))
     for _ in range(capped(of_rank(after.pyramid, rank), 4)):
         place = highest(twins)
         twins ^= bit(place)
@@ -145,16 +163,17 @@ cdef inline void describe_rank(
         note(features, TWIN_PLACE + (role * MAX_ROWS + ROW[place]) * 12 + capped(covers, 12))
         note(features, TWIN_RACE + (role * 8 + capped(covers, 8)) * 6 + partner_depth)
         row = role * 2 + (OVER[place] & taken != 0)
-        row = row * 3 + few(cards & deal.in_pyramid[KING - rank] & ~IN_LINE[place])
+        row = row * 3 + few(cards & after.in_pyramid[KING - rank] & ~IN_LINE[place])
         note(features, TWIN_PARTNERS + (row * 3 + capped(in_stock, 3)) * 2 + (partner_depth < 5))
-    twins = waste & deal.in_pile[rank]
     for _ in range(capped(of_rank(after.waste, rank), 4)):
-        note(features, TWIN_BURIED + role * 8 + capped(count(waste >> highest(twins)) - 1, 8))
-        twins ^= bit(highest(twins))
+        index -= 1
+        while talon_rank(after, index) != rank:
+            index -= 1
+        note(features, TWIN_BURIED + role * 8 + capped(after.waste_size - 1 - index, 8))
 
 
 cdef inline void describe_uncovered(
-    const Deal* deal, const State* after, Bits places, bint used_pile, Features* features
+    const InfoState* after, Bits places, bint used_pile, Features* features
 ) noexcept nogil:
     """The cards that were freed or half freed, and how near their partners are."""
     cdef Bits cards = SHAPES[after.shape].cards, exposed = SHAPES[after.shape].exposed, partners
@@ -162,51 +181,115 @@ cdef inline void describe_uncovered(
     for _ in range(capped(count(places), 7)):
         place = highest(places)
         places ^= bit(place)
-        rank, start = deal.problem.pyramid[place], used_pile * 2 + (exposed & bit(place) != 0)
-        partners = deal.in_pyramid[KING - rank] & ~IN_LINE[place]
-        row = start * 4 + capped(of_rank(after.stock, KING - rank), 4)
-        note(features, UNCOVERED_PILE + row * 5 + depth_in_waste(deal, after, KING - rank, 5))
+        rank, start = after.ranks[place], used_pile * 2 + (exposed & bit(place) != 0)
+        partners = after.in_pyramid[KING - rank] & ~IN_LINE[place]
+        row = start * 4 + capped(of_rank(after.to_come, KING - rank), 4)
+        note(features, UNCOVERED_PILE + row * 5 + depth_in_waste(after, KING - rank, 5))
         row = (start * 5 + balance(after, rank)) * 5 + depth_in_pyramid(cards, partners, 5)
-        note(features, UNCOVERED_PYRAMID + row * 2 + (exposed & deal.in_pyramid[rank] & ~bit(place) != 0))
+        note(features, UNCOVERED_PYRAMID + row * 2 + (exposed & after.in_pyramid[rank] & ~bit(place) != 0))
 
 
 cdef inline void describe_waste(
-    const Deal* deal, const State* before, const State* after, bint used_pile, Features* features
+    const InfoState* before, const InfoState* after, bint used_pile, Features* features
 ) noexcept nogil:
     """The waste's top few cards, and how near their partners are."""
-    cdef Bits waste = waste_of(after), partners
+    cdef Bits partners
     cdef int depth, wanted, covers, row
-    for depth in range(capped(count(waste), 5)):
-        wanted = KING - deal.problem.pile[highest(waste)]
-        waste ^= bit(highest(waste))
+    for depth in range(capped(after.waste_size, 5)):
+        wanted = KING - talon_rank(after, after.waste_size - 1 - depth)
         if wanted:
-            partners = deal.in_pyramid[wanted]
+            partners = after.in_pyramid[wanted]
             covers = depth_in_pyramid(SHAPES[after.shape].cards, partners, 7)
             row = ((used_pile * 4 + depth) * 7 + covers) * 2
             row += covers < depth_in_pyramid(SHAPES[before.shape].cards, partners, 7)
-            note(features, WASTE_CARD + row * 3 + capped(of_rank(after.stock, wanted), 3))
+            note(features, WASTE_CARD + row * 3 + capped(of_rank(after.to_come, wanted), 3))
+
+
+cdef inline int source_of(int spot) noexcept nogil:
+    """The pyramid, the talon or the reserve."""
+    return (spot >= PILE) + (spot >= RESERVE)
+
+
+cdef inline void describe_reserve(
+    const InfoState* before, Move move, const InfoState* after, int kind, Features* features
+) noexcept nogil:
+    """What is left of the reserve, and which cards it can still take."""
+    cdef Bits served = 0, exposed = SHAPES[after.shape].exposed
+    cdef int side, spot, rank, row, depth, sources = source_of(move.card) * 3 + source_of(move.mate)
+    note(features, RESERVE_SPENT + (kind * 9 + sources) * 8 + capped(count(after.reserve), 8))
+    for side in range(2):
+        spot = move.mate if side else move.card
+        rank = rank_at(before, spot)
+        row = source_of(spot) * 3 + source_of(move.card if side else move.mate)
+        row = (row * 3 + capped(of_rank(after.in_reserve, rank), 3)) * 3
+        row = (row + capped(of_rank(after.in_reserve, KING - rank), 3)) * 4
+        row = (row + capped(of_rank(after.pyramid, KING - rank), 4)) * 3
+        note(features, RESERVE_RANK + row + capped(of_rank(after.waste, KING - rank), 3))
+    for rank in range(1, KING):
+        served |= partners_of(after, rank) if of_rank(after.in_reserve, rank) else 0
+    row = kind * 4 + capped(count(served & exposed), 4)
+    note(features, RESERVE_FOR_EXPOSED + row * 4 + capped(count(served & exposed & ~SHAPES[before.shape].exposed), 4))
+    for depth in range(capped(after.waste_size, 5)):
+        rank = talon_rank(after, after.waste_size - 1 - depth)
+        if rank != KING:
+            row = ((is_in_talon(move.card) or is_in_talon(move.mate)) * 4 + depth) * 2
+            row += of_rank(after.in_reserve, KING - rank) > 0
+            note(features, RESERVE_FOR_WASTE + row * 3 + capped(of_rank(after.pyramid, KING - rank), 3))
+
+
+cdef inline int status_of_top(const InfoState* state, int rank) noexcept nogil:
+    """For the top card of a pile: it has no rank, it has no exposed partner, or it has one."""
+    return (rank != UNSEEN) + (SHAPES[state.shape].exposed & partners_of(state, rank) != 0)
+
+
+cdef inline void describe_face_down(
+    const InfoState* before, Move move, const InfoState* after, int kind, Bits uncovered, Features* features
+) noexcept nogil:
+    """How much the removal turns up, and what is left to pair with the cards that show."""
+    cdef Bits exposed = SHAPES[after.shape].exposed, turned_up = exposed & face_down_cards(after)
+    cdef int side, spot, rank, row, stock_top = UNSEEN, waste_top = UNSEEN
+    row = kind * 4 + capped(count(turned_up), 4)
+    note(features, TURNED_UP + row * 5 + capped(count(uncovered & ~turned_up), 5))
+    note(features, EXPOSED + (kind * 8 + capped(count(exposed), 8)) * 8 + capped(after.waste_size, 8))
+    for side in range(2):
+        spot = move.mate if side else move.card
+        rank = rank_at(before, spot)
+        row = (source_of(spot) != 0) * 2 + (source_of(move.card if side else move.mate) != 0)
+        row = (row * 3 + capped(of_rank(after.pyramid, KING - rank), 3)) * 3
+        row = (row + capped(of_rank(after.waste, KING - rank), 3)) * 3 + capped(of_rank(after.pyramid, rank), 3)
+        note(features, BLIND_RANK + row * 4 + capped(of_rank(after.to_come, rank), 4))
+    if after.face_up_stock and stock_size(after):
+        stock_top = after.talon[after.cursor]
+    if after.waste_size:
+        waste_top = talon_rank(after, after.waste_size - 1)
+    row = (kind * 3 + status_of_top(after, stock_top)) * 3 + status_of_top(after, waste_top)
+    note(features, TOPS + row * 4 + (stock_top + waste_top == KING) * 2 + (move.card == STOCK or move.mate == STOCK))
 
 
 cdef void describe(
-    const Deal* deal, const State* before, Move move, const State* after, Features* features
+    const InfoState* before, Move move, const InfoState* after, Features* features
 ) noexcept nogil:
-    cdef int kind = (move.card >= PILE) + (move.mate >= PILE), rank = rank_at(deal, before, move.card), place
+    cdef int kind = (move.card >= PILE) + (move.mate >= PILE), rank = rank_at(before, move.card), place
     cdef Bits taken = in_pyramid(move.card) | in_pyramid(move.mate)
     cdef Bits uncovered = SHAPES[after.shape].exposed & ~SHAPES[before.shape].exposed, rest = taken
     features.count = 0
-    describe_state(deal, before, move, after, kind, features)
+    describe_state(before, move, after, kind, features)
     if rank != KING:
-        place = capped(in_both(after.pyramid + after.stock + after.waste, rank) // 2, 4)
+        place = capped(in_both(after.pyramid + after.to_come + after.waste, rank) // 2, 4)
         note(features, BALANCE + (kind * 5 + balance(after, rank)) * 4 + place)
-        describe_rank(deal, after, rank, BOTH_IN_PILE if kind == IN_PILE else kind, taken, features)
-        describe_rank(deal, after, KING - rank, kind + (kind != IN_PYRAMID), taken, features)
+        describe_rank(after, rank, BOTH_IN_PILE if kind == IN_PILE else kind, taken, features)
+        describe_rank(after, KING - rank, kind + (kind != IN_PYRAMID), taken, features)
     while rest:
         place = lowest(rest)
         rest &= rest - 1
         note(features, PLACE + (kind * MAX_ROWS + ROW[place]) * 5 + FROM_EDGE[place])
-        uncovered |= RESTS_ON[place] & SHAPES[after.shape].cards & ~deal.in_pyramid[KING]
-    describe_uncovered(deal, after, uncovered, kind != IN_PYRAMID, features)
-    describe_waste(deal, before, after, kind != IN_PYRAMID, features)
+        uncovered |= RESTS_ON[place] & SHAPES[after.shape].cards & ~after.in_pyramid[KING]
+    describe_uncovered(after, uncovered & ~face_down_cards(after), kind != IN_PYRAMID, features)
+    describe_waste(before, after, kind != IN_PYRAMID, features)
+    if after.pile_bottoms and rank != KING:
+        describe_reserve(before, move, after, kind, features)
+    if after.face_down and rank != KING:
+        describe_face_down(before, move, after, kind, uncovered, features)
     features.rows[features.count] = 0
 
 

@@ -4,14 +4,14 @@ from libc.math cimport cosh
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from ..solver._bits cimport below
-from ..solver._problem cimport MAX_PLACES, NO_CARD, Problem
-from ..solver._search cimport read_problem
+from ..solver._problem cimport MAX_PLACES, MAX_RESERVE, NO_CARD
+from ._choices cimport MAX_MOVES, list_choices
+from ._info_state cimport InfoState, Move, play
 from ._playout cimport (
-    HOPELESS, Player, has_seen_all, is_finished, load_pyramid, play_out, random_below, rate, unload,
+    HOPELESS, PLAYOUT_NODES, Player, enter, is_finished, is_for_solver, play_out, random_below, rate, unload,
 )
 from ._policy cimport WIDTH, Features, describe
-from ._state cimport MAX_MOVES, Move, State, first_state, list_choices, play
+from ._world cimport World, read_world, recount, turn_up
 
 cdef enum:
     SWAPS = 2
@@ -27,20 +27,21 @@ cdef struct Example:
 
 cdef class SelfPlay:
     cdef Player player
-    cdef Problem* deals
+    cdef World* deals
     cdef Example* examples  # the latest `memory` of them
     cdef Py_ssize_t deal_count, memory, games
     cdef readonly Py_ssize_t found
 
-    def __cinit__(self, positions, bint for_score, Py_ssize_t memory, uint64_t seed):
-        self.deal_count, self.memory = len(positions), memory
-        self.deals = <Problem*>calloc(self.deal_count, sizeof(Problem))
+    def __cinit__(self, worlds, bint for_score, Py_ssize_t memory, uint64_t seed):
+        self.deal_count, self.memory = len(worlds), memory
+        self.deals = <World*>calloc(self.deal_count, sizeof(World))
         self.examples = <Example*>calloc(memory, sizeof(Example))
         if not (self.deals and self.examples):
             raise MemoryError
-        for index, position in enumerate(positions):
-            read_problem(position, self.deals + <Py_ssize_t>index)
+        for index, world in enumerate(worlds):
+            read_world(world, self.deals + <Py_ssize_t>index)
         self.player.for_score, self.player.random = for_score, seed
+        self.player.solver_nodes = 0 if for_score else PLAYOUT_NODES
 
     def __dealloc__(self):
         unload(&self.player)
@@ -50,8 +51,8 @@ cdef class SelfPlay:
     def play(self, const int16_t[:, ::1] weights, Py_ssize_t games):
         """Few deals teach anything, and those lie close together. So each deal takes a Metropolis walk: it is
         varied, and goes back if that taught nothing. The walk favours no deal that teaches over another."""
-        cdef Problem* deal
-        cdef Problem varied
+        cdef World* deal
+        cdef World varied
         self.player.weights = &weights[0, 0]
         for _ in range(games):
             deal = self.deals + self.games % self.deal_count
@@ -59,32 +60,36 @@ cdef class SelfPlay:
             varied = deal[0]
             for _ in range(FULL_SHUFFLE if self.player.for_score else SWAPS):
                 self.swap_two(&varied)
+            recount(&varied)
             if self.yields_examples(&varied) or not self.yields_examples(deal):
                 deal[0] = varied
 
-    cdef void swap_two(self, Problem* deal) noexcept:
+    cdef void swap_two(self, World* deal) noexcept:
         cdef uint8_t* one = self.any_card(deal)
         cdef uint8_t* other = self.any_card(deal)
         one[0], other[0] = other[0], one[0]
 
-    cdef uint8_t* any_card(self, Problem* deal) noexcept:
-        cdef int index = random_below(&self.player, MAX_PLACES + deal.pile_size)
-        if index >= MAX_PLACES:
-            return &deal.pile[index - MAX_PLACES]
-        return &deal.pyramid[index] if deal.pyramid[index] else self.any_card(deal)
+    cdef uint8_t* any_card(self, World* deal) noexcept:
+        cdef InfoState* start = &deal.start
+        cdef uint8_t** cards = [&start.ranks[0], &start.reserve_ranks[0], &start.talon[0], &deal.hidden[0]]
+        cdef int* sizes = [MAX_PLACES, MAX_RESERVE, start.talon_size, deal.hidden_count]
+        cdef int index = random_below(&self.player, sizes[0] + sizes[1] + sizes[2] + sizes[3]), part = 0
+        while index >= sizes[part]:
+            index -= sizes[part]
+            part += 1
+        return cards[part] + index if cards[part][index] else self.any_card(deal)
 
-    cdef bint yields_examples(self, const Problem* deal) except -1:
+    cdef bint yields_examples(self, const World* deal) except -1:
         """Plays a game by the policy, trying every other move on the way. True if any did better or worse."""
         cdef Player* player = &self.player
         cdef Move moves[MAX_MOVES]
         cdef int points[MAX_MOVES]
         cdef int size, index, other
         cdef Py_ssize_t found = self.found
-        if not load_pyramid(player, deal):
+        if not enter(player, deal):
             raise MemoryError
-        player.hidden = below(deal.pile_size) & ~below(deal.face_up_stock)
-        cdef State state = first_state(&player.deal)
-        while not is_finished(player, &state) and (player.for_score or not has_seen_all(player, &state)):
+        cdef InfoState state = deal.start
+        while not is_finished(player, &state) and (player.for_score or not is_for_solver(&state)):
             size = self.worth_trying(&state, moves)
             if not size:
                 break
@@ -93,14 +98,15 @@ cdef class SelfPlay:
                 for other in range(index):
                     self.keep(&state, moves[index], moves[other], points[index] - points[other])
             index = 0 if random_below(player, EXPLORE_ONE_IN) else random_below(player, size)
-            play(&player.deal, &state, moves[index])
+            play(&state, moves[index])
+            turn_up(deal, &state)
         return self.found > found
 
-    cdef int worth_trying(self, const State* state, Move* moves) noexcept:
+    cdef int worth_trying(self, const InfoState* state, Move* moves) noexcept:
         """The moves that the policy chooses among, its choice first."""
         cdef Move legal[MAX_MOVES]
         cdef int size = 0, top = HOPELESS, index, value
-        for index in range(list_choices(&self.player.deal, state, legal)):
+        for index in range(list_choices(state, legal)):
             value = rate(&self.player, state, legal[index])
             if value > HOPELESS:
                 moves[size] = legal[index]
@@ -109,7 +115,7 @@ cdef class SelfPlay:
                 size += 1
         return size
 
-    cdef void keep(self, const State* state, Move one, Move other, int margin) noexcept:
+    cdef void keep(self, const InfoState* state, Move one, Move other, int margin) noexcept:
         cdef Example* example = self.examples + self.found % self.memory
         if margin:
             self.features_of(state, one if margin > 0 else other, &example.better)
@@ -117,12 +123,12 @@ cdef class SelfPlay:
             example.margin = abs(margin)
             self.found += 1
 
-    cdef void features_of(self, const State* state, Move move, Features* features) noexcept:
-        cdef State after = state[0]
+    cdef void features_of(self, const InfoState* state, Move move, Features* features) noexcept:
+        cdef InfoState after = state[0]
         features.count = 0
         if move.card != NO_CARD:
-            play(&self.player.deal, &after, move)
-            describe(&self.player.deal, state, move, &after, features)
+            play(&after, move)
+            describe(state, move, &after, features)
 
     def fit(self, float[:, ::1] weights, Py_ssize_t steps, float rate, float decay):
         cdef float[2][WIDTH] slopes

@@ -1,35 +1,26 @@
-"""The hint: ranks the legal moves on what the player has seen, and explains the best."""
+"""The hint: ranks the legal moves on what the player has seen, and explains the best or any other."""
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 from numbers import Integral
 
 from pyramid_core.errors import InputError, quoted
+from pyramid_core.patience._pickling import pickled_as_released
 from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.hints import wording
-from pyramid_core.patience.hints.chance import EDGES, calibrated
-from pyramid_core.patience.hints.losses import plain_loss, searched_loss
+from pyramid_core.patience.hints.book import most_tempting
+from pyramid_core.patience.hints.contrasts import contrast
+from pyramid_core.patience.hints.grades import Grade, Option, options_of
+from pyramid_core.patience.hints.losses import is_stuck, plain_loss, searched_loss
 from pyramid_core.patience.hints.ranking import Ranking, rank
 from pyramid_core.patience.hints.worlds import is_estimate, worlds_for
-from pyramid_core.patience.move import Move
+from pyramid_core.patience.move import DRAW, IllegalMoveError, Move
 from pyramid_core.patience.position import Position
-from pyramid_core.patience.solver._batch import LARGEST_PILE
 
 MOST_EFFORT = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
-    """A legal move, and what comes of playing it and then following the hints."""
-
-    move: Move
-    chance: float | None = None
-    """Of winning. None where it has not been calibrated, and when playing for the score."""
-    expected_score: float | None = None
-    """None unless playing for the score."""
-
-
+@pickled_as_released(5)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Hint:
     """What to play, and why."""
@@ -40,9 +31,11 @@ class Hint:
     lost: str | None = None
     """Why the game cannot be won, if what the player has seen proves it."""
     estimate: bool = False
-    """Part of the game so far is unknown, so the hint rests on what is likely."""
+    """More is unknown than what lies face down, so the hint rests on what is likely."""
     exact: bool = False
     """Every way the game can go was searched, so no move is better."""
+    over: bool = False
+    """Nothing more can be removed. If passes are left, `move` is a turn that is legal but leads nowhere."""
 
     @property
     def move(self) -> Move | None:
@@ -64,11 +57,27 @@ class Hint:
             for option in self.ranked
         ]
         best = ranked[0] if ranked else dict.fromkeys(("move", "chance", "expected_score"))
-        facts = {"lost": self.lost, "estimate": self.estimate, "exact": self.exact}
-        return {"move": best["move"], "reason": self.reason} | best | facts | {"ranked": ranked}
+        facts = {"lost": self.lost, "estimate": self.estimate, "exact": self.exact, "over": self.over}
+        graded = [entry | {"grade": option.grade} for entry, option in zip(ranked, self.ranked, strict=True)]
+        return {"move": best["move"], "reason": self.reason} | best | facts | {"ranked": graded}
 
     def __str__(self) -> str:
         return f"{self.lost} Play on for the best score. {self.reason}" if self.lost else self.reason
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Judgement:
+    """How one legal move compares with the hint."""
+
+    move: Move
+    grade: Grade
+    reason: str
+    chance: float | None
+    expected_score: float | None
+    hint: Hint
+
+    def __str__(self) -> str:
+        return self.reason
 
 
 def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
@@ -76,46 +85,88 @@ def hint(game: Game | Position, *, seed: int = 0, effort: float = 1.0) -> Hint:
 
     `effort` scales the search, which at 1 takes about a fiftieth of a second.
     """
+    return _advise(_view_of(game), seed, effort)[0]
+
+
+def why_not(game: Game | Position, move: Move | str, *, seed: int = 0, effort: float = 1.0) -> Judgement:
+    """Says how a legal move compares with the one that `hint` gives with the same settings."""
+    view = _view_of(game)
+    move = view.resolve(move)
+    if move.kind == "show":
+        raise IllegalMoveError(f"{quoted(str(move))} tells a card, and is no choice that could be judged")
+    move = DRAW if move.kind == "draw" else move
+    advice, ranking = _advise(view, seed, effort, focus=move)
+    best, option = advice.ranked[0], next(option for option in advice.ranked if option.move == move)
+    if ranking is None or option is best:
+        reason = advice.reason if advice.over else f"That is the hint. {advice.reason}"
+    else:
+        reason = wording.sentence(f"{wording.the_doing(view, move)} {contrast(view, ranking, best, option)}")
+        reason += f" The hint is to {wording.doing(view, best.move)}."
+    reason += " This is an estimate, since part of the game was not seen." * (
+        advice.estimate and option.grade != "loses"
+    )
+    return Judgement(
+        move=move,
+        grade=option.grade,
+        reason=reason,
+        chance=option.chance,
+        expected_score=option.expected_score,
+        hint=advice,
+    )
+
+
+def _view_of(game: Game | Position) -> Position:
+    """With unlimited passes a game can end before its stock has been seen (P8). Then nothing is secret."""
+    position = position_of(game)
+    return position if position.is_over else position.view()
+
+
+def _advise(
+    view: Position, seed: int, effort: float, focus: Move | None = None
+) -> tuple[Hint, Ranking | None]:
     _check_settings(seed, effort)
-    view = position_of(game).view()
-    moves, estimate = view.legal_moves(), is_estimate(view)
+    moves = view.legal_moves()
     if not moves:
-        return Hint(reason=wording.ending(view))
-    if view.rules.stock_size > LARGEST_PILE:  # two packs under a small pyramid, which no preset deals
-        return Hint(
-            reason=wording.reason(view, moves[0]), ranked=tuple(map(Option, moves)), estimate=estimate
-        )
-    seed = int(seed) % 2**64
-    rank_for = partial(rank, view, worlds_for(view, seed), seed=seed, effort=effort)
+        return Hint(reason=wording.ending(view), over=view.is_over, estimate=not view.is_over), None
+    if is_stuck(view):
+        turn = Option(moves[0], None, view.score)
+        return Hint(reason=wording.ending(view), ranked=(turn,), exact=True, over=True), None
+    seed, estimate = int(seed) % 2**64, is_estimate(view)
+    rank_for = partial(rank, view, worlds_for(view, seed), seed=seed, effort=effort, focus=focus)
     lost = ranking = None
     if not view.rules.for_score:
         lost = plain_loss(view)
         ranking = None if lost else rank_for(for_score=False)
         if not (lost or ranking or estimate):
             lost = searched_loss(view)
-    if ranking:
-        options = _to_win(view, ranking, estimate)
-    else:
-        ranking = rank_for(for_score=True)
-        assert ranking  # some score is always to be had
-        options = [Option(move, None, view.rules.places + points) for move, points, _ in ranking.values]
-    return Hint(
-        reason=wording.reason(view, options[0].move),
+    ranking = ranking or rank_for(for_score=True)
+    assert ranking  # some score is always to be had
+    options = options_of(view, ranking, estimate)
+    advice = Hint(
+        reason=_reason(view, ranking, options),
         ranked=tuple(options),
         lost=lost and wording.sentence(lost),
         estimate=estimate,
         exact=ranking.is_exact,
     )
+    return advice, ranking
 
 
-def _to_win(view: Position, ranking: Ranking, is_estimate: bool) -> list[Option]:
-    moves, shares, guesses = zip(*ranking.values, strict=True)
-    if ranking.is_exact:
-        return list(map(Option, moves, shares))
-    if is_estimate or view.rules not in EDGES:
-        return list(map(Option, moves))
-    # A smaller sample is pulled further towards evens, which must not lift a move above a better one.
-    return list(map(Option, moves, accumulate(map(partial(calibrated, view), shares, guesses), min)))
+def _reason(view: Position, ranking: Ranking, options: list[Option]) -> str:
+    """What the move gains, and how the removal that is most tempting instead compares with it."""
+    best, others = options[0], {option.move: option for option in options[1:] if option.move.cards}
+    tempting = None
+    if best.move.cards:  # another removal is worth a word only if something is known of it
+        others = {move: option for move, option in others.items() if option.grade != "close"}
+    if others and len(best.move.cards) != 1:  # nothing is as tempting as a king
+        move = most_tempting(view, [move for move in view.legal_moves() if move in others])
+        tempting = f"{wording.the_doing(view, move)} {contrast(view, ranking, best, others[move])}"
+    if best.move.cards:
+        why, more = wording.gains(view, best.move), tempting and wording.sentence(tempting)
+    else:
+        why = tempting or wording.why_turn(view, best.move)
+        more = wording.after_drawing(view) if best.move.kind == "draw" else None
+    return f"{wording.order(view, best.move)}: {why}." + (f" {more}" if more else "")
 
 
 def _check_settings(seed: int, effort: float) -> None:

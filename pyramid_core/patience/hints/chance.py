@@ -18,11 +18,14 @@ EDGES = {
 """The logarithm of that factor with the whole stock unseen, for each of the rules where it was measured."""
 
 
-def calibrated(view: Position, share_won: float, guesses: int) -> float:
+def calibrated(view: Position, share_won: float, games: int) -> float:
     """The rules must be among EDGES."""
-    if not guesses:
-        return share_won
     # Half a game either way: no run of luck in a sample makes a result certain.
-    odds = (share_won * guesses + 0.5) / ((1 - share_won) * guesses + 0.5)
-    odds *= exp(EDGES[view.rules] * view.stock.count(None) / view.rules.stock_size)
+    odds = (share_won * games + 0.5) / ((1 - share_won) * games + 0.5)
+    odds *= exp(EDGES[view.rules] * unseen_share(view))
     return odds / (1 + odds)
+
+
+def unseen_share(view: Position) -> float:
+    """How much of the stock has still to be seen."""
+    return view.stock.count(None) / max(view.rules.stock_size, 1)

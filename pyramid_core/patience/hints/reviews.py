@@ -1,15 +1,15 @@
 """The review of a game: could it have been won, which move lost it, and was that a mistake?"""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from pyramid_core.errors import InputError
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints import wording
+from pyramid_core.patience.hints.advice import Judgement, why_not
 from pyramid_core.patience.hints.hindsight import in_hindsight
 from pyramid_core.patience.hints.losses import plain_loss
-from pyramid_core.patience.hints.ranking import Comparison, compare
 from pyramid_core.patience.move import DRAW, Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.solver.job import Job, Objective
@@ -18,8 +18,6 @@ from pyramid_core.patience.solver.solution import Solution, solvable, solve_batc
 Verdict: TypeAlias = Literal["won", "unwinnable", "mistake", "bad luck", "still winnable"]
 
 NODES, MEMORY = 30_000_000, 500_000_000
-FORGIVEN = 0.1
-"""A move is a mistake only if it gave up more than this share of the chance of winning."""
 
 
 class ReviewError(InputError):
@@ -64,9 +62,7 @@ def review(game: Game) -> Review:
     if positions is None:
         if reason := plain_loss(game.start.view()):
             return _unwinnable(game, reason, None)
-        raise ReviewError(
-            "some of the stock or waste was never seen, so there is no telling what might have been"
-        )
+        raise ReviewError("some of the cards were never seen, so there is no telling what might have been")
     lost_at = bisect_left(positions, True, key=lambda position: not _solved(position).winnable)
     if lost_at == 0:
         best = _search(positions[0], "score")
@@ -97,46 +93,42 @@ def _unwinnable(game: Game, reason: str, best_score: int | None) -> Review:
     if best_score == game.score:
         summary += f" Your score of {best_score} was the best possible."
     elif best_score is not None:
-        summary += f" You scored {game.score}; with the stock known, the best was {best_score}."
+        summary += f" You scored {game.score}; with every card known, the best was {best_score}."
     return Review(verdict="unwinnable", summary=summary, best_score=best_score)
 
 
 def _thrown_away(position: Position, played: Move, index: int) -> Review:
-    wins = {move: _solved(position.apply(move)) for move in position.legal_moves()}
-    view = position.view()
-    winning = [move for move, solution in wins.items() if solution.winnable]
+    for_the_win = replace(position, rules=replace(position.rules, for_score=False))
+    judgement = why_not(for_the_win, played)
     # Taking a king only puts the real choice off, so naming it would teach nothing.
-    comparison = compare(view, played, [move for move in winning if len(move.cards) != 1] or winning)
-    is_mistake = comparison.is_clear and comparison.played < (1 - FORGIVEN) * comparison.better
+    options = sorted(judgement.hint.ranked, key=lambda option: len(option.move.cards) == 1)
+    better, win = next((each, win) for each in options if (win := _solved(position.apply(each.move))))
+    is_blind = not position.view().is_known
+    is_mistake = not is_blind or judgement.grade in ("mistake", "loses")
     summary = (
         f"It could have been won until move {index + 1}, "
         f"when you chose to {wording.doing(position, played)}. "
-        f"The way to win was to {wording.doing(position, comparison.move)}. "
-        + (_blame(view, played, comparison) if is_mistake else _excuse(comparison))
+        f"The way to win was to {wording.doing(position, better.move)}. "
+        + (_blame(position.view(), judgement) if is_mistake else _excuse(judgement))
     )
     return Review(
         verdict="mistake" if is_mistake else "bad luck",
         summary=summary,
         turning_point=index,
-        better=comparison.move,
-        line=(comparison.move, *wins[comparison.move].moves),
+        better=better.move,
+        line=(better.move, *win.moves),
         best_score=position.rules.places,
     )
 
 
-def _blame(view: Position, played: Move, comparison: Comparison) -> str:
-    if reason := plain_loss(view.apply(played)):
+def _blame(view: Position, judgement: Judgement) -> str:
+    if reason := plain_loss(view.apply(judgement.move)):
         return f"The cards you had seen showed it: after your move, {reason}."
     if view.is_known:
-        return "You had seen the whole stock by then, so it could have been worked out."
-    if not comparison.played:
-        return "On what you had seen, your move left next to no chance, and that one left some."
-    share = comparison.played / comparison.better
-    return f"On what you had seen, your move was only about {share:.0%} as likely to win."
+        return "You had seen every card by then, so it could have been worked out."
+    return f"On what you had seen, {judgement.reason[0].lower()}{judgement.reason[1:]}"
 
 
-def _excuse(comparison: Comparison) -> str:
-    standing = (
-        "the better one" if comparison.is_clear and comparison.played > comparison.better else "about as good"
-    )
-    return f"On what you had seen, your move was {standing}: only the order of the stock made it wrong."
+def _excuse(judgement: Judgement) -> str:
+    standing = "the best" if judgement.grade == "best" else "about as good as any"
+    return f"On what you had seen, your move was {standing}: only cards that you could not see made it wrong."

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from pyramid_core.patience.hints._policy import SHAPE, WEIGHT_OF_ONE
 from pyramid_core.patience.hints._training import SelfPlay
-from pyramid_core.patience.hints.policies import Policy
+from pyramid_core.patience.hints.policies import Policy, weights_of
+from pyramid_core.patience.hints.worlds import true_world
 from pyramid_core.patience.solver.numbered import numbered_deal
 
 FIRST_DEAL = 10**12  # far from those that people play, and that the benchmarks measure
-DEALS = 4000
 EXAMPLES_KEPT = 1_000_000
 STEPS_PER_EXAMPLE = 8
 ROUNDS = 20
@@ -31,20 +31,27 @@ class Plan(NamedTuple):
     rules: tuple[str, ...]
     games: int
     rate: float
+    start: Policy | None = None
+    """Whose weights to begin with, in place of random ones."""
+    deals: int = 4000
 
 
 PLANS: dict[Policy, Plan] = {
     "last-pass": Plan(("standard",) * 14 + ("relaxed-pairing", "standard,goal=pyramid"), 600_000, 0.005),
     "early-pass": Plan(("relaxed",) * 6 + ("microsoft", "relaxed,passes=2"), 40_000, 0.005),
     "score": Plan(("tuts-tomb",) * 6 + ("relaxed", "double"), 100_000, 0.001),
+    "reserve": Plan(("reserve",) * 6 + ("reserve=3",), 120_000, 0.003, "last-pass"),
+    "face-down": Plan(("thirteen",) * 3 + ("face_down",), 400_000, 0.005, "last-pass"),
 }
 
 
 def train(plan: Plan, for_score: bool) -> Iterator[tuple[NDArray[np.int16], int]]:
     """The weights after each round, and how many examples there have been."""
-    deals = list(map(numbered_deal, range(FIRST_DEAL, FIRST_DEAL + DEALS), itertools.cycle(plan.rules)))
-    self_play = SelfPlay(deals, for_score, EXAMPLES_KEPT, seed=1)
+    deals = map(numbered_deal, range(FIRST_DEAL, FIRST_DEAL + plan.deals), itertools.cycle(plan.rules))
+    self_play = SelfPlay(list(map(true_world, deals)), for_score, EXAMPLES_KEPT, seed=1)
     weights = np.random.default_rng(1).normal(0, 0.02, SHAPE).astype(np.float32)
+    if plan.start:
+        weights[:] = np.frombuffer(weights_of(plan.start), np.int16).reshape(SHAPE) / WEIGHT_OF_ONE
     for finished in range(ROUNDS):
         found = self_play.found
         self_play.play(_in_integers(weights), plan.games // ROUNDS)

@@ -1,8 +1,15 @@
 """The review at the end of a game."""
 
+import functools
+
 import pytest
 
 from pyramid_core import patience
+
+
+@pytest.fixture(autouse=True)
+def quick_coach(monkeypatch):
+    monkeypatch.setattr(patience, "coach", functools.partial(patience.coach, effort=0.02))
 
 
 @pytest.fixture
@@ -58,3 +65,33 @@ def test_a_game_with_unseen_cards_cannot_be_judged_or_dealt_again(player):
     assert "never seen" in player.refused("retry")
     player.open(f"{player.address}/review")
     assert "There is no telling" in player.text
+
+
+def test_each_real_choice_is_graded_on_a_chart_and_can_be_replayed(player):
+    player.deal(patience.winnable_deal("giza"), "giza")
+    while (advice := patience.hint(player.saved.replay(), effort=1)).ranked[-1].grade != "loses":
+        player.play(advice.move)
+    before = player.saved.replay()
+    step, blunder = len(before.moves), advice.ranked[-1].move
+    player.play(blunder)
+    if not player.saved.is_finished:
+        player.post("end")
+    game = player.address
+    player.open(f"{game}/review")
+    assert "Chance of winning" in player.text
+    assert f"Move {step + 1} a losing move {patience.why_not(before, blunder).reason}" in player.text
+    player.post(f"{game}/retry", step=step)
+    assert player.saved.replay().position == before.position
+
+
+@pytest.mark.parametrize("rules", patience.PRESETS)
+def test_the_review_opens_under_every_preset(player, rules):
+    player.deal(patience.winnable_deal(rules), rules)
+    for _ in range(3):
+        player.play(player.saved.replay().legal_moves()[0])
+    player.post("end")
+    review = f"{player.address}/review"
+    player.open(review)
+    assert "Your choices" in player.text
+    player.open(f"{review}?win&step=999")
+    assert "The end Won" in player.text
