@@ -108,3 +108,8 @@ def test_hindsight_puts_every_card_back_where_it_was(rules):
     assert [(each.pyramid, each.piles) for each in kept] == [
         (each.pyramid, each.piles) for each in known.positions[:-1]
     ]
+
+
+def test_a_game_joined_half_way_says_nothing_of_the_whole_deal():
+    game = played_by_the_book(Game(numbered_deal(30)))
+    assert "from where its record begins" in review(Game(game.positions[-3])).summary

@@ -14,6 +14,7 @@ from companion.web.storage import current_database
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Move, Position, Review
 from pyramid_core.patience.hints.hindsight import in_hindsight
+from pyramid_core.patience.hints.reviews import is_new_deal
 
 blueprint = Blueprint("patience_reviews", __name__, url_prefix="/patience/games/<int:game_id>")
 
@@ -41,6 +42,8 @@ def show(game_id: int) -> Response | str:
         series=series_of(saved),
         review=review,
         trouble=trouble,
+        start_score=game.start.score,
+        is_whole=is_new_deal(game.start),
         coaching=_coaching(game.start, game.moves),
         moves=moves,
         step=step,

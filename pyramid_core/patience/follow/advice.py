@@ -1,13 +1,12 @@
 """The hint for a followed game, which gives no verdict while it rests on doubt."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from pyramid_core.errors import InputError
 from pyramid_core.patience.follow.state import facts
 from pyramid_core.patience.follow.state.memory import Memory
-from pyramid_core.patience.hints.advice import Hint, Option, hint
+from pyramid_core.patience.hints.advice import Hint, hint, without_verdicts
 from pyramid_core.patience.position import Position
 
 
@@ -39,7 +38,6 @@ def _advice(position: Position, has_guesses: bool) -> Advice:
     best = hint(position)
     if not has_guesses:
         return Advice(best)
-    if best.move is None:
+    if best.move is None or best.over:
         return Advice(why_none="No move seems to be left, but a card is in doubt. Say what it is.")
-    ranked = tuple(Option(option.move) for option in best.ranked)
-    return Advice(replace(best, ranked=ranked, lost=None, estimate=True, exact=False))
+    return Advice(without_verdicts(position, best))

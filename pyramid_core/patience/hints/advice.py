@@ -115,6 +115,19 @@ def why_not(game: Game | Position, move: Move | str, *, seed: int = 0, effort: f
     )
 
 
+def without_verdicts(position: Position, advice: Hint) -> Hint:
+    """The same move, for a position in which some card is only a guess: with no figure, grade or proof."""
+    ranked = [Option(option.move, grade="close" if at else "best") for at, option in enumerate(advice.ranked)]
+    view, move = position.view(), advice.ranked[0].move
+    if move.cards:
+        why = "they make 13" if len(move.cards) == 2 else "a king goes alone"
+    else:
+        why = (
+            "that looks better than taking a pair" if view.legal_moves()[0].cards else "no pair seems to show"
+        )
+    return Hint(reason=f"{wording.order(view, move)}: {why}.", ranked=tuple(ranked), estimate=True)
+
+
 def _view_of(game: Game | Position) -> Position:
     """With unlimited passes a game can end before its stock has been seen (P8). Then nothing is secret."""
     position = position_of(game)

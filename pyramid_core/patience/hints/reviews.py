@@ -55,8 +55,9 @@ def review(game: Game) -> Review:
     perfect = game.rules.places
     if game.is_won:
         moves = sum(move.kind != "show" for move in game.moves)
+        since = " from where the record begins" * (not is_new_deal(game.start))
         return Review(
-            verdict="won", summary=f"You won in {moves} move{'s' * (moves != 1)}.", best_score=perfect
+            verdict="won", summary=f"You won in {moves} move{'s' * (moves != 1)}{since}.", best_score=perfect
         )
     positions = in_hindsight(game)
     if positions is None:
@@ -77,6 +78,11 @@ def review(game: Game) -> Review:
     return _thrown_away(positions[lost_at - 1], DRAW if played.kind == "draw" else played, lost_at - 1)
 
 
+def is_new_deal(position: Position) -> bool:
+    """Whether no move has been made. If one has, a review can say nothing of the deal as a whole."""
+    return position.deck is not None
+
+
 def _search(position: Position, objective: Objective) -> Solution:
     return solve_batch(Job(objective, memory=MEMORY, nodes=NODES), [solvable(position)])[0]
 
@@ -89,7 +95,8 @@ def _solved(position: Position) -> Solution:
 
 
 def _unwinnable(game: Game, reason: str, best_score: int | None) -> Review:
-    summary = f"It could not have been won: {reason}."
+    since = " from where its record begins" * (not is_new_deal(game.start))
+    summary = f"It could not have been won{since}: {reason}."
     if best_score == game.score:
         summary += f" Your score of {best_score} was the best possible."
     elif best_score is not None:
