@@ -9,6 +9,7 @@ import numpy as np
 
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
+from pyramid_core.phrases import listed
 from vision.arrays import Floats
 from vision.detect.corners import scan
 from vision.detect.pack import CardEvidence, identify
@@ -27,7 +28,6 @@ _CLEAR = 0.99  # the presence of a card that should have had a place
 _PYRAMID_AREAS = 3.3, 7  # in cards: six of them, from tightly overlapped to apart
 _TRIANGULAR = 0.8  # a pyramid fills less than this of its bounding rectangle, and a sheet of paper more
 _STRAYS = "Some face-up cards are in no pyramid: check that every player was found."
-_ANOTHER_PYRAMID = 2  # sure cards of a close-up that differ from those read before
 
 
 class Showdown(list[list[Sighting | None]]):
@@ -47,62 +47,15 @@ class Showdown(list[list[Sighting | None]]):
 
     def corrected(self, pyramid: int, place: int, card: Card | str | None) -> "Showdown":
         """The showdown with a person's word for one card (None: face down), and the rest worked out again."""
-        self._check(pyramid, place)
+        if pyramid not in range(len(self)) or place not in range(PLACES):
+            raise InputError(f"There are {len(self)} pyramids of {PLACES} places, each counted from 0.")
         evidence = dict(self._evidence)
         before = evidence.pop((pyramid, place), CardEvidence(self._outlines[pyramid][place]))
         if card is not None:
             evidence[pyramid, place] = replace(before, told=parse_card(card))
-        return self._with(evidence)
-
-    def with_close_up(self, pyramid: int, picture: Picture) -> "Showdown":
-        """The showdown with one pyramid read again, from a nearer picture of it. Corrections stand.
-
-        Raises LayoutError if the picture shows no pyramid, or some other player's.
-        """
-        self._check(pyramid, 0)
-        close_up = read_showdown(picture)
-        chosen = self._find(pyramid, close_up)
-        evidence = dict(self._evidence)
-        for place, (before, now) in enumerate(zip(self[pyramid], close_up[chosen], strict=True)):
-            if now and (before is None or now.sure or (now.card and not before.sure)):
-                told = evidence[pyramid, place].told if before else None
-                outline = self._outlines[pyramid][place]
-                evidence[pyramid, place] = replace(
-                    close_up._evidence[chosen, place], outline=outline, told=told
-                )
-        return self._with(evidence)
-
-    def _find(self, pyramid: int, close_up: "Showdown") -> int:
-        """Which pyramid of a close-up is this one: its neighbours may be in the picture too."""
-        known = [{seen.card for seen in each if seen and seen.sure} for each in self]
-        read = [{seen.card for seen in each if seen and seen.sure} for each in close_up]
-        others = set().union(*known[:pyramid], *known[pyramid + 1 :])
-        chosen = max(
-            range(len(read)),
-            key=lambda at: (len(read[at] & known[pyramid]) - len(read[at] & others), len(read[at])),
-        )
-        pairs = zip(self[pyramid], close_up[chosen], strict=True)
-        changed = sum(bool(a and b and a.sure and b.sure and b.card not in known[pyramid]) for a, b in pairs)
-        if max(changed, len(read[chosen] & others)) >= _ANOTHER_PYRAMID:
-            raise LayoutError(
-                "That close-up shows some other pyramid. Take it again, of just this player's cards."
-            )
-        return chosen
-
-    def _check(self, pyramid: int, place: int) -> None:
-        if pyramid not in range(len(self)) or place not in range(PLACES):
-            raise InputError(f"There are {len(self)} pyramids of {PLACES} places, each counted from 0.")
-
-    def _with(self, evidence: Mapping[tuple[int, int], CardEvidence]) -> "Showdown":
-        showdown = Showdown(evidence, self._outlines)
-        showdown.advice = (
-            self.advice if showdown._has_doubts else tuple(each for each in self.advice if each == _STRAYS)
-        )
-        return showdown
-
-    @property
-    def _has_doubts(self) -> bool:
-        return not all(seen.sure for pyramid in self for seen in pyramid if seen)
+        corrected = Showdown(evidence, self._outlines)
+        corrected.advice = self.advice
+        return corrected
 
 
 def read_showdown(picture: Picture) -> Showdown:
@@ -144,7 +97,7 @@ def _read(top: Tabletop) -> Showdown:
             if place in layout.members or place not in face_down:
                 corners = layout.corners(place, others) if place in layout.members else ()
                 evidence[number, place] = CardEvidence(top.outline(layout.frames[place]), corners, doubtful)
-    showdown = Showdown(evidence, [list(map(top.outline, layout.frames)) for layout in layouts])
+    showdown = Showdown(evidence, [top.outlines(layout.frames) for layout in layouts])
 
     troubled: dict[str, list[Floats]] = defaultdict(list)
     clear: list[Floats] = []
@@ -156,6 +109,7 @@ def _read(top: Tabletop) -> Showdown:
     strays = [card for card in others if card.shows_both_ends and card.presence > _CLEAR]
     showdown.advice = (
         *advise(top, troubled, clear),
+        *([f"Or take a close-up of {listed(troubled)}."] if troubled and len(layouts) > 1 else []),
         *duplicates_advice(seen for pyramid in showdown for seen in pyramid if seen),
         *[_STRAYS] * bool(strays),
     )

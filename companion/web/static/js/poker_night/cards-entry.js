@@ -14,6 +14,7 @@ const suggestionsFor = (field) => cardFieldState(field).suggestions;
 
 /** A pyramid is six of {card, sure, alternatives}, with null for a card that lies face down. */
 export function lay(hand, pyramid = FACE_DOWN) {
+  hand.querySelector("[data-pictured]").value = pyramid.some(Boolean) ? "yes" : "";
   fieldsOf(hand).forEach((field, place) => {
     const { card, sure, alternatives } = pyramid[place] ?? {};
     setCardField(field, card, { doubtful: !sure, suggestions: alternatives });
@@ -21,6 +22,27 @@ export function lay(hand, pyramid = FACE_DOWN) {
 }
 
 const hasCards = (hand) => fieldsOf(hand).some(cardIn);
+const wasPictured = (hand) => hand.querySelector("[data-pictured]").value !== "";
+const sureCards = (root) => fieldsOf(root).filter((field) => !isDoubtful(field)).map(cardIn).filter(Boolean);
+
+/** Settles a hand's doubts from a close-up, which may show its neighbours too. Two cards tell another's apart. */
+function layCloseUp(form, hand, pyramids) {
+  const own = sureCards(hand);
+  const others = sureCards(form).filter((card) => !own.includes(card));
+  const shared = (pyramid, cards) => pyramid.filter((seen) => seen?.sure && cards.includes(seen.card)).length;
+  const likeness = (pyramid) => shared(pyramid, own) - shared(pyramid, others);
+  const pyramid = pyramids.reduce((best, other) => (likeness(other) > likeness(best) ? other : best));
+  const fields = fieldsOf(hand);
+  const differs = (field, place) => own.includes(cardIn(field)) && pyramid[place]?.sure && pyramid[place].card !== cardIn(field);
+  const strangers = fields.filter((field, place) => differs(field, place) && !own.includes(pyramid[place].card));
+  if (strangers.length > 1 || shared(pyramid, others) > 1) throw new Error("That is some other pyramid. Take just this one.");
+  fields.forEach((field, place) => {
+    const { card, sure, alternatives } = pyramid[place] ?? {};
+    if (differs(field, place)) setCardField(field, cardIn(field), { doubtful: true, suggestions: [card] });
+    else if (card && !own.includes(cardIn(field))) setCardField(field, card, { doubtful: !sure, suggestions: alternatives });
+  });
+  if (fields.some((field) => isDoubtful(field) || !cardIn(field))) return "Still in doubt: tap the card, or try again.";
+}
 
 /** Puts the owner's name in the picker's heading, and in what a screen reader says of each card. */
 export function nameOwner(hand, name) {
@@ -39,14 +61,17 @@ export function enterCards(form, place) {
     form.querySelector(`[data-${part}]`),
   );
   const reading = form.querySelector("[name=reading]"); // What was said of the picture, if there was one.
+  const closeUps = form.querySelectorAll(".close-up");
   const changed = () => form.dispatchEvent(new Event("change", { bubbles: true }));
   const inPlay = () => fieldsOf(form).filter((field) => !field.closest(".hand").querySelector("[data-folded]:checked"));
   // After a picture, a gap in a pyramid is a card that could not be read.
-  const isUnread = (field) => reading.value && !cardIn(field) && hasCards(field.closest(".hand"));
+  const isUnread = (field) => reading.value && !cardIn(field) && [hasCards, wasPictured].some((test) => test(field.closest(".hand")));
   const toCheck = () => inPlay().filter((field) => isDoubtful(field) || isUnread(field));
 
   function update() {
-    const count = toCheck().length;
+    const doubts = toCheck();
+    const count = doubts.length;
+    for (const closeUp of closeUps) closeUp.hidden = !doubts.some((field) => closeUp.closest(".hand").contains(field));
     if (note.textContent !== reading.value) note.textContent = reading.value;
     confirming.hidden = !reading.value;
     check.textContent = `Check ${count} doubtful card${count === 1 ? "" : "s"}`;
@@ -89,6 +114,16 @@ export function enterCards(form, place) {
     doubtRepeats();
     changed();
   });
+  for (const closeUp of closeUps) {
+    onPicture(closeUp, async (file) => {
+      const { pyramids } = await askJson(form.dataset.readAt, pictureForm(file));
+      const doubt = layCloseUp(form, closeUp.closest(".hand"), pyramids);
+      doubtRepeats();
+      changed();
+      if (doubt) throw new Error(doubt);
+      (check.hidden ? submit : check).focus({ preventScroll: true });
+    });
+  }
   check.addEventListener("click", checkDoubtfulCards);
   form.addEventListener("change", update);
   update();
