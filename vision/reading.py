@@ -66,7 +66,8 @@ def _if_convincing(reading: PatienceTable | Showdown, cards: list[Sighting]) -> 
     if sure < max(_FEWEST_CARDS, _MOSTLY_SURE * len(placed)):
         return None
     if isinstance(reading, Showdown):
-        return None if dropped else reading
+        is_whole = len(reading) > 1 or all(seen.card for seen in placed)
+        return reading if is_whole and not dropped else None
     if not ("stock" in reading.pile_outlines or sum(map(bool, reading.pyramid)) >= _FEWEST_WITHOUT_A_STOCK):
         return None
     note = [f"Also face up, and not in play: {listed(dropped)}."] if dropped else []

@@ -5,7 +5,9 @@ from collections import Counter
 import click
 
 import vision
-from tests.vision.random_tables import random_patience, random_showdown
+from tests.vision.random_tables import random_family, random_patience, random_screen, random_showdown, verdict
+
+KINDS = ("patience", "showdown", "screens", "reserve", "giza", "king-tut", "apophis", "thirteen")
 
 
 def mark_patience(seed, tally):
@@ -29,20 +31,38 @@ def mark_showdown(seed, tally):
     return any(read == hands[seat:] + hands[:seat] for seat in range(len(hands)))
 
 
+def mark_tables(kind, seeds):
+    tally, perfect, refused = Counter(), 0, 0
+    for seed in seeds:
+        try:
+            perfect += {"patience": mark_patience, "showdown": mark_showdown}[kind](seed, tally)
+        except vision.LayoutError:
+            refused += 1
+    print(f"{kind}: {perfect} of {len(seeds)} perfect, {refused} refused")
+    for sure, word in [(True, "sure"), (False, "unsure")]:
+        print(f"  {word}: {tally[sure, True]} cards right, {tally[sure, False]} wrong or unread")
+
+
+def judge(kind, seeds):
+    verdicts = {
+        seed: verdict(*(random_screen(seed) if kind == "screens" else random_family(kind, seed)))
+        for seed in seeds
+    }
+    tally = Counter(verdicts.values())
+    counts = ", ".join(f"{tally[word]} {word}" for word in ("doubted", "refused", "misleading"))
+    print(f"{kind}: {tally['perfect']} of {len(seeds)} perfect, {counts}")
+    print(
+        "  seeds:", *(f"{seed} {word};" for seed, word in verdicts.items() if word != "perfect"), flush=True
+    )
+
+
 @click.command()
+@click.argument("kinds", nargs=-1, type=click.Choice(KINDS))
 @click.option("--tables", default=100, show_default=True, help="How many of each kind.")
 @click.option("--first-seed", default=1000, show_default=True)
-def main(tables, first_seed):
-    for kind, mark in [("patience", mark_patience), ("showdown", mark_showdown)]:
-        tally, perfect, refused = Counter(), 0, 0
-        for seed in range(first_seed, first_seed + tables):
-            try:
-                perfect += mark(seed, tally)
-            except vision.LayoutError:
-                refused += 1
-        print(f"{kind}: {perfect} of {tables} perfect, {refused} refused")
-        for sure, word in [(True, "sure"), (False, "unsure")]:
-            print(f"  {word}: {tally[sure, True]} cards right, {tally[sure, False]} wrong or unread")
+def main(kinds, tables, first_seed):
+    for kind in kinds or KINDS:
+        (mark_tables if kind in KINDS[:2] else judge)(kind, range(first_seed, first_seed + tables))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 
 import vision
 from pyramid_core.patience import UNKNOWN, Game, Rules
+from tests.vision.screens import photo_of, random_style, screenshot
 from tests.vision.staging import (
     BACK,
     JOKER,
@@ -95,6 +96,13 @@ def random_family(preset, seed):
         discards = [str(card) for card in position.discards][:5] if rng.random() < 0.6 else [BACK] * 5
         laid += heap(discards, -edge - 1.8, depth - 0.3, 0.2, seed + 1)
     return _photograph(laid, rng), position
+
+
+def random_screen(seed):
+    """A screenshot of a game, or now and then a photo of the screen; and its position."""
+    position, rng = random_position("standard", seed), np.random.default_rng([seed, 2])
+    screen = screenshot(position, random_style(rng))
+    return photo_of(screen, rng.uniform(0, 25), rng.normal(0, 4)) if rng.random() < 0.2 else screen, position
 
 
 def misreadings(table, position):

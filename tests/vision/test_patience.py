@@ -61,7 +61,7 @@ def test_the_sample_is_read_for_sure_with_its_suits():
         {"roll": 90, "table": "white"},
         {"roll": 180, "table": "cloth"},
         {"roll": 235, "light": 0.35, "warmth": 0.35},
-        {"tilt": 40, "roll": 15},
+        {"tilt": 60, "roll": 15, "size": (1920, 1080)},
         {"pack": "jumbo"},
         {"pack": "four-colour"},
     ],
@@ -107,6 +107,13 @@ def test_discards_and_a_joker_are_not_the_waste():
     assert_read(vision.read_patience(photograph(laid, size=(1920, 1080))), MIDGAME, WASTE[-1])
 
 
+@pytest.mark.parametrize("way", [1, -1], ids=["rightward", "leftward"])
+def test_the_top_of_a_fanned_waste(way):
+    fan = [Laid(card, 4.4 + 0.3 * (way * at + 2 * (way < 0)), 0.1) for at, card in enumerate(WASTE)]
+    picture = photograph(patience_table(DEAL[:10]) + fan, tilt=45)
+    assert_read(vision.read_patience(picture), padded(DEAL[:10]), WASTE[-1])
+
+
 def test_a_face_up_stock():
     laid = pyramid(DEAL) + heap(["Kd"], 3.1, 0) + heap([WASTE[0]], 4.4, 0)
     table = vision.read_patience(photograph(laid, size=(1440, 1080)), "microsoft")
@@ -119,6 +126,9 @@ def test_an_earlier_picture_says_where_the_last_cards_belong():
     after = vision.read_patience(stage.picture(patience_table(DEAL[:2]), nudge=(0.1, 0, 1)), like=before)
     assert names(after.pyramid) == padded(DEAL[:2])
     assert all(seen.rank_sure for seen in after.pyramid[:2])
+    moved = vision.read_patience(stage.picture(pyramid(DEAL[:2]), nudge=(-3, 2.5, 0)), like=before)
+    assert names(moved.pyramid) == padded(DEAL[:2])
+    assert not any(vision.read_patience(stage.picture([]), like=before).pyramid)
 
 
 @pytest.fixture(scope="module")

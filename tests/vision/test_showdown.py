@@ -1,5 +1,6 @@
 """Reading poker showdowns, from rendered pictures."""
 
+import cv2
 import pytest
 
 import vision
@@ -22,6 +23,23 @@ def test_the_sample_is_read_for_sure():
 def test_eight_pyramids_go_clockwise_from_the_photographer():
     picture = photograph(showdown_table(HANDS, radius=6.6), size=(2000, 1800), tilt=22, table="wood")
     assert names(vision.read_showdown(picture)) == HANDS
+
+
+def test_six_players_from_a_chair():
+    picture = photograph(showdown_table(HANDS[:6], radius=5.2), size=(1920, 1080), tilt=52, table="wood")
+    assert names(vision.read_showdown(picture)) == HANDS[:6]
+
+
+def test_a_pyramid_too_blurred_to_read_is_still_a_player():
+    laid = showdown_table(HANDS[:3], radius=3.8)
+    stage = Stage(laid, size=(1280, 1080))
+    picture = stage.picture(laid)
+    near = slice(round(stage.at(0, 0.8)[1]), None)
+    picture[near] = cv2.GaussianBlur(picture[near], (0, 0), 8)
+    showdown = vision.read_showdown(picture)
+    assert names(showdown)[1:] == HANDS[1:3]
+    assert not any(seen.sure for seen in showdown[0])
+    assert "take a close-up of pyramid 1" in " ".join(showdown.advice)
 
 
 @pytest.mark.parametrize(("down", "roll"), [(0.55, 0), (1.5, 160)], ids=["overlapping", "apart"])

@@ -1,14 +1,14 @@
 """Finds cards that lie in staggered rows, as a pyramid's do, at any rotation and under perspective."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import cv2
 import numpy as np
 
-from vision.arrays import Floats
-from vision.detect.cards import DetectedCard, within
+from vision.arrays import Bools, Floats
+from vision.detect.cards import DetectedCard
 from vision.detect.plane import project
 
 # A row, and a place in it. The cards lying on (r, c) are (r + 1, c) and (r + 1, c + 1).
@@ -17,6 +17,28 @@ Cell: TypeAlias = tuple[int, int]
 _NEIGHBOURS = ((0, -1), (0, 1), (-1, -1), (-1, 0), (1, 0), (1, 1))
 _SLACK = np.array([0.33, 0.42])  # how far a card dealt by hand may lie from its cell, in columns and rows
 _SEED_POINTS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], float)
+
+# These were set on rendered tables.
+_SEED_OFFSETS = (
+    (0.65, 0.42),
+    (2, 2.8),
+)  # least and most, in half widths and half heights, to a card in the next row
+_USUAL_SPACINGS = (
+    (2.25, 1.1),
+    (2.25, 1.6),
+    (2.25, 2.2),
+    (2.7, 1.1),
+    (2.7, 2.3),
+)  # likewise, of columns and rows
+_PARALLEL = 0.88  # the cosine of the most that a card is turned from its row
+_WIDTHS = 0.65, 1.55  # of its neighbours'
+_ESTABLISHED = 6  # cards, which fix the rows well enough to reach two cells further at once
+_CERTAINTY_WORTH = 0.3  # in misfits, for each factor of ten in a card's odds of being there
+_STRAY_REACH, _STRAY_SHRINKAGE = (
+    1.5,
+    0.25,
+)  # a squared distance in cells; and the weight of not straying at all
+_SEED_WEIGHT, _FLATNESS_WEIGHT = 0.15, 2.5  # beside 1 for each card
 
 
 def triangle(rows: int) -> list[Cell]:
@@ -56,23 +78,24 @@ class Lattice:
         """Where a card in each cell lies, or would lie, as `DetectedCard.frame` gives it."""
         held = list(self.members)
         steps = self.steps(held)
-        seen = np.array([self.members[cell].facing(step[2]) for cell, step in zip(held, steps, strict=True)])
+        seen = np.array([card.frame for card in self.members.values()])
+        seen[(seen[:, 2] * steps[:, 2]).sum(1) < 0, 1:] *= -1
         size = np.median(np.linalg.norm(seen[:, 1:], axis=2) / np.linalg.norm(steps[:, 1:], axis=2), 0)
         frames = self.steps(cells) * np.array([1, *size])[:, None]
         frames[:, 0] += _blend(_points(cells), _points(held), seen[:, 0] - steps[:, 0])
-        for frame, cell in zip(frames, cells, strict=True):
-            if cell in self.members:
-                own = seen[held.index(cell)]
-                frame[:] = own[0], *(own[1:] + frame[1:]) / 2
+        wanted = [at for at, cell in enumerate(cells) if cell in self.members]
+        own = seen[[held.index(cells[at]) for at in wanted]]
+        frames[wanted, 0], frames[wanted, 1:] = own[:, 0], (own[:, 1:] + frames[wanted, 1:]) / 2
         return np.asarray(frames)
 
 
 def find_lattices(cards: Sequence[DetectedCard]) -> Iterator[Lattice]:
     """Every lattice that grows from one card lying a row below another and half a column aside."""
     explained: set[tuple[DetectedCard, DetectedCard]] = set()
-    for _, upper, lower, steps, cell in sorted(_seeds(cards), key=lambda seed: seed[0]):
+    for upper, lower, (across, down) in _seeds(cards):
         if (upper, lower) not in explained:
-            lattice = grow({(0, 0): upper, cell: lower}, steps, cards)
+            steps = upper.facing(lower.middle - upper.middle) * [[1], [2 * abs(across)], [abs(down)]]
+            lattice = grow({(0, 0): upper, (1, int(across * down > 0)): lower}, steps, cards)
             if len(lattice.members) > 3:
                 explained.update(lattice.pairs())
             yield lattice
@@ -81,76 +104,80 @@ def find_lattices(cards: Sequence[DetectedCard]) -> Iterator[Lattice]:
 def lone_lattices(card: DetectedCard, cards: Sequence[DetectedCard]) -> Iterator[Lattice]:
     """Lattices through one card, either way up, at the spacings that people use."""
     for down in (card.frame[2], -card.frame[2]):
-        for spacing in ((2.25, 1.1), (2.25, 1.6), (2.25, 2.2), (2.7, 1.1), (2.7, 2.3)):
+        for spacing in _USUAL_SPACINGS:
             yield grow({(0, 0): card}, card.facing(down) * np.array([1, *spacing])[:, None], cards)
 
 
-def _seeds(cards: Sequence[DetectedCard]) -> Iterator[tuple[float, DetectedCard, DetectedCard, Floats, Cell]]:
-    middles = np.array([card.middle for card in cards])
-    for upper in cards:
-        offsets = within(upper.frame, middles)
-        near = ((np.abs(offsets) > (0.65, 0.42)) & (np.abs(offsets) < (2, 2.8))).all(1)
-        for i in np.flatnonzero(near).tolist():
-            across, down = offsets[i] * np.sign(offsets[i, 1])
-            frame = upper.facing(cards[i].middle - upper.middle)
-            if _lies_like(cards[i], frame[2], upper.width):
-                steps = frame * [[1], [2 * abs(across)], [down]]
-                yield (
-                    float(np.hypot(across, 1.4 * down)),
-                    upper,
-                    cards[i],
-                    steps,
-                    (1, int(offsets[i].prod() > 0)),
-                )
+def _seeds(cards: Sequence[DetectedCard]) -> Iterator[tuple[DetectedCard, DetectedCard, Floats]]:
+    """Pairs that lie so, closest first, with where the second is in the first's own terms."""
+    if not cards:
+        return
+    frames = np.array([card.frame for card in cards])
+    offsets = (frames[:, 0] - frames[:, :1]) @ np.linalg.pinv(frames[:, 1:])
+    near = ((np.abs(offsets) > _SEED_OFFSETS[0]) & (np.abs(offsets) < _SEED_OFFSETS[1])).all(2)
+    widths = np.hypot(*frames[:, 1].T)
+    uppers, lowers = np.nonzero(near & _lie_alike(frames[:, 2], widths[:, None], frames))
+    for at in np.argsort(np.hypot(*(offsets[uppers, lowers] * (1, 1.4)).T)):
+        yield cards[uppers[at]], cards[lowers[at]], offsets[uppers[at], lowers[at]]
 
 
-def _lies_like(card: DetectedCard, down: Floats, width: float) -> bool:
-    alignment = abs(card.frame[2] @ down) / (np.hypot(*card.frame[2]) * np.hypot(*down))
-    return bool(alignment > 0.88 and 0.65 < card.width / width < 1.55)
+def _lie_alike(downs: Floats, half_widths: Floats, frames: Floats) -> Bools:
+    """[i, j]: whether the card in frame j runs along downward vector i, and is of about its width."""
+    lengths = np.hypot(*downs.T)[:, None] * np.hypot(*frames[:, 2].T)
+    ratios = np.hypot(*frames[:, 1].T) / half_widths
+    return np.asarray(
+        (np.abs(downs @ frames[:, 2].T) > _PARALLEL * lengths) & (ratios > _WIDTHS[0]) & (ratios < _WIDTHS[1])
+    )
 
 
 def grow(members: dict[Cell, DetectedCard], steps: Floats, cards: Sequence[DetectedCard]) -> Lattice:
     """Adds cards next to those already placed, refitting the perspective each time, until none fits."""
-    middles = np.array([card.middle for card in cards])
-    # Of two that fit one cell, a certain card goes before a likely one that lies a little better.
-    merits = [card.presence - 0.3 * math.log10(1.0001 - card.presence) for card in cards]
     while True:
         lattice = Lattice(members, _fit(members, steps))
-        cells, placed = list(members), set(members.values())
-        to_lattice = np.linalg.pinv(lattice.homography)
-        # Rows dealt by hand wander, so each card is expected to stray as its neighbours did.
-        strays = project(to_lattice, np.array([card.middle for card in members.values()])) - _points(cells)
-        points = project(to_lattice, middles)
-        width = float(np.median([card.width for card in placed]))
-        frontier, added = set(cells), dict[Cell, DetectedCard]()
-        for _ in range(2):  # the second time, past a card that was not read
-            frontier = {(r + down, c + right) for r, c in frontier for down, right in _NEIGHBOURS}
-            free = sorted(frontier - members.keys())
-            expected = _points(free) + _blend(_points(free), _points(cells), strays)
-            misfit = np.linalg.norm((points[None] - expected[:, None]) / _SLACK, axis=2)
-            downs = lattice.steps(free)[:, 2]
-            for at, i in sorted(
-                np.argwhere(misfit < 1).tolist(),
-                key=lambda pair: misfit[*pair] - merits[pair[1]],
-            ):
-                if (
-                    free[at] not in added
-                    and cards[i] not in placed
-                    and _lies_like(cards[i], downs[at], width)
-                ):
-                    added[free[at]] = cards[i]
-                    placed.add(cards[i])
-            if added:
-                break
-        else:
+        placed = set(members.values())
+        loose = [card for card in cards if card not in placed]
+        near = _around(members)
+        # Further off is past a card that was not read.
+        rings = [_around(near)] if len(members) >= _ESTABLISHED else [near, _around(near)]
+        added = (
+            next(filter(None, (_fitting(lattice, ring, loose) for ring in rings)), None) if loose else None
+        )
+        if not added:
             return lattice
         members = members | added
 
 
+def _around(cells: Iterable[Cell]) -> set[Cell]:
+    return {(row + down, column + right) for row, column in cells for down, right in _NEIGHBOURS}
+
+
+def _fitting(lattice: Lattice, cells: set[Cell], cards: Sequence[DetectedCard]) -> dict[Cell, DetectedCard]:
+    """The cards that lie in any of these cells that are free."""
+    free, held = sorted(cells - lattice.members.keys()), _points(list(lattice.members))
+    frames = np.array([card.frame for card in (*lattice.members.values(), *cards)])
+    points = project(cv2.invert(lattice.homography)[1], frames[:, 0])
+    # Rows dealt by hand wander, so each card is expected to stray as its neighbours did.
+    expected = _points(free)
+    expected += _blend(expected, held, points[: len(held)] - held)
+    misfit = np.hypot(*((points[len(held) :, None] - expected) / _SLACK).T)
+    if not (misfit < 1).any():
+        return {}
+    half_width = np.hypot(*frames[: len(held), 1].T).mean()
+    fits = (misfit < 1) & _lie_alike(lattice.steps(free)[:, 2], half_width, frames[len(held) :])
+    # Of two that fit one cell, a certain card goes before a likely one that lies a little better.
+    presence = np.array([card.presence for card in cards])
+    costs = misfit - presence + _CERTAINTY_WORTH * np.log10(1.0001 - presence)
+    added: dict[Cell, DetectedCard] = {}
+    for at, i in np.argwhere(fits)[np.argsort(costs[fits])].tolist():
+        if free[at] not in added and cards[i] not in added.values():
+            added[free[at]] = cards[i]
+    return added
+
+
 def _blend(points: Floats, known: Floats, values: Floats) -> Floats:
     """At each point, the values at the known points nearby, averaged and shrunk toward nothing."""
-    weights = np.exp(-((points[:, None] - known[None]) ** 2).sum(2) / 1.5)
-    return np.asarray(weights @ values / (weights.sum(1, keepdims=True) + 0.25))
+    weights = np.exp(-((points[:, None] - known[None]) ** 2).sum(2) / _STRAY_REACH)
+    return np.asarray(weights @ values / (weights.sum(1, keepdims=True) + _STRAY_SHRINKAGE))
 
 
 def _fit(members: dict[Cell, DetectedCard], steps: Floats) -> Floats:
@@ -160,12 +187,14 @@ def _fit(members: dict[Cell, DetectedCard], steps: Floats) -> Floats:
     targets = (
         np.vstack([[card.middle for card in members.values()], origin + _SEED_POINTS @ steps[1:]]) - origin
     ) / unit
-    weights = np.repeat([1, 0.15], [len(members), len(_SEED_POINTS)])[:, None]
-    affine = np.column_stack([sources, np.ones(len(sources))])
-    for_x = np.hstack([affine, 0 * affine, -sources * targets[:, :1]]) * weights
-    for_y = np.hstack([0 * affine, affine, -sources * targets[:, 1:]]) * weights
-    terms = np.vstack([for_x, for_y, 2.5 * np.eye(8)[6:]])
-    solution = np.linalg.solve(terms.T @ terms, terms.T @ np.concatenate([*(targets * weights).T, (0, 0)]))
+    terms = np.zeros((2, len(sources), 9))  # an equation for each point's x and y, with its right side last
+    terms[0, :, :2] = terms[1, :, 3:5] = sources
+    terms[0, :, 2] = terms[1, :, 5] = 1
+    terms[..., 6:8], terms[..., 8] = -sources * targets.T[..., None], targets.T
+    terms[:, len(members) :] *= _SEED_WEIGHT
+    normal = terms.reshape(-1, 9).T @ terms.reshape(-1, 9)
+    normal[(6, 7), (6, 7)] += _FLATNESS_WEIGHT**2
+    solution = np.linalg.solve(normal[:8, :8], normal[:8, 8])
     return np.asarray(
         np.array([[unit, 0, origin[0]], [0, unit, origin[1]], [0, 0, 1]])
         @ np.append(solution, 1).reshape(3, 3)

@@ -22,12 +22,12 @@ _PAPER_TINT = 0.2  # the most that paper's colour varies over a table, in the lo
 _TABLE_TINT, _TABLE_BRIGHTNESS = 0.06, 0.15  # likewise, within which a spot is just the table's colour
 _NOISE = 8  # of 255: added to each channel, so that a dark one's noise does not count as tint
 _DEEPEST_SHADOW = 0.25  # of the paper's usual brightness
-_BACK_BRIGHTNESS = 0.5  # the logarithm of how much one back's differs from another's
 _LEAST_BACK = 0.3  # cards' worth, to take a colour from
 _INK = 0.72  # of the paper's brightness nearby
 _LEAST_INK = 0.008  # of a face's area: an ace has about twice this
 _PALE_TABLE = 0.3  # the share of the bare table that passes for paper
 _FRAME_SLACK = 0.13  # card widths by which a card may overstep its frame
+_NEARBY = 1.5  # card widths
 _NARROWEST = 0.5  # card widths: a thinner strip is the edge of a pile, or a badly placed frame
 _CARD_SIDES = (0.72, 1.4), (1.0, 1.95)  # card widths: the shorter and longer sides of a card or a neat pile
 _STOCK_SIDES = (0.55, 1.38), (0.8, 1.85)
@@ -91,9 +91,7 @@ class Surfaces:
 
     @cached_property
     def _shades(self) -> list[Image]:
-        """Of the unprinted colours, as logarithms: blue and red against green, and then green."""
-        blue, green, red = cv2.split(cv2.log(self._unprinted + np.float32(_NOISE)))
-        return [blue - green, red - green, green]
+        return _shades(self._unprinted)
 
     def _difference(self, shade: Floats) -> tuple[Image, Image]:
         """From a shade: in tint, and in brightness."""
@@ -103,8 +101,13 @@ class Surfaces:
         return np.maximum(np.abs(blue), np.abs(red)), green
 
     @cached_property
+    def _surroundings(self) -> Bools:
+        """Near the cards. Further off may be the floor, or the desk that a screen stands on."""
+        return np.asarray(self.shown & self.mask((card.frame for card in self._top.cards), _NEARBY))
+
+    @cached_property
     def _table_shade(self) -> Floats | None:
-        bare = (self.shown & (self.face_chance + self.back_chance < 0.5))[::3, ::3]
+        bare = (self._surroundings & (self.face_chance + self.back_chance < 0.5))[::3, ::3]
         return np.array([np.median(image[::3, ::3][bare]) for image in self._shades]) if bare.any() else None
 
     @cached_property
@@ -149,17 +152,30 @@ class Surfaces:
         return np.asarray(self.faces & self._near_ink)
 
     @cached_property
+    def _found_backs(self) -> Bools:
+        return np.asarray((self.back_chance > 0.5) & ~self._like_table)
+
+    @cached_property
     def backs(self) -> Bools:
-        """The finder leaves holes in a plain back, which the colour of the rest fills."""
-        backs = (self.back_chance > 0.5) & ~self._like_table
-        if backs.sum() < _LEAST_BACK * CARD_AREA * PIXELS**2 or self._table_shade is None:
-            return np.asarray(backs)
-        shade = np.array([np.median(image[backs]) for image in self._shades])
-        if np.abs(shade - self._table_shade)[:2].max() < 2 * _PAPER_TINT:
-            return np.asarray(backs)
-        tint, brightness = self._difference(shade)
-        alike = (tint < _PAPER_TINT) & (np.abs(brightness) < _BACK_BRIGHTNESS) & (self.face_chance < 0.5)
-        return np.asarray(backs | (alike & self.shown))
+        """The finder leaves holes in a plain back, and out its white border. Colour fills them in."""
+        backs = self._found_backs.copy()
+        bare = self._surroundings & ~backs & (self.face_chance < 0.5 if not self.is_pale else ~self._near_ink)
+        if backs.sum() > _LEAST_BACK * CARD_AREA * PIXELS**2 and bare[::3, ::3].any():
+            tints = np.dstack(_shades(cv2.blur(self._colours, _square(0.2).shape))[:2])
+            tints -= np.median(tints[::3, ::3][bare[::3, ::3]], 0)
+            # A back's own colour is that of the part which is least like the table.
+            found = tints[backs]
+            back = np.median(found[np.argsort(np.hypot(*found.T))[len(found) // 2 :]], 0)
+            if (apart := np.hypot(*back)) > _PAPER_TINT:
+                alike = np.hypot(tints[..., 0] - back[0], tints[..., 1] - back[1]) < 0.45 * apart
+                nearby = cv2.dilate(backs.view(np.uint8), _square(2.4)).view(np.bool_)
+                backs |= alike & nearby & self.shown & ~self._paper & ~self.mask(self._read_faces)
+        return cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, _square(0.25)).view(np.bool_)
+
+    @cached_property
+    def _read_faces(self) -> list[Floats]:
+        """The frames of cards that are face up beyond doubt."""
+        return [card.frame for card in self._top.cards if card.shows_both_ends and card.presence > 0.99]
 
     def at(self, image: Image, points: Floats) -> Floats:
         """What one of the maps holds at these points of the table."""
@@ -191,10 +207,16 @@ class Surfaces:
         patches = self._patches(self.faces & ~self.mask(explained, _FRAME_SLACK))
         return [patch for patch in patches if self.at(self._ink, patch.points).mean() > _LEAST_INK]
 
+    def back_patches(self, explained: Iterable[Floats]) -> list[Patch]:
+        """The backs that lie outside these frames."""
+        return self._patches(self.backs & ~self.mask(explained, _FRAME_SLACK))
+
     def face_down_piles(self, explained: Iterable[Floats]) -> list[Floats]:
         """Their middles. A court card's picture can pass for a back, so cards that were read are left out."""
-        read = [card.frame for card in self._top.cards if card.shows_both_ends and card.presence > 0.99]
-        patches = self._patches(self.backs & ~self.mask([*explained, *read]))
+        free = ~self.mask([*explained, *self._read_faces], _FRAME_SLACK)
+        patches = self._patches(self._found_backs & free)
+        if not (patches and all(patch.is_squared_up for patch in patches)):
+            patches = self._patches(self.backs & free)
         return [patch.frame[0] for patch in patches if patch.is_squared_up]
 
     def _patches(self, mask: Bools) -> list[Patch]:
@@ -220,6 +242,12 @@ class Surfaces:
                 )
             )
         return patches
+
+
+def _shades(colours: Image) -> list[Image]:
+    """As logarithms, so that a shadow changes only the last: blue and red against green, and then green."""
+    blue, green, red = cv2.split(cv2.log(colours + np.float32(_NOISE)))
+    return [blue - green, red - green, green]
 
 
 def _square(side: float) -> Image:

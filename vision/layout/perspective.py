@@ -15,7 +15,7 @@ _CAMERA_SPREAD = np.array([0.5, 0.5, 0.3, 100, 0.03, 0.03])  # phones, webcams, 
 _FIRST_TILT = 0.35  # radians: most pictures are taken from a seat, and the fit starts there
 _AXIS_NOISE = 0.06  # the reader's error in an index's axes, as a share of their length
 _ROUNDS = 8
-_SETTLED = 0.01  # a step in the camera's numbers that no longer matters
+_SETTLED = 0.02  # a step in the camera's numbers that no longer matters
 _NUDGES = np.vstack([np.zeros(6), 1e-5 * np.eye(6)])
 
 
@@ -28,9 +28,9 @@ def fit_plane(corners: Sequence[Corner], size: tuple[int, int]) -> Floats:
         return np.eye(3)
     width, height = size
     centring = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, max(size)]]) / max(size)
-    # Each index as three points: its middle, and the ends of its two axes.
-    points = np.array([(c.at, c.at + c.right, c.at + c.down) for c in corners])
-    points = points @ centring[:, :2].T + centring[:, 2]
+    # Homogeneous columns: every index's middle, then the ends of their rightward and downward axes.
+    middles, rights, downs = np.array([(c.at, c.right, c.down) for c in corners]).transpose(1, 2, 0)
+    points = centring[:, :2] @ np.hstack([middles, middles + rights, middles + downs]) + centring[:, 2:]
     trust = np.array([corner.presence * corner.glyphs.max() for corner in corners])[:, None] ** 2
 
     camera = _USUAL_CAMERA + (_FIRST_TILT, 0, 0, 0, 0, 0)
@@ -58,9 +58,9 @@ def _homography(camera: Floats) -> Floats:
 
 def _distortions(cameras: Floats, points: Floats) -> Floats:
     """For each camera and index: how far its two axes are from unit length, and from square."""
-    mapped = np.einsum("cij,nkj->cnki", np.array([_homography(camera) for camera in cameras]), points)
-    flat = (mapped[..., 0] + 1j * mapped[..., 1]) / mapped[..., 2].clip(1e-3)
-    right, down = flat[..., 1] - flat[..., 0], flat[..., 2] - flat[..., 0]
+    x, y, depth = (np.array([_homography(camera) for camera in cameras]) @ points).transpose(1, 0, 2)
+    middle, right, down = ((x + 1j * y) / depth.clip(1e-3)).reshape(len(cameras), 3, -1).transpose(1, 0, 2)
+    right, down = right - middle, down - middle
     return np.stack([np.log(np.abs(right)), np.log(np.abs(down)), np.angle(down / right / 1j)], -1)
 
 

@@ -13,6 +13,7 @@ _PLUMB = 0.05  # the share of edges that run straight down the picture, to the p
 _EDGE, _SAME = 50, 5  # differences in brightness, of 255
 _UPRIGHT = 0.93  # the cosine of the most that the reader turns an upright index by
 _SAME_SIZE = 0.25  # in the logarithm of an index's height
+_ONE_WAY = 0.8  # the length of the indices' mean direction: real cards show some upside down
 _FEWEST_NEIGHBOURS = 6
 _TOO_CLOSE = 0.72  # card widths between neighbours in a row: nobody deals so, since ranks would be hidden
 _FILL = 0.94  # of the step along a row, that an app's card takes up
@@ -28,7 +29,7 @@ def is_screenshot(seen: Scan) -> bool:
     steps = np.abs(rows[:, 2:] - rows[:, :-2])
     flat, edges, same = (steps == 0).mean(), steps > _EDGE, np.abs(rows - lower) < _SAME
     plumb = edges & same[:, 2:] & same[:, 1:-1] & same[:, :-2]
-    return bool(flat > _FLAT and plumb.sum() > _PLUMB * edges.sum() if edges.any() else flat > _BLANK)
+    return bool(edges.any() and flat > (_FLAT if plumb.sum() > _PLUMB * edges.sum() else _BLANK))
 
 
 def squared_up(corners: Sequence[Corner]) -> list[Corner]:
@@ -52,13 +53,16 @@ def sized_by_rows(corners: Sequence[Corner]) -> list[Corner]:
     clear = [corner for corner in corners if corner.presence > 0.8]
     if len(clear) <= _FEWEST_NEIGHBOURS:
         return list(corners)
-    axes = np.median([(corner.right, corner.down) for corner in clear], 0)
-    if np.mean([corner.down @ axes[1] > 0.9 * corner.height**2 for corner in clear]) < 0.8:
+    frames = np.array([(corner.right, corner.down) for corner in clear])
+    axes = frames.mean(0)
+    if np.hypot(*axes[1]) < _ONE_WAY * np.hypot(*frames[:, 1].T).mean():
         return list(corners)
+    axes = np.median(frames, 0)
+    down_the_rows = axes[1] / np.hypot(*axes[1])
     x, y = (np.array([corner.at for corner in clear]) @ np.linalg.pinv(axes)).T
     across, down = x[None] - x[:, None], y[None] - y[:, None]
     steps = np.where((np.abs(down) < 0.4) & (across > 1.5), across, np.inf).min(1)
-    step = float(np.median(steps[np.isfinite(steps)])) if np.isfinite(steps).any() else np.inf
+    step = float(np.percentile(steps[np.isfinite(steps)], 30)) if np.isfinite(steps).any() else np.inf
     width = 2 * (np.median([corner.reach[0] for corner in clear]) + _INDEX_MARGIN[0])
     if step > _TOO_CLOSE * width:
         return list(corners)
@@ -68,5 +72,5 @@ def sized_by_rows(corners: Sequence[Corner]) -> list[Corner]:
         return list(corners)
     reach = (_FILL * step * np.array([0.5, 0.7]) - _INDEX_MARGIN).clip(0.2)
     side = float(np.mean([corner.on_right for corner in clear]) > 0.8)
-    upright = [corner for corner in corners if corner.down @ axes[1] > 0.7 * corner.height**2]
+    upright = [corner for corner in corners if corner.down @ down_the_rows > _UPRIGHT * corner.height]
     return [replace(corner, reach=reach, on_right=side) for corner in upright]

@@ -1,8 +1,9 @@
 """The picture as if taken from straight above. Points on the table are in card widths."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 import cv2
@@ -27,6 +28,8 @@ _MOST_PIXELS_FROM_ABOVE = 2_600_000
 _MOST_ENLARGEMENT = 4
 _WORTH_ANOTHER_LOOK = 1.2  # how much the view from above must stretch some card
 _CARDS_ACROSS = 12  # a picture in which none was found
+_EASY, _MOSTLY = 0.95, 0.8  # a clarity, and the share of indices that have it
+_LEGIBLE_GLYPH, _GENTLE_SLANT = 13, 1.35  # pixels; and about 40 degrees from overhead
 _SAME_INDEX = 0.7  # glyph heights
 
 
@@ -43,6 +46,16 @@ class Tabletop:
     @staticmethod
     def of(seen: Scan) -> "Tabletop":
         return _tabletop(seen, seen.corners, seen, np.eye(3))
+
+    @property
+    def is_legible(self) -> bool:
+        """Whether indices read so easily here that a second scan would find no others."""
+        corners = [corner for card in self.cards for corner in card.corners]
+        if not corners or np.mean([corner.clarity > _EASY for corner in corners]) < _MOSTLY:
+            return False
+        spots = np.array([corner.at for corner in corners])
+        glyph = self._detail(spots)[:, 1].min() * corners[0].height
+        return bool(glyph > _LEGIBLE_GLYPH and self.slant(spots).max() < _GENTLE_SLANT)
 
     @cached_property
     def from_above(self) -> "Tabletop | None":
@@ -90,7 +103,7 @@ class Tabletop:
         centre = np.median(middles, 0)
         middles = middles.clip(centre - 3 * _AROUND_CARDS, centre + 3 * _AROUND_CARDS)
         around = _AROUND_CARDS if len(middles) > _FEW_CARDS else _AROUND_FEW_CARDS
-        reach = np.linspace(middles.min(0) - around, middles.max(0) + around, 48)
+        reach = np.linspace(middles.min(0) - around, middles.max(0) + around, 32)
         grid = np.dstack(np.meshgrid(*reach.T)).reshape(-1, 2)
         shown = np.vstack([grid[self.shows(grid)], middles])
         return shown.min(0) - (reach[1] - reach[0]), shown.max(0) + (reach[1] - reach[0])
@@ -120,17 +133,21 @@ class Tabletop:
 
     def look_again(self, frames: Floats) -> list[DetectedCard | None]:
         """For each of these frames, the card in it if the finder missed one."""
-        if not len(frames):
-            return []
+        if not (len(frames) and self.cards):  # without a card, there is no telling where an index would be
+            return [None] * len(frames)
         layout = Layout(map_frames(self.to_closest, frames), {})
         found = layout.look_again(self.closest, range(len(frames)), self.cards[0])
         to_table = np.linalg.inv(self.to_closest)
-        return [map_card(to_table, found[at]) if at in found else None for at in range(len(frames))]
+        on_table = dict(zip(found, map_cards(to_table, found.values()), strict=True))
+        return [on_table.get(at) for at in range(len(frames))]
+
+    def outlines(self, frames: Floats) -> tuple[Outline, ...]:
+        """Where cards on the table are in the picture."""
+        corners = project(self.to_picture, frames[:, :1] + CORNERS @ frames[:, 1:])
+        return tuple(tuple(map(tuple, outline)) for outline in corners.round(1).tolist())
 
     def outline(self, frame: Floats) -> Outline:
-        """Where a card on the table is in the picture."""
-        corners = project(self.to_picture, frame[0] + CORNERS @ frame[1:])
-        return tuple((x, y) for x, y in corners.round(1).tolist())
+        return self.outlines(frame[None])[0]
 
 
 def read_closely(top: Tabletop, read: Callable[[Tabletop], T], is_settled: Callable[[T], bool]) -> T:
@@ -138,7 +155,7 @@ def read_closely(top: Tabletop, read: Callable[[Tabletop], T], is_settled: Calla
     try:
         reading = read(top)
     except LayoutError:
-        if (closer := top.from_above) is None:
+        if top.is_legible or (closer := top.from_above) is None:
             raise
     else:
         if is_settled(reading) or (closer := top.from_above) is None:
@@ -146,8 +163,9 @@ def read_closely(top: Tabletop, read: Callable[[Tabletop], T], is_settled: Calla
     return read(closer)
 
 
-def map_card(homography: Floats, card: DetectedCard) -> DetectedCard:
-    return replace(card, corners=tuple(_mapped(card.corners, homography)))
+def map_cards(homography: Floats, cards: Collection[DetectedCard]) -> list[DetectedCard]:
+    corners = iter(_mapped([corner for card in cards for corner in card.corners], homography))
+    return [replace(card, corners=tuple(islice(corners, len(card.corners)))) for card in cards]
 
 
 def _tabletop(
@@ -165,9 +183,11 @@ def _tabletop(
     ]
     cards = find_cards(sized_by_rows(_mapped(squared_up(near) if flat else near, to_table)))
     # So far in glyph heights: only whole cards tell how many make a card's width.
-    shrink = np.diag([1, 1, np.median([card.width for card in cards]) if cards else 1])
+    shrink = np.diag(
+        [1, 1, np.median([card.width for card in cards[:: 1 + len(cards) // 7]]) if cards else 1]
+    )
     to_picture = np.linalg.inv(shrink @ to_table)
-    cards = [map_card(shrink, card) for card in cards]
+    cards = map_cards(shrink, cards)
     return Tabletop(picture, to_picture, cards, flat, closest, picture_to_closest @ to_picture)
 
 

@@ -10,6 +10,7 @@ from vision.layout.places import CORNERS
 
 # All in card widths.
 CARD_HEIGHT = 1.4
+HALF_CARD = np.array([[0.5], [CARD_HEIGHT / 2]])  # turns two axes into a frame's
 PILE_STEP = 1.25  # between the middles of the stock and the wastes
 ROW_STEP = 1.15  # between reserve cards, or columns
 COLUMN_STEP = 0.45  # down a column: it leaves each index clear

@@ -12,15 +12,13 @@ from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import within
 from vision.patience.arrangement import PILE_STEP, ROW_STEP, arrangement
+from vision.patience.lines import NEXT_TO, OFF_LINE, best_line, number_along, step_along
 from vision.patience.piles import BESIDE, DetectedPile
 
 # Distances are in card widths between middles.
 SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
 _UNMOVED = 0.6  # from where a pile was in an earlier picture: less than halfway to its neighbour
-_NEXT_TO = 1.9  # with no room for a card between
 _AS_NEAR = 1.25  # a ratio of distances from the stock, within which either pile could be the waste
-_OFF_LINE, _SLANT = 0.55, 0.07  # how far a pile may be off a row, and how much more for each width along it
-_LEAST_STEP = 1.0
 _SOLID = 0.95  # presence
 _COLUMN_STEP, _COLUMN_WIDTH = 0.25, 0.4  # a column's cards are at least so far down, and at most so far aside
 _LATE = 8  # cards gone from the pyramid, by when an empty stock is likelier than an empty waste
@@ -93,7 +91,7 @@ def _from_stock(pile: DetectedPile, stocks: Sequence[Floats]) -> float:
 def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
     """The pile beside the stock. Failing that a neat one elsewhere, though it might be the discards."""
     piles = sorted(result.left_over, key=lambda pile: (bool(pile.patch), _from_stock(pile, stocks)))
-    if beside := [pile for pile in piles if _from_stock(pile, stocks) < (_NEXT_TO if pile.patch else BESIDE)]:
+    if beside := [pile for pile in piles if _from_stock(pile, stocks) < (NEXT_TO if pile.patch else BESIDE)]:
         first, *others = (_from_stock(pile, stocks) for pile in beside)
         result.middles.pop("waste", None)
         result.name("waste", beside[0], doubtful=any(other < _AS_NEAR * first for other in others))
@@ -117,20 +115,29 @@ def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> 
     """It looks just like the waste, so it is taken to be the left of the two."""
     piles = [pile for pile in result.left_over if not (pile.patch and pile.is_heap)]
     pairs = sorted(combinations(piles, 2), key=lambda pair: pair[0].distance(pair[1].top.middle))
-    neat = [pile for pile in piles if not pile.is_heap]
+    neat = [pile for pile in piles if not pile.is_heap and len(pile.cards) < 3]
     if pairs and pairs[0][0].distance(pairs[0][1].top.middle) < SIDE_BY_SIDE:
         chosen = list(pairs[0])
     else:
         chosen = (
-            neat if len(neat) == 2 else sorted(piles, key=lambda pile: (bool(pile.patch), pile.is_heap))[:1]
+            neat
+            if len(neat) == 2
+            else sorted(piles, key=lambda pile: (bool(pile.patch), pile not in neat))[:1]
         )
     chosen.sort(key=lambda pile: float(within(pyramid.axes, pile.top.middle) @ (1, 0.3)))
-    # One by itself is the waste if other cards show under it, or if the only pass is well on.
-    is_late = rules.passes == 1 and pyramid.removed >= _LATE
-    is_waste = len(chosen) == 1 and (len(chosen[0].cards) > 1 or is_late)
+    is_waste = len(chosen) == 1 and _is_lone_waste(chosen[0], pyramid, rules)
     for name, pile in zip(("stock", "waste")[is_waste:], chosen, strict=False):
         if name not in result.named:
             result.name(name, pile, doubtful=True)
+
+
+def _is_lone_waste(pile: DetectedPile, pyramid: Bearings, rules: Rules) -> bool:
+    """Not a face-up stock: cards show under it, the guide has the waste there, or the game is well on."""
+    at, guided = within(pyramid.axes, pile.top.middle), arrangement(rules)
+    from_stock, from_waste = (np.hypot(*at - guided[name]) for name in ("stock", "waste"))
+    if len(pile.cards) > 1 or min(from_stock, from_waste) < _UNMOVED:
+        return len(pile.cards) > 1 or bool(from_waste < from_stock)
+    return rules.passes == 1 and pyramid.removed >= _LATE
 
 
 def _name_wastes(
@@ -144,7 +151,7 @@ def _name_wastes(
     piles = [p for p in piles if p in result.left_over or any(result.named.get(name) is p for name in names)]
     points = within(axes, np.array([*(pile.top.middle for pile in piles), *stocks]).reshape(-1, 2))
     worth = [0.4 if pile.is_heap or pile.patch else 1 for pile in piles] + [0.9] * len(stocks)
-    line, along = _best_line(points, np.array(worth), reach=(len(names) + 0.5) * 1.5, turns=(0, 1))
+    line, along = best_line(points, np.array(worth), reach=(len(names) + 0.5) * 1.5, turns=(0, 1))
     stock = next((float(points[at, along]) for at in line if at >= len(piles)), None)
     line = [at for at in line if at < len(piles)]
     if stock is not None:
@@ -157,8 +164,8 @@ def _name_wastes(
     way = -1 if stock is not None and stock > points[line, along].mean() else 1
     line = line[::way]
     xs = way * points[line, along]
-    step = _step(xs if stock is None else np.sort([*xs, way * stock]), PILE_STEP)
-    slots = _slots(
+    step = step_along(xs if stock is None else np.sort([*xs, way * stock]), PILE_STEP)
+    slots = number_along(
         xs, step, arrangement(rules)[names[0]][along] if stock is None else way * stock + step, len(names)
     )
     is_spanned = slots[-1] - slots[0] == len(names) - 1
@@ -174,18 +181,22 @@ def _name_reserve(
     """Reserve cards and columns lie in rows. Which of them is which makes no difference to the game."""
     axes = pyramid.axes
     piles = [pile for pile in result.left_over if _could_be_reserve(pile, axes, rules)]
-    has_waste = not rules.stock_size or any(_from_stock(pile, stocks) < _NEXT_TO for pile in result.left_over)
+    has_waste = not rules.stock_size or any(_from_stock(pile, stocks) < NEXT_TO for pile in result.left_over)
     rows: list[tuple[list[DetectedPile], Floats, int]] = []
     free = len(names)
     while piles and free:
         points = np.array(
             [min(within(axes, np.array([c.middle for c in p.cards])), key=lambda at: at[1]) for p in piles]
         )
-        worth = np.where([_from_stock(pile, stocks) < _NEXT_TO for pile in piles], 0.3, 1)
-        is_below = points[:, 1] > pyramid.base + _OFF_LINE
+        worth = np.where([_from_stock(pile, stocks) < NEXT_TO for pile in piles], 0.3, 1)
+        is_below = points[:, 1] > pyramid.base + OFF_LINE
         worth += 0.2 * is_below
-        line, along = _best_line(
-            points, worth, reach=1.6 * len(names), turns=(0,) if rules.columns else (0, 1)
+        # A column whose first cards were missed seems to begin lower down.
+        line, along = best_line(
+            points * (1, 0.45 if rules.columns else 1),
+            worth,
+            reach=1.6 * len(names),
+            turns=(0,) if rules.columns else (0, 1),
         )
         line = sorted(sorted(line, key=lambda at: -worth[at])[:free], key=line.index)
         # One by itself may be the waste or the discards, unless it is below the pyramid.
@@ -198,8 +209,8 @@ def _name_reserve(
     rows = [row for row in rows if len(row[0]) > 1 or len(rows[0][0]) < 3]
     if len(rows) == 1:
         row, xs, along = rows[0]
-        step = _step(xs, ROW_STEP)
-        slots = _slots(xs, step, arrangement(rules)[names[0]][along] * step / ROW_STEP, len(names))
+        step = step_along(xs, ROW_STEP)
+        slots = number_along(xs, step, arrangement(rules)[names[0]][along] * step / ROW_STEP, len(names))
         is_unclear = len(row) == 1 and not has_waste
         _name_line(result, names, dict(zip(slots, row, strict=True)), step * axes[1 + along], is_unclear)
     else:
@@ -215,42 +226,6 @@ def _could_be_reserve(pile: DetectedPile, axes: Floats, rules: Rules) -> bool:
         return not pile.is_heap
     across, down = np.ptp(within(axes, np.array(middles)), axis=0)
     return bool(rules.columns and down > _COLUMN_STEP * (len(middles) - 1) and across < _COLUMN_WIDTH)
-
-
-def _best_line(points: Floats, worth: Floats, reach: float, turns: Sequence[int]) -> tuple[list[int], int]:
-    """The points of most worth that lie in a row (0) or one below another (1), in order; and which it is."""
-    best: tuple[float, list[int], int] = 0, [], 0
-    for along in turns:
-        for point in points:
-            offsets = np.abs(points - point)
-            on_line = (offsets[:, 1 - along] < _OFF_LINE + _SLANT * offsets[:, along]) & (
-                offsets[:, along] < reach
-            )
-            if worth[on_line].sum() > best[0]:
-                best = (
-                    worth[on_line].sum(),
-                    sorted(np.flatnonzero(on_line).tolist(), key=lambda at: points[at, along]),
-                    along,
-                )
-    return best[1:]
-
-
-def _step(xs: Floats, usual: float) -> float:
-    """The distance between neighbours in a line that may have gaps."""
-    gaps = np.diff(xs)
-    if not len(gaps):
-        return usual
-    step = float(np.median(gaps[gaps < _NEXT_TO])) if (gaps < _NEXT_TO).any() else usual
-    return max(_LEAST_STEP, float(gaps.sum() / np.rint(gaps / step).clip(1).sum()))
-
-
-def _slots(xs: Floats, step: float, start: float, count: int) -> list[int]:
-    """Numbers from 0 for piles in a line whose first place is at about `start`."""
-    slots = np.concatenate([[0], np.rint(np.diff(xs) / step).clip(1).cumsum()]).astype(int)
-    if slots[-1] >= count:
-        slots = np.arange(len(xs))
-    first = round(float(np.mean((xs - start) / step - slots)))
-    return list(map(int, slots + np.clip(first, 0, count - 1 - slots[-1])))
 
 
 def _name_line(

@@ -13,9 +13,26 @@ from vision.patience.arrangement import CARD_HEIGHT, COLUMN_STEP
 from vision.patience.piles import DetectedPile, UnreadCard
 
 _SAME_CARD = 0.17  # card widths down a column: any closer, and an index would be hidden
+_OVERLAP = 0.4, CARD_HEIGHT  # card widths across and down, within which two cards are of one column
 _MISSED = 1.55  # steps between two cards, beyond which another lies between
 _SOLID = 0.8  # presence
 _FACE = 0.7  # the share of paper, in the strip where a further card would show
+
+
+def joined_in_columns(piles: Iterable[DetectedPile], axes: Floats) -> list[DetectedPile]:
+    """A column whose middle card was missed is found as two piles, one overlapping the other."""
+    columns: list[DetectedPile] = []
+    for pile in sorted(piles, key=lambda pile: bool(pile.patch)):
+        for at, column in enumerate(columns):
+            apart = np.abs(
+                [within(axes, a.middle) - within(axes, b.middle) for a in pile.cards for b in column.cards]
+            )
+            if not column.patch and (apart < _OVERLAP).all(1).any():
+                columns[at] = DetectedPile(column.cards + (() if pile.patch else pile.cards))
+                break
+        else:
+            columns.append(pile)
+    return columns
 
 
 def column_step(columns: Iterable[DetectedPile], axes: Floats) -> float:

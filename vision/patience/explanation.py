@@ -15,8 +15,10 @@ from vision.layout.lattice import Cell
 from vision.layout.patches import Patch, Surfaces
 from vision.layout.places import Layout, grid
 from vision.layout.tabletop import Tabletop
+from vision.patience.arrangement import HALF_CARD
 from vision.patience.assignment import Assignment, Bearings, name_piles
-from vision.patience.piles import DetectedPile, piles_beside, turn_between
+from vision.patience.columns import joined_in_columns
+from vision.patience.piles import DetectedPile, UnreadCard, piles_beside
 from vision.patience.pyramid import bare_places, cards_on, implied_places
 
 # Set on rendered tables and on photos of other games. Each card that was read in its place excuses so much:
@@ -25,10 +27,12 @@ _BARE_EACH = 1 / 6  # places where no card shows though one must: a hand may be 
 _INTRUDERS_EACH = 1 / 5  # clear cards that lie on the pyramid, but in none of its places
 _SPARE_PILES_EACH = 1 / 5  # besides the discards
 _ADJOINING_EACH = 0.2  # cards' worth of faces that touch the pyramid and are no part of it
+_LEAST_ACROSS = 1.45  # half widths from one card of a row to the next
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
 _CLEAR = 0.98  # clarity
 _TOUCHING = 0.4  # card widths between edges
 _STRAY_FACE = 0.3  # cards' worth, which casts doubt on its neighbours
+_STRAY_BACKS, _HEAP_OF_BACKS = 0.6, 3.5  # cards' worth: more than a poor fit leaves, and than discards cover
 _MOSTLY_UNREAD = 0.3
 _ALIGNED = np.radians(20)
 _HEAD = -0.85, -0.45  # the band of a card that no other covers
@@ -64,9 +68,9 @@ class Explanation:
     def axes(self) -> Floats:
         """The apex's middle, and a card's width rightward and downward from there."""
         down = self.layout.frames[:, 2].mean(0)
-        mean = np.array([down, down, down])
-        cards = [card for card in self.top.cards if turn_between(card.frame, mean) < _ALIGNED]
-        down = np.sum([2 * down, *(card.facing(down)[2] for card in cards)], 0)
+        downs = np.array([down, down, *(card.frame[2] for card in self.top.cards)])
+        cosines = downs @ down / (np.hypot(*downs.T) * np.hypot(*down))
+        down = (np.sign(cosines) * (np.abs(cosines) > np.cos(_ALIGNED))) @ downs
         x, y = down / np.hypot(*down)
         return np.array([self.layout.frames[0, 0], (y, -x), (x, y)])
 
@@ -98,7 +102,8 @@ class Explanation:
 
     @cached_property
     def piles(self) -> list[DetectedPile]:
-        return [pile for pile in self._beside[0] if self._backs or pile not in self._indexless[:1]]
+        piles = [pile for pile in self._beside[0] if self._backs or pile not in self._indexless[:1]]
+        return joined_in_columns(piles, self.axes) if self.rules.columns else piles
 
     @cached_property
     def _backs(self) -> list[Floats]:
@@ -113,7 +118,20 @@ class Explanation:
     def assignment(self) -> Assignment:
         base = float(within(self.axes, self.layout.frames[-self.rules.rows :, 0].mean(0))[1])
         bearings = Bearings(self.axes, base, self.rules.places - len(self.held))
-        return name_piles(self.piles, self.backs, bearings, self.rules, self.known)
+        assignment = name_piles(self.piles, self.backs, bearings, self.rules, self.known)
+        for rule in self.rules.piles:
+            if rule.shows != "none" and rule.name in assignment.middles.keys() - assignment.named.keys():
+                self._fill(assignment, rule.name)
+        return assignment
+
+    def _fill(self, assignment: Assignment, name: PileName) -> None:
+        """A pile is not called empty while a face that belongs to no other lies in its place."""
+        frame = np.vstack([assignment.middles[name], self.axes[1:] * HALF_CARD])
+        taken = [*self._frames, *(card.frame for pile in self.piles if not pile.patch for card in pile.cards)]
+        if self.surfaces.share(self.surfaces.inked_faces & ~self.surfaces.mask(taken), frame) > _COVERED:
+            card = self.top.look_again(frame[None])[0]
+            assignment.named[name] = DetectedPile((card or UnreadCard.at(frame),))
+            assignment.doubtful.add(name)
 
     @cached_property
     def spare_piles(self) -> list[DetectedPile]:
@@ -140,6 +158,20 @@ class Explanation:
         ]
 
     @property
+    def _has_stray_backs(self) -> bool:
+        """Whether there are face-down rows that this pyramid should have taken in."""
+        if not self.rules.face_down and self._read > _FEW:
+            return False
+        patches = self.surfaces.back_patches(self._frames)
+        touching = [patch for patch in patches if self._touches(patch.points)]
+        if not self.rules.face_down:
+            return sum(patch.area for patch in touching) > _HEAP_OF_BACKS
+        piles = self.surfaces.mask((pile.top.frame for pile in self.piles), _TOUCHING / 2)
+        touching += [patch for patch in patches if self.surfaces.at(piles, patch.points).any()]
+        areas = [sum(patch.area for patch in each) for each in (set(touching), patches)]
+        return areas[0] > _STRAY_BACKS or areas[1] > _HEAP_OF_BACKS
+
+    @property
     def has_unread_faces(self) -> bool:
         return bool(self.adjoining) or any(pile.patch for pile in self.assignment.named.values())
 
@@ -159,7 +191,18 @@ class Explanation:
     def objects_to_the_pyramid(self) -> bool:
         unread = sorted(self.held - self.layout.members.keys())
         bare = bare_places(self.surfaces, self.layout, unread, face_down=self.rules.face_down)
-        return len(bare) > _BARE_EACH * self._read or len(self.intruders) > _INTRUDERS_EACH * self._read
+        # A face-up card among face-down rows is in play, so none can be passed over.
+        excused = 0 if self.rules.face_down else _INTRUDERS_EACH * self._read
+        return self._is_cramped or len(bare) > _BARE_EACH * self._read or len(self.intruders) > excused
+
+    @property
+    def _is_cramped(self) -> bool:
+        """Whether the cards of a row would hide each other, as in a fan."""
+        if len(self.held) < 2:
+            return False
+        left, right = self.layout.frames[1:3]
+        widths = np.hypot(*self._frames[:, 1].T)
+        return bool(np.hypot(*right[0] - left[0]) < _LEAST_ACROSS * np.median(widths))
 
     @cached_property
     def higher_apexes(self) -> dict[Cell, bool]:
@@ -189,7 +232,7 @@ class Explanation:
         adjoining = sum(patch.inked_area for patch in self.adjoining)
         if unread > _UNREAD_EACH * self._read or adjoining > _STRAY_FACE + _ADJOINING_EACH * self._read:
             return "unread"
-        if any(self.higher_apexes.values()):
+        if any(self.higher_apexes.values()) or self._has_stray_backs:
             return "unread"
         spare = len(self.spare_piles) - 1 - 2 * bool(self.backs or self.known)
         if spare > _SPARE_PILES_EACH * self._read or not (

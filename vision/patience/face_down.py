@@ -1,6 +1,8 @@
 """Finds a pyramid whose covered cards lie face down (P14), from its outline and the few that are face up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,20 +13,48 @@ from vision.layout.lattice import triangle
 from vision.layout.patches import CARD_AREA, PIXELS, Surfaces
 from vision.layout.places import Layout
 from vision.layout.tabletop import Tabletop
-from vision.patience.arrangement import CARD_HEIGHT
+from vision.patience.arrangement import CARD_HEIGHT, HALF_CARD
 from vision.patience.piles import turn_between
 from vision.patience.pyramid import implied_places
 
 # In card widths.
 _ACROSS, _DOWN = (0.95, 1.5), (0.36, 1.7)  # the spacings that people and apps use
-_USUAL_ACROSS = 1.12
+_USUAL_SPACINGS = 1.03, 1.15, 1.3
 _SLACK = np.array([0.3, 0.24])  # how far a card may be from its place
+_CLEAR_ABOVE = 1.2  # no other card lies this near above the apex
 _AROUND = 0.35  # the strip of table that should show around the apex
 
 _SOLID = 0.8  # presence
 _ALIGNED = np.radians(20)
+_TAPERS = 0, -0.025, 0.03
+_LEANING = 0.5  # the weight of the usual steps, where a card's is its distance from the apex in rows
+_FINALISTS, _NUDGES = 4, 6
+_APEX_LIKENESS = 0.35  # 1 is a back with nothing but table around it
 _APEXES = 3  # tried each way up
 _CARD_WORTH = 0.5  # of a face-up card in its place, where a card's area of backs or faces is worth 1
+
+
+class _Fit(NamedTuple):
+    apex: Floats  # its middle
+    axes: Floats  # a card's width rightward and downward
+    taper: float
+    """How fast things shrink toward the apex, for each card width. One row of faces says little of that."""
+    members: dict[int, DetectedCard]
+
+    def untapered(self, cards: Iterable[DetectedCard]) -> Floats:
+        """Where these lie from the apex, with the taper taken out."""
+        seen = (np.array([card.middle for card in cards]) - self.apex) @ self.axes.T
+        return np.asarray(seen / (1 + self.taper * seen[:, 1:]))
+
+    def frames(self, rows: int) -> tuple[Floats, float]:
+        """Of every place; and how badly the face-up cards fit theirs."""
+        cells, seen = _cells(rows), self.untapered(self.members.values())
+        middles = cells @ _steps(cells[list(self.members)], seen)
+        misfit = float((((middles[list(self.members)] - seen) / _SLACK) ** 2).sum())
+        growth = 1 / (1 - self.taper * middles[:, 1])
+        sizes = (growth / growth[list(self.members)].mean())[:, None, None] ** np.array([[1], [2]])
+        sides = sizes * self.axes * HALF_CARD
+        return np.hstack([(self.apex + middles * growth[:, None] @ self.axes)[:, None], sides]), misfit
 
 
 def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> Layout | None:
@@ -32,7 +62,8 @@ def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> Layout | Non
     cards = [
         card
         for card in top.cards
-        if card.presence > _SOLID and surfaces.share(surfaces.faces, card.frame) > 0.5
+        if card.presence > _SOLID
+        and (card.shows_both_ends or surfaces.share(surfaces.faces, card.frame) > 0.5)
     ]
     if not cards:
         return None
@@ -46,59 +77,78 @@ def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> Layout | Non
         PIXELS**2 * CARD_AREA
     )
 
-    def score(layout: Layout) -> float:
-        held = implied_places(rows, list(layout.members))
-        covered = surfaces.mask(layout.frames[sorted(held)])
-        return float(gains[covered].sum()) + _CARD_WORTH * len(layout.members)
+    def score(fit: _Fit) -> float:
+        frames, misfit = fit.frames(rows)
+        covered = surfaces.mask(frames[sorted(implied_places(rows, list(fit.members)))])
+        return float(gains[covered].sum()) + _CARD_WORTH * (len(fit.members) - misfit)
 
-    layouts = [
-        layout
+    fits = [
+        fit
         for axes in (np.array([(way[1], -way[0]), way]) for way in (down, -down))
         for apex in _apexes(surfaces, axes)
-        for layout in _layouts(apex, axes, cards, rows)
+        for taper in _TAPERS
+        for fit in _fits(_Fit(apex, axes, taper, {}), cards, rows)
     ]
-    return max(layouts, key=score, default=None)
+    finalists = {tuple(fit.members.items()): fit for fit in sorted(fits, key=score)}
+    polished = [_polished(fit, score) for fit in sorted(finalists.values(), key=score)[-_FINALISTS:]]
+    if not polished:
+        return None
+    best = max(polished, key=score)
+    frames = best.frames(rows)[0]
+    for place, card in best.members.items():
+        frames[place] = card.facing(best.axes[1])
+    return Layout(frames, best.members)
+
+
+def _polished(fit: _Fit, score: Callable[[_Fit], float]) -> _Fit:
+    """Nudges the apex and the taper for as long as that helps."""
+    best = score(fit)
+    for _ in range(_NUDGES):
+        nudged = [
+            fit._replace(apex=fit.apex + way * np.array(nudge[:2]), taper=fit.taper + way * nudge[2])
+            for nudge in np.diag([0.08, 0.08, 0.012])
+            for way in (-1, 1)
+        ]
+        scores = list(map(score, nudged))
+        if max(scores) <= best:
+            break
+        best, fit = max(scores), nudged[int(np.argmax(scores))]
+    return fit
 
 
 def _apexes(surfaces: Surfaces, axes: Floats) -> Iterator[Floats]:
     """The middles of backs that have table above them and to either side."""
-    reach = round((CARD_HEIGHT / 2 + _AROUND + 0.3) * PIXELS)
+    reach = round(np.hypot(_CLEAR_ABOVE, CARD_HEIGHT / 2 + _CLEAR_ABOVE) * PIXELS)
     x, y = np.moveaxis(np.dstack(np.meshgrid(*[np.arange(-reach, reach + 1) / PIXELS] * 2)) @ axes.T, -1, 0)
     y = y + CARD_HEIGHT / 2  # from the card's top edge
     inside = (np.abs(x) < 0.5) & (y > 0) & (y < 2 * _DOWN[0])
     around = (np.abs(x) < 0.5 + _AROUND) & (y > -_AROUND) & (y < _DOWN[0]) & ~inside
-    template = (inside / inside.sum() - around / around.sum()).astype(np.float32)
+    above = (np.abs(x) < _CLEAR_ABOVE) & (y > -_CLEAR_ABOVE) & (y < 0)
+    template = (inside / inside.sum() - around / around.sum() - above / above.sum()).astype(np.float32)
     fits = cv2.filter2D(surfaces.backs.astype(np.float32), -1, template, borderType=cv2.BORDER_CONSTANT)
     for _ in range(_APEXES):
         _, best, _, at = cv2.minMaxLoc(fits)
-        if best < 0.5:
+        if best < _APEX_LIKENESS:
             return
         yield surfaces.points(np.array(at))
         cv2.circle(fits, at, round(0.7 * PIXELS), (0,), -1)
 
 
-def _layouts(apex: Floats, axes: Floats, cards: Sequence[DetectedCard], rows: int) -> Iterator[Layout]:
-    cells = np.array([(column - row / 2, row) for row, column in triangle(rows)])
-    seen = (np.array([card.middle for card in cards]) - apex) @ axes.T
-    tried = set()
+def _fits(start: _Fit, cards: Sequence[DetectedCard], rows: int) -> Iterator[_Fit]:
+    """Each way to put the cards in places, with the spacing that any one of them would then set."""
+    cells, seen, tried = _cells(rows), start.untapered(cards), set()
     for x, y in seen:
         for across, row in cells[1:]:
-            if not _DOWN[0] < y / row < _DOWN[1]:
-                continue
             # The apex may lie a little aside, which a card near the middle cannot tell from the spacing.
-            spacings = [x / across] if abs(across) > 1 else [1.03, _USUAL_ACROSS, 1.3]
-            for spacing in spacings:
-                if _ACROSS[0] < spacing < _ACROSS[1]:
-                    steps = np.diag([spacing, y / row])
-                    members = _members(cells @ steps, seen, rows)
-                    if members:
-                        steps = _refitted(cells[list(members)], seen[list(members.values())], steps)
-                        members = _members(cells @ steps, seen, rows)
+            for spacing in [x / across] if abs(across) > 1 else _USUAL_SPACINGS:
+                shrink = 1 + start.taper * y  # spacings are judged where the card is
+                if _ACROSS[0] < spacing * shrink < _ACROSS[1] and _DOWN[0] < y / row * shrink < _DOWN[1]:
+                    members = _members(cells * (spacing, y / row), seen, rows)
                     if members and (key := tuple(members.items())) not in tried:
                         tried.add(key)
-                        yield _layout(
-                            apex + cells @ steps @ axes, axes, {p: cards[i] for p, i in members.items()}
-                        )
+                        steps = _steps(cells[list(members)], seen[list(members.values())])
+                        members = _members(cells @ steps, seen, rows) or members
+                        yield start._replace(members={place: cards[at] for place, at in members.items()})
 
 
 def _members(places: Floats, seen: Floats, rows: int) -> dict[int, int]:
@@ -109,14 +159,13 @@ def _members(places: Floats, seen: Floats, rows: int) -> dict[int, int]:
     return {place: members[place] for place in sorted(members.keys() - covered)}
 
 
-def _refitted(cells: Floats, seen: Floats, steps: Floats) -> Floats:
-    """Least squares, in which the rows may lean a little."""
-    leaning = 0.7 * np.eye(2)
-    return np.asarray(np.linalg.lstsq(np.vstack([cells, leaning]), np.vstack([seen, leaning @ steps]))[0])
+def _steps(cells: Floats, seen: Floats) -> Floats:
+    """One column's step and one row's, by least squares, leaning toward square and the usual spacing."""
+    usual = np.diag([_USUAL_SPACINGS[1], seen[:, 1].sum() / max(1, cells[:, 1].sum())])
+    terms, wanted = np.vstack([cells, _LEANING * np.eye(2)]), np.vstack([seen, _LEANING * usual])
+    return np.asarray(np.linalg.solve(terms.T @ terms, terms.T @ wanted))
 
 
-def _layout(middles: Floats, axes: Floats, members: dict[int, DetectedCard]) -> Layout:
-    frames = np.array([(middle, *axes * [[0.5], [CARD_HEIGHT / 2]]) for middle in middles])
-    for place, card in members.items():
-        frames[place] = card.facing(axes[1])
-    return Layout(frames, members)
+@cache
+def _cells(rows: int) -> Floats:
+    return np.array([(column - row / 2, row) for row, column in triangle(rows)])

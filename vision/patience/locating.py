@@ -55,8 +55,12 @@ def _explanations(
     elif top.cards:
         found = find_pyramid(top.cards, surfaces, rules.rows)
     if like is not None and (like.size, like.rules.rows) == (top.picture.size, rules.rows):
-        layout, known = _followed(top, like)
-        if found is None or len(found[0].members) < len(layout.members) + _ANOTHER_DEAL:
+        layout, known, recognised = _followed(top, like)
+        afresh = found[0].members if found else {}
+        has_moved = sum(recognised.get(place) is card for place, card in afresh.items()) > max(
+            1, len(layout.members)
+        )
+        if len(afresh) < len(layout.members) + _ANOTHER_DEAL and not has_moved:
             yield completed(layout, known)
     if found:
         explanation = completed(found[0], {}, found[1])
@@ -96,15 +100,18 @@ def _last_cards(top: Tabletop, surfaces: Surfaces, rows: int) -> Iterator[Layout
         yield Layout.cut(upright, (0, 0), rows)
 
 
-def _followed(top: Tabletop, earlier: PatienceTable) -> tuple[Layout, dict[PileName, Floats]]:
-    """An earlier picture's places and piles, moved as the cards have."""
+def _followed(
+    top: Tabletop, earlier: PatienceTable
+) -> tuple[Layout, dict[PileName, Floats], dict[int, DetectedCard]]:
+    """An earlier picture's places and piles, moved as the cards have; and those cards."""
     to_table = np.linalg.inv(top.to_picture)
     before = Layout(map_frames(to_table, earlier._layout.frames), {})
-    layout, motion = follow_pyramid(before, top.cards, _recognised(earlier, before, top.cards))
+    recognised = _recognised(earlier, before, top.cards)
+    layout, motion = follow_pyramid(before, top.cards, recognised)
     middles = {
         name: project(to_table, np.array(outline)).mean(0) for name, outline in earlier.pile_outlines.items()
     }
-    return layout, {name: motion @ (*middle, 1) for name, middle in middles.items()}
+    return layout, {name: motion @ (*middle, 1) for name, middle in middles.items()}, recognised
 
 
 def _recognised(

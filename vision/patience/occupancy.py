@@ -37,8 +37,7 @@ def complete(top: Tabletop, layout: Layout, rows: int, face_down: bool) -> tuple
                 del members[place]  # a faint mark on the bare table is no card
 
     def look_again(places: Sequence[int]) -> None:
-        found = top.look_again(layout.frames[list(places)]) if top.cards else []
-        for place, card in zip(places, found, strict=False):
+        for place, card in zip(places, top.look_again(layout.frames[list(places)]), strict=True):
             if card and (place not in members or _clarity(card) > _clarity(members[place])):
                 members[place] = card
 

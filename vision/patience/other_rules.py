@@ -16,6 +16,7 @@ from vision.patience.explanation import Explanation
 from vision.patience.locating import explain
 
 _ENOUGH_TO_TELL = 6  # cards in their places, before other rules are put forward
+_ROWS_OF_BACKS = 1.5  # cards' worth: more than a stock
 _EXTRA_CARDS = 2  # in further rows: one could be the waste
 
 
@@ -40,7 +41,9 @@ def other_pyramid(
     ):
         return None
     fitted = len(best.layout.members) if best else 0
-    if rules.rows < MAX_ROWS and len(top.cards) > max(fitted, rules.rows):
+    # Further rows lie under a pyramid that already reaches its last one.
+    reaches_base = best is not None and max(best.held, default=0) >= rules.places - rules.rows
+    if rules.rows < MAX_ROWS and (reaches_base or rules.face_down):
         larger = explain(top, surfaces, replace(PRESETS["double"], face_down=rules.face_down))
         if larger and not larger.objection and len(larger.layout.members) >= fitted + _EXTRA_CARDS:
             rows = triangle(MAX_ROWS)[max(larger.layout.members)][0] + 1
@@ -50,7 +53,9 @@ def other_pyramid(
                 return Contradiction(
                     f"This pyramid has more than {rules.rows} rows.", _with(fitting, rules, rows=rows)
                 )
-    if not is_sound:
+    if not is_sound and (
+        rules.face_down or any(patch.area > _ROWS_OF_BACKS for patch in surfaces.back_patches([]))
+    ):
         preset = PRESETS["standard" if rules.face_down else "thirteen"]
         turned = explain(top, surfaces, preset)
         if turned and not turned.objection and len(turned.held) >= _ENOUGH_TO_TELL:

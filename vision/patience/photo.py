@@ -20,8 +20,8 @@ from vision.layout.lattice import triangle
 from vision.layout.patches import Surfaces
 from vision.layout.perspective import map_frames
 from vision.layout.places import Layout, LayoutError
-from vision.layout.tabletop import Tabletop, map_card, read_closely
-from vision.patience.arrangement import CARD_HEIGHT, fan_size
+from vision.layout.tabletop import Tabletop, map_cards, read_closely
+from vision.patience.arrangement import HALF_CARD, fan_size
 from vision.patience.columns import column_cards, column_step
 from vision.patience.explanation import Explanation
 from vision.patience.locating import explain
@@ -79,15 +79,16 @@ def _read(top: Tabletop, rules: Rules, like: PatienceTable | None) -> tuple[Pati
 
 def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTable:
     top, layout, assignment = seen.top, seen.layout, seen.assignment
+    places = top.outlines(layout.frames)
     evidence: dict[Spot, CardEvidence] = {
         place: CardEvidence(
-            top.outline(layout.frames[place]),
+            places[place],
             layout.corners(place, seen.others) if place in layout.members else (),
             place in seen.misplaced,
         )
         for place in sorted(seen.held - seen.face_down)
     }
-    size = seen.axes[1:] * [[0.5], [CARD_HEIGHT / 2]]
+    size = seen.axes[1:] * HALF_CARD
     outlines = {name: top.outline(np.vstack([middle, size])) for name, middle in assignment.middles.items()}
     beneath = {}
     for name, cards in _pile_cards(seen).items():
@@ -99,14 +100,14 @@ def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTa
         if cards[-1] is pile.top and not pile.top_is_clear:
             evidence[name] = replace(evidence[name], doubtful=True)
         beneath[name], outlines[name] = tuple(lower), evidence[name].outline
-    members = {place: map_card(top.to_picture, card) for place, card in layout.members.items()}
+    members = dict(zip(layout.members, map_cards(top.to_picture, layout.members.values()), strict=True))
     return PatienceTable(
         rules=seen.rules,
         size=top.picture.size,
         rules_that_fit=contradiction.rules if contradiction else (),
         face_down=seen.face_down,
         pile_outlines=outlines,
-        _outlines=tuple(map(top.outline, layout.frames)),
+        _outlines=places,
         _evidence=evidence,
         _beneath=beneath,
         _layout=Layout(map_frames(top.to_picture, layout.frames), members),

@@ -19,6 +19,7 @@ _BARE_COST = 1  # more, if the table shows there
 _INTRUDER_COST = 0.5  # of each card that lies across the places
 _UPRIGHT_BONUS = 0.1  # all else being equal, the picture was taken from the player's seat
 _CLEAR_LEAD = 0.35
+_WELL_SUPPORTED = 0.9  # of the score that its cards could have
 _MOST_CARDS = 0.7  # a share of those on the table
 _MOST_LATTICES, _MOST_WEIGHED = 60, 24
 _SOLID = 0.9  # presence
@@ -70,9 +71,10 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
     choices: list[tuple[float, Lattice, Cell]] = []
     solid = [card for card in cards if card.presence > _SOLID]
     for lattice in islice(find_lattices(cards), _MOST_LATTICES):
-        choices += (cuts := list(_cuts(lattice, rows)))
-        if cuts and _is_beyond_doubt(*cuts[0], len(solid)):
-            return Layout.cut(*cuts[0][1:], rows), False
+        for choice in _cuts(lattice, rows):
+            if _is_beyond_doubt(*choice, len(solid)):
+                return Layout.cut(*choice[1:], rows), False
+            choices.append(choice)
     ranking: list[tuple[float, Layout]] = []
     for score, lattice, apex in sorted(choices, key=lambda choice: -choice[0])[:_MOST_WEIGHED]:
         if ranking and score < ranking[0][0] - _CLEAR_LEAD:
@@ -91,11 +93,11 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
 
 
 def _is_beyond_doubt(score: float, lattice: Lattice, apex: Cell, cards: int) -> bool:
-    """It has most of the cards, with none missing, and a base too wide to be an apex the other way up."""
+    """It has most of the cards, with few missing, and a base too wide to be an apex the other way up."""
     rows = [row for row, _ in lattice.members]
     return (
         apex in lattice.members
-        and score > max(_MOST_CARDS * cards, len(rows) - _UNREAD_COST)
+        and score > max(_MOST_CARDS * cards, _WELL_SUPPORTED * len(rows))
         and rows.count(max(rows)) > 2
     )
 

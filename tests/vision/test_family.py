@@ -1,0 +1,78 @@
+"""The piles of the other games of the family, from rendered pictures. `reader_accuracy` tries hundreds."""
+
+import pytest
+
+import vision
+from pyramid_core import InputError
+from pyramid_core.patience import PRESETS, UNKNOWN, Game
+from tests.vision.random_tables import misreadings, random_position
+from tests.vision.staging import Laid, Stage, extent_of, photograph, shuffled, table_of
+from vision.patience.arrangement import guide
+from vision.patience.stock import read_spread
+
+SIZE = (1440, 1080)
+
+
+def after(preset, *moves):
+    position = Game(shuffled(2), preset).position
+    for move in moves:
+        position = position.after(move)
+    return position
+
+
+@pytest.mark.parametrize("preset", ["reserve", "giza", "king-tut", "apophis", "thirteen"])
+def test_a_game_in_progress(preset):
+    position = random_position(preset, 5) if preset in ("reserve", "giza") else after(preset, "draw", "draw")
+    table = vision.read_patience(photograph(table_of(position), size=SIZE, tilt=25, table="wood"), preset)
+    assert misreadings(table, position) == []
+    assert table.rules_that_fit == ()
+    assert {move.places for move in table.position().legal_moves()} >= {
+        move.places for move in position.legal_moves() if move.cards
+    }
+    if preset == "king-tut":
+        assert [seen.card for seen in table.piles["waste"]] == list(position.waste[-3:])
+    if preset == "thirteen":
+        assert table.position().pyramid[:21] == (UNKNOWN,) * 21
+        assert table.sightings.keys() == {*range(21, 28), "stock", "waste"}
+
+
+def test_an_earlier_picture_says_which_waste_is_left():
+    stage, before = Stage(extent_of(PRESETS["apophis"]), size=SIZE), after("apophis", "draw")
+    earlier = vision.read_patience(stage.picture(table_of(before)), "apophis")
+    second = str(before.card_at("waste2"))
+    laid = [card for card in table_of(before) if card.x < 2 or card.y > 1 or card.card == second]
+    table = vision.read_patience(stage.picture(laid), "apophis", like=earlier)
+    assert [list(map(str, cards)) for cards in table.piles.values()] == [[], [second], []]
+
+
+def test_a_column_keeps_a_card_whose_index_is_lost_and_takes_corrections():
+    position, stage = after("giza"), Stage(extent_of(PRESETS["giza"]), size=SIZE)
+    column = position.pile("column3").cards
+    lost = next(card for card in table_of(position) if card.card == str(column[1]))
+    picture = stage.picture(table_of(position))
+    (left, top), (right, bottom) = (
+        stage.at(lost.x + x, lost.y + y).astype(int) for x, y in [(-0.48, -0.68), (-0.2, -0.27)]
+    )
+    picture[top:bottom, left:right] = (213, 228, 237)
+    table = vision.read_patience(picture, "giza")
+    assert table.position().pile("column3").cards == (column[0], None, column[2])
+    assert table.corrected("column3", column[1], depth=1).position().pile("column3").cards == column
+    assert table.corrected("column3", None).sightings["column3"].card is None
+    with pytest.raises(InputError, match="no card at depth 4"):
+        table.corrected("column3", "As", depth=4)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_guide_has_room_for_every_pile_within_the_picture(preset):
+    rules = PRESETS[preset]
+    outlines = guide((1280, 720), rules)
+    assert outlines.keys() == {*range(rules.places), *(pile.name for pile in rules.piles)}
+    assert all(((outline > 0) & (outline < (1280, 720))).all() for outline in outlines.values())
+
+
+def test_a_spread_stock_is_read_in_order_with_a_gap_for_a_hidden_index():
+    stock = shuffled(4)[:24]
+    laid = [Laid(card, 0.5 * (at % 12), 1.7 * (at // 12) + 0.02 * (at % 12)) for at, card in enumerate(stock)]
+    laid[5] = laid[5]._replace(card="joker")
+    read = read_spread(photograph(laid, tilt=25, roll=5))
+    assert [seen.card and str(seen.card) for seen in read] == [*stock[:5], None, *stock[6:]]
