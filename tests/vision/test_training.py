@@ -12,10 +12,10 @@ import onnxruntime
 from PIL import ImageFont
 
 from tests.vision import staging
-from vision.detect.crops import upright_crop
-from vision.detect.networks import run_reader
+from vision.detect.crops import INDEX_CROP
+from vision.detect.networks import run_face_reader, run_reader
 from vision.training import artwork
-from vision.training.reader_targets import Negative, readable
+from vision.training.reader_targets import Negative, face_crops, readable, shows_its_middle
 from vision.training.scenes import render_scene
 from vision.training.training_loop import TrainingLoop
 
@@ -40,11 +40,16 @@ def examples(art):
 
 def test_each_label_is_where_its_glyph_was_printed(examples):
     labels = np.array([scene.indices[number] for scene, number in examples])
-    crops = [
-        upright_crop(s.picture, s.indices[number]["at"], s.indices[number]["down"]) for s, number in examples
-    ]
+    aims = zip(examples, labels["at"], labels["right"], labels["down"], strict=True)
+    crops = [scene.scales.crop(INDEX_CROP, *aim) for (scene, _), *aim in aims]
     assert len(crops) > 100
     assert (run_reader(crops).glyphs.argmax(1) == labels["glyph"]).mean() > 0.85
+
+
+def test_each_face_is_labelled_with_its_own_middle(examples):
+    crops, truth = face_crops(list(filter(shows_its_middle, examples)), np.random.default_rng(0))
+    middles, _ = run_face_reader(crops)
+    assert (middles.argmax(1) == truth[:, 0]).mean() > 0.55  # many are mostly covered
 
 
 def test_a_true_index_is_never_offered_as_a_negative(examples):

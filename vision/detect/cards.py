@@ -1,16 +1,32 @@
 """Joins the two or four corners of each card, and works out where the whole card lies."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Bools, Floats
 from vision.detect.corners import Corner
+from vision.detect.crops import INDEX_MARGIN
+from vision.detect.plane import right_of
 
-# From an index to its card's edges, sideways and up, in glyph heights.
-_MARGIN = np.array([0.62, 0.95])
+# All tuned on the pictures of docs/model.md.
+_MIDDLE_ERROR = 0.3  # half card heights: the usual gap between the middles that one card's corners imply
+_FAR = 10  # a gap that rules a join out
+# The cost of a join is that gap, squared in those units, less the log of the corners' agreement.
+_PAIR_COST, _GROUP_COST = 7.5, 9  # the most for two corners, and the most on average between two groups
+_MISREAD = 1e-4  # the chance that one card's corners disagree outright
+_PARALLEL = 0.8  # the least cosine between one card's corners
+_TWINS, _SURE_TWINS = 0.5, 0.6  # the agreement to settle which side a corner is on, and to measure the pack
+_REACH_ERROR = 0.5  # the most that a measured reach differs from the reader's guess, as a log
+_TWIN_ERROR, _LEVEL = 0.6, 0.35  # in reaches: a twin's distance from its place, and from the same height
+_RIGHT_HANDED = 0.2  # the share of corners that look right-handed, if the pack has any
+_MAYBE_RIGHT, _SURELY_RIGHT = 0.02, 0.98  # chances of being a right-hand corner
+_ENOUGH_CORNERS = 10  # to be sure that a pack has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +48,7 @@ class DetectedCard:
             terms += [(1, end * side * self.reach[0], -end * self.reach[1]), (0, 2 * end, 0), (0, 0, 2 * end)]
             seen += [corner.at, 2 * corner.right, 2 * corner.down]
         fitted = np.linalg.lstsq(np.array(terms), np.array(seen))[0]
-        return np.asarray(fitted * np.array([1, *self.reach + _MARGIN])[:, None])
+        return np.asarray(fitted * np.array([1, *self.reach + INDEX_MARGIN])[:, None])
 
     @property
     def middle(self) -> Floats:
@@ -40,11 +56,11 @@ class DetectedCard:
 
     @cached_property
     def width(self) -> float:
-        return 2 * float(np.hypot(*self.frame[1]))
+        return 2 * math.hypot(*self.frame[1])
 
     @cached_property
     def presence(self) -> float:
-        return 1 - float(np.prod([1 - corner.presence for corner in self.corners]))
+        return 1 - math.prod(1 - corner.presence for corner in self.corners)
 
     @property
     def shows_both_ends(self) -> bool:
@@ -59,7 +75,7 @@ class DetectedCard:
 
     def index_places(self, frame: Floats) -> tuple[Floats, Floats]:
         """Where this pack's four indices would be on a card in `frame`, and which way each would run."""
-        axes = frame[1:] / (self.reach + _MARGIN)[:, None]
+        axes = frame[1:] / (self.reach + INDEX_MARGIN)[:, None]
         sides = np.array([(-1, -1), (1, 1), (1, -1), (-1, 1)])
         return frame[0] + (sides * self.reach) @ axes, -sides[:, 1:] * axes[1]
 
@@ -70,80 +86,87 @@ def within(frame: Floats, points: Floats) -> Floats:
     return np.asarray((points - frame[0]) @ [(d, -b), (-c, a)] / (a * d - b * c or 1e-9))
 
 
+class _Pairs(NamedTuple):
+    """How each two corners stand to each other, indexed [i, j]."""
+
+    alignment: Floats  # the cosine between their downward axes
+    agreement: Floats  # the chance that they show the same card, or 0 if they are not parallel
+    offsets: Floats  # where j is from i, rightward and downward in i's glyph heights
+
+
 def find_cards(corners: Sequence[Corner]) -> list[DetectedCard]:
     if not corners:
         return []
-    agreement = _agreement(corners)
-    reach = _pack_reach(corners, agreement)
-    corners = _settle_sides(corners, agreement, reach)
-    cost = (_apart(corners, reach) / 0.3) ** 2 - np.log(agreement + 1e-4)
-    groups = {i: [i] for i in range(len(corners))}
+    aims = np.array([(corner.at, corner.right, corner.down) for corner in corners])
+    pairs = _pairs(corners, aims)
+    reach = _pack_reach(corners, pairs)
+    on_right = _settle_sides(corners, pairs, reach)
+    cost = (_apart(aims, on_right, pairs, reach) / _MIDDLE_ERROR) ** 2 - np.log(pairs.agreement + _MISREAD)
+    settled = [replace(corner, on_right=float(side)) for corner, side in zip(corners, on_right, strict=True)]
+    return [DetectedCard(tuple(settled[i] for i in sorted(group)), reach) for group in _groups(cost)]
+
+
+def _groups(cost: Floats) -> list[list[int]]:
+    """Joins corners, cheapest pair first, into groups of at most four."""
+    groups = {i: [i] for i in range(len(cost))}
     group_of = list(groups)
-    pairs = np.argwhere(np.triu(cost < 7.5, 1))
-    for i, j in sorted(pairs.tolist(), key=lambda pair: cost[pair[0], pair[1]]):
+    firsts, seconds = np.nonzero(np.triu(cost < _PAIR_COST, 1))
+    for _, i, j in sorted(
+        zip(cost[firsts, seconds].tolist(), firsts.tolist(), seconds.tolist(), strict=True)
+    ):
         first, second = groups[group_of[i]], groups[group_of[j]]
-        if first is not second and len(first) + len(second) <= 4 and cost[np.ix_(first, second)].mean() < 9:
+        has_room = first is not second and len(first) + len(second) <= 4
+        if has_room and fmean(cost[one, other] for one in first for other in second) < _GROUP_COST:
             first += groups.pop(group_of[j])
             for member in second:
                 group_of[member] = group_of[i]
-    return [DetectedCard(tuple(corners[i] for i in sorted(group)), reach) for group in groups.values()]
+    return list(groups.values())
 
 
-def _middle(corner: Corner, reach: Floats) -> Floats:
-    side = -1 if corner.on_right > 0.5 else 1
-    return np.asarray(corner.at + side * reach[0] * corner.right + reach[1] * corner.down)
-
-
-def _agreement(corners: Sequence[Corner]) -> Floats:
-    """For each two corners, the chance that they show the same card, or 0 if they are not parallel."""
+def _pairs(corners: Sequence[Corner], aims: Floats) -> _Pairs:
     glyphs, suits = np.array([c.glyphs for c in corners]), np.array([c.suits for c in corners])
-    parallel = np.abs(_alignment(corners)) > 0.8
-    return np.asarray((glyphs @ glyphs.T) * (suits @ suits.T) * parallel * ~np.eye(len(corners), dtype=bool))
+    places, rights, downs = aims.transpose(1, 0, 2)
+    directions = downs / np.hypot(*downs.T)[:, None]
+    alignment = directions @ directions.T
+    parallel = (np.abs(alignment) > _PARALLEL) & ~np.eye(len(corners), dtype=bool)
+    areas = (rights * right_of(downs)).sum(1)
+    inverse_axes = (
+        np.stack([right_of(downs), -right_of(rights)], 2) / np.where(areas, areas, 1e-9)[:, None, None]
+    )
+    offsets = (places[None] - places[:, None]) @ inverse_axes
+    return _Pairs(alignment, (glyphs @ glyphs.T) * (suits @ suits.T) * parallel, offsets)
 
 
-def _alignment(corners: Sequence[Corner]) -> Floats:
-    directions = np.array([corner.down / corner.height for corner in corners])
-    return np.asarray(directions @ directions.T)
-
-
-def _offsets(corners: Sequence[Corner]) -> Floats:
-    """[i, j]: where corner j is from corner i, rightward and downward in i's glyph heights."""
-    places, axes = np.array([c.at for c in corners]), np.array([(c.right, c.down) for c in corners])
-    return np.asarray((places[None] - places[:, None]) @ np.linalg.pinv(axes))
-
-
-def _pack_reach(corners: Sequence[Corner], agreement: Floats) -> Floats:
+def _pack_reach(corners: Sequence[Corner], pairs: _Pairs) -> Floats:
     """Measured on cards that show opposite corners; failing those, the reader's own guess."""
     guess = np.average([c.reach for c in corners], 0, [c.clarity**2 for c in corners])
-    offsets = np.abs(_offsets(corners))
-    halves = (offsets + offsets.transpose(1, 0, 2)) / 4
-    plausible = (np.abs(np.log(halves / guess + 1e-9)) < 0.5).all(-1)
-    opposite = (agreement > 0.6) & (_alignment(corners) < 0) & plausible
-    return np.asarray(np.median(halves[opposite], 0) if opposite.any() else guess)
+    i, j = np.nonzero((pairs.agreement > _SURE_TWINS) & (pairs.alignment < 0))
+    halves = (np.abs(pairs.offsets[i, j]) + np.abs(pairs.offsets[j, i])) / 4
+    halves = halves[(np.abs(np.log(halves / guess + 1e-9)) < _REACH_ERROR).all(-1)]
+    return np.asarray(np.median(halves, 0) if len(halves) else guess)
 
 
-def _settle_sides(corners: Sequence[Corner], agreement: Floats, reach: Floats) -> list[Corner]:
-    """Decides left or right for each corner, from its twin across the card and from the pack as a whole."""
-    offsets = _offsets(corners) / reach
-    across = (agreement > 0.5) & (np.abs(np.abs(offsets[..., 0]) - 2) < 0.6)
-    beside = across & (_alignment(corners) > 0) & (np.abs(offsets[..., 1]) < 0.35)
-    opposite = across & (_alignment(corners) < 0) & (np.abs(offsets[..., 1] - 2) < 0.6)
-    share_on_right = np.average([c.on_right for c in corners], weights=[c.clarity for c in corners])
+def _settle_sides(corners: Sequence[Corner], pairs: _Pairs, reach: Floats) -> Bools:
+    """Which are right-hand corners, from each one's twin across the card and from the pack as a whole."""
+    across, down = np.moveaxis(pairs.offsets / reach, -1, 0)
+    chances = np.array([corner.on_right for corner in corners])
+    # Two red sevens side by side, on a screen that hides suits, are no twins.
+    either_is_right = np.maximum(chances[None], chances[:, None]) > _MAYBE_RIGHT
+    beside = (pairs.alignment > 0) & (np.abs(down) < _LEVEL) & either_is_right
+    opposite = (pairs.alignment < 0) & (np.abs(down - 2) < _TWIN_ERROR)
+    twins = (pairs.agreement > _TWINS) & (np.abs(np.abs(across) - 2) < _TWIN_ERROR) & (beside | opposite)
+    share_on_right = np.average(chances, weights=[corner.clarity for corner in corners])
     # With enough corners to judge by, one that looks right-handed in a pack of left-handed ones is not.
-    least = 0.5 if share_on_right > 0.2 else 0.98 if len(corners) < 10 else 1
-    settled = []
-    for corner, twins, offset in zip(corners, beside | opposite, offsets[..., 0], strict=True):
-        on_right = offset[twins].mean() < 0 if twins.any() else corner.on_right > least
-        settled.append(replace(corner, on_right=float(on_right)))
-    return settled
+    least = 0.5 if share_on_right > _RIGHT_HANDED else _SURELY_RIGHT if len(corners) < _ENOUGH_CORNERS else 1
+    return np.where(twins.any(1), (across * twins).sum(1) < 0, chances > least)
 
 
-def _apart(corners: Sequence[Corner], reach: Floats) -> Floats:
+def _apart(aims: Floats, on_right: Bools, pairs: _Pairs, reach: Floats) -> Floats:
     """How far apart each two corners put their cards' middles, in half card heights."""
-    middles = np.array([_middle(corner, reach) for corner in corners])
-    heights = np.array([corner.height for corner in corners])
-    distances = np.linalg.norm(middles[None] - middles[:, None], axis=-1)
+    places, rights, downs = aims.transpose(1, 0, 2)
+    x, y = (places + np.where(on_right, -reach[0], reach[0])[:, None] * rights + reach[1] * downs).T
+    heights = np.hypot(*downs.T)
+    distances = np.hypot(x[None] - x[:, None], y[None] - y[:, None])
     apart = distances / ((heights[None] + heights[:, None]) / 2 * reach[1])
     # No card has two indices in one corner, so these are neighbours in a fan or a pile.
-    sides = np.array([corner.on_right for corner in corners])
-    return np.where((_alignment(corners) > 0) & (sides[None] == sides[:, None]), 10, apart)
+    return np.where((pairs.alignment > 0) & (on_right[None] == on_right[:, None]), _FAR, apart)

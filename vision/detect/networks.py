@@ -1,4 +1,4 @@
-"""Runs the two trained networks, and decodes what they say."""
+"""Runs the three trained networks, and decodes what they say."""
 
 from functools import cache
 from pathlib import Path
@@ -9,12 +9,21 @@ import numpy as np
 import onnxruntime
 
 from vision.arrays import Floats, Image
-from vision.detect.plane import right_of
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 CELL = 4  # the finder answers for each square of this many pixels
-USUAL_HEIGHT = 13  # and gives a glyph's height relative to this
+SURFACE_CELL = 8  # or this many, for surfaces
+USUAL_HEIGHT = 13  # it gives a glyph's height relative to this many pixels
 USUAL_REACH = (3, 4.5)  # the reader gives the way from a glyph to its card's middle relative to this
+_BATCH = 16  # crops: this many stay in the processor's cache
+
+
+class FinderOutput(NamedTuple):
+    """The finder's maps of a picture. `vision.training.nets.Finder` has the details."""
+
+    glyphs: Floats  # for `glyph_peaks`
+    surfaces: Floats  # the chances of table, face and back in each square of SURFACE_CELL pixels
+    heights: Floats  # and, where that is a face, how high its pack's glyphs are in pixels
 
 
 class ReaderOutput(NamedTuple):
@@ -39,26 +48,33 @@ def softmax(scores: Floats, axis: int = -1) -> Floats:
     return np.asarray(odds / odds.sum(axis, keepdims=True))
 
 
-def run_finder(image: Image) -> tuple[Floats, Floats]:
-    """The glyph maps, and the scores of each kind of surface."""
+def run_finder(image: Image) -> FinderOutput:
     glyphs, surfaces = _session("finder").run(None, {"pictures": image[None]})
-    return glyphs[0], surfaces[0]
+    return FinderOutput(glyphs[0], softmax(surfaces[0, :3], axis=0), USUAL_HEIGHT * np.exp(surfaces[0, 3]))
 
 
 def run_reader(crops: list[Image]) -> ReaderOutput:
-    batches = (
-        np.stack(crops[start : start + 16]) for start in range(0, len(crops), 16)
-    )  # these fit the cache
-    outputs = zip(*(_session("reader").run(None, {"pictures": batch}) for batch in batches), strict=True)
-    glyphs, suits, pose, flags = (np.concatenate(parts).astype(float) for parts in outputs)
+    glyphs, suits, pose, flags = _in_batches("reader", crops)
     return ReaderOutput(softmax(glyphs), softmax(suits), pose, 1 / (1 + np.exp(-flags)))
 
 
-def corrected_aim(places: Floats, downs: Floats, poses: Floats) -> tuple[Floats, Floats, Floats]:
-    """The middles, downward axes and rightward axes of the glyphs that the reader saw in crops so aimed."""
-    in_crop = poses[:, :6].reshape(-1, 3, 2) + [(0, 0), (0, 1), (1, 0)]
-    shifts, new_downs, rights = np.einsum("nki,nij->knj", in_crop, np.stack([right_of(downs), downs], 1))
-    return places + shifts, new_downs, rights
+def run_face_reader(crops: list[Image]) -> tuple[Floats, Floats]:
+    """For each crop of a whole card, the chances of MIDDLES and of the suits."""
+    middles, suits = _in_batches("faces", crops)
+    return softmax(middles), softmax(suits)
+
+
+def _in_batches(name: str, crops: list[Image]) -> list[Floats]:
+    batches = (np.stack(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH))
+    outputs = zip(*(_session(name).run(None, {"pictures": batch}) for batch in batches), strict=True)
+    return [np.concatenate(parts).astype(float) for parts in outputs]
+
+
+def corrected_aims(aims: Floats, poses: Floats) -> Floats:
+    """Where the reader saw each glyph, in crops so aimed. An aim's rows are a place, right and down."""
+    corrected = (poses[:, :6].reshape(-1, 3, 2) + [(0, 0), (1, 0), (0, 1)]) @ aims[:, 1:]
+    corrected[:, 0] += aims[:, 0]
+    return np.asarray(corrected)
 
 
 def glyph_peaks(maps: Floats, least: float, most: int) -> tuple[Floats, Floats, Floats]:

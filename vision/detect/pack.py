@@ -20,7 +20,7 @@ _RANK_GLYPHS = np.array([[GLYPHS.index(glyph) for glyph in glyphs] for glyphs in
 _LANGUAGE_ODDS = np.array([{"English": 25, "German": 3}.get(name, 1) for name in LANGUAGES])
 _SAME_COLOUR = np.array([[(one in "dh") == (other in "dh") for other in SUITS] for one in SUITS])
 
-# Chances. `_SURE` is the promise made to users; the rest were chosen on rendered tables.
+# Chances. `_SURE` is the promise made to users; the rest were tuned on the pictures of docs/model.md.
 _SURE = 0.97
 _LEGIBLE = 0.35  # of the likeliest rank, below which a card is unread
 _RANK_SEEN, _CARD_SEEN = 0.3, 0.2  # by the picture alone, below which the pack cannot make it sure

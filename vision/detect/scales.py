@@ -1,12 +1,46 @@
 """One picture at several sizes, so that the networks meet every index at a size that they know."""
 
+import math
+from functools import cached_property
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Image
-from vision.detect.crops import GLYPH_HEIGHT, upright_crop
+from vision.arrays import Bools, Floats, Image
+from vision.detect.crops import CropShape, upright_crop
+from vision.detect.networks import SURFACE_CELL
 
-_SMALLEST_SIDE = 100
+_SMALLEST_SIDE = 100  # pixels
+_CROP_ENLARGEMENT = 1.18  # a crop may be enlarged this much from a halving, which aliases less than shrinking
+# Grey levels of a card's paper. A dim picture is brought to about the middle of the training scenes' range.
+_DIM, _WELL_LIT, _MOST_GAIN = 170, 200, 4
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return math.prod(self.size)
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def contains(self, points: Floats) -> Bools:
+        return np.asarray(((points >= self[:2]) & (points < self[2:])).all(-1))
+
+    def holds(self, other: "Box") -> bool:
+        across = self.left <= other.left and other.right <= self.right
+        return across and self.top <= other.top and other.bottom <= self.bottom
 
 
 class Scales:
@@ -17,24 +51,38 @@ class Scales:
             self.halvings.append(
                 cv2.resize(self.halvings[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             )
-        # How bright the cards are, taking them to be the brightest thing of any size.
-        self.brightness = float(np.percentile(self.halvings[-1].max(2), 99))
 
-    def for_search(self, scale: float) -> Image:
-        """The picture at about `scale`, brightened if dim, with sides that the finder's strides divide."""
-        size = [max(8, round(side * scale / 8) * 8) for side in self.image.shape[1::-1]]
-        source = self.halvings[self._level(1 / scale)]
+    @cached_property
+    def brightness(self) -> float:
+        """How bright the cards are, taking them to be the brightest thing of any size."""
+        return float(np.percentile(np.maximum.reduce(cv2.split(self.halvings[-1])), 99))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        height, width = self.image.shape[:2]
+        return width, height
+
+    def for_search(self, box: Box, scale: float) -> Image:
+        """Part of the picture at about `scale`, brightened if dim, in whole cells of the finder's."""
+        size = [max(1, round(side * scale / SURFACE_CELL)) * SURFACE_CELL for side in box.size]
+        level = self._level(1 / scale)
+        left, top, right, bottom = (round(edge / 2**level) for edge in box)
+        source = self.halvings[level][top:bottom, left:right]
         sized = cv2.resize(source, size, interpolation=cv2.INTER_CUBIC if scale > 1.1 else cv2.INTER_LINEAR)
-        return (
-            cv2.convertScaleAbs(sized, alpha=min(200 / (self.brightness + 1), 4))
-            if self.brightness < 170
-            else sized
-        )
+        if self.brightness >= _DIM:
+            return sized
+        return cv2.convertScaleAbs(sized, alpha=min(_WELL_LIT / (self.brightness + 1), _MOST_GAIN))
 
-    def crop(self, at: Floats, down: Floats) -> Image:
-        level = self._level(np.hypot(*down) / GLYPH_HEIGHT / 0.85)
-        return upright_crop(self.halvings[level], (at + 0.5) / 2**level - 0.5, down / 2**level)
+    def crop(self, shape: CropShape, at: Floats, right: Floats, down: Floats) -> Image:
+        reduction = math.sqrt(
+            math.hypot(*right.tolist()) * math.hypot(*down.tolist()) / math.prod(shape.axes)
+        )
+        level = self._level(reduction * _CROP_ENLARGEMENT)
+        if level:
+            size = 2**level
+            at, right, down = (at + 0.5) / size - 0.5, right / size, down / size
+        return upright_crop(self.halvings[level], shape, at, right, down)
 
     def _level(self, reduction: float) -> int:
         """The smallest halving that is reduced no more than this."""
-        return int(min(np.log2(max(reduction, 1)), len(self.halvings) - 1))
+        return int(min(math.log2(max(reduction, 1)), len(self.halvings) - 1))

@@ -1,55 +1,152 @@
-"""Runs the finder over a picture at several sizes, and lists the places that may be indices."""
+"""Lists the places that may be indices, without searching bare table.
 
+A survey of the whole picture, reduced, shows where cards lie and how large they are. Each patch of cards is
+then searched at the one scale that suits it.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from vision.arrays import Floats
-from vision.detect.networks import CELL, USUAL_HEIGHT, glyph_peaks, run_finder, softmax
-from vision.detect.scales import Scales
+from vision.arrays import Floats, Image
+from vision.detect.networks import CELL, SURFACE_CELL, FinderOutput, glyph_peaks, run_finder
+from vision.detect.scales import Box, Scales
 
 MOST_CANDIDATES = 500  # two whole packs with four indices a card, and some to spare
 FIRM = 0.35  # the finder's score for a candidate that is more likely an index than not
-_MOST_PIXELS = 2_100_000  # the finder's time is proportional to this
+_BEYOND_DOUBT = 0.5  # for one that stands even if a closer search misses it
+_FAINTEST = 0.17  # and for one that is worth a look
+
+# The finder's time is proportional to the pixels that it is given.
+_SURVEY_PIXELS = 170_000  # a 1080p table's cards are still some 25 pixels wide
+_MOST_PIXELS = 2_100_000  # in all the patches together: a whole 1080p frame
 _MOST_ENLARGEMENT = 1.6
-_SCALE_STEP = 2.4
-_SMALLEST_SIDE = 200
-_LEAST_DETAIL = 0.6  # of the finest scale: a few cards may be much further off than the rest
-_BEST_FOR_SURFACES = 10  # a glyph's height: the finder then sees much of a card at once
+_SCALE_STEP = 2.4  # the finder's glyphs, 6 to 30 pixels high, span two such steps
+_WORTHWHILE = 1.2  # the least gain in scale for which a patch is searched again
+_SMALLEST_SIDE = 200  # pixels, of the coarsest survey
+
+# Glyph heights, in the pixels that the finder is given.
+_BEST_HEIGHT = 10.5  # what a patch's smaller glyphs are scaled to
+_TOO_SMALL, _TOO_LARGE = 7.5, 24  # outside these it begins to miss some
+_SMALLER_GLYPHS = 15  # the percentile that counts as those
+# From the cards alone it overrates glyphs below this height, and this power of the estimate undoes that.
+_TRUE_ESTIMATE, _ESTIMATE_POWER = 11, 2
+
+_BARE = 0.45  # the chance of table above which a cell of the survey is not searched
+_BLANK = 24  # grey levels: nor is a cell with less contrast than this, which a white table has
+_MARGIN = 1  # cells of the survey, searched all round those
+_ENOUGH = 3  # firm candidates. With fewer, the cards may have been too small for the survey to notice
 
 
-class FinderOutput(NamedTuple):
+class Search(NamedTuple):
     candidates: Floats
     """A row for each: its place (2), its downward vector (2) and the finder's score."""
-    surfaces: dict[float, Floats]
-    """By scale."""
-
-    def surface_chances(self, glyph_height: float | None) -> Floats:
-        """A coarse map of table, face and back, at the scale that suits such indices."""
-        wanted = _BEST_FOR_SURFACES / glyph_height if glyph_height else max(self.surfaces)
-        return softmax(
-            self.surfaces[min(self.surfaces, key=lambda scale: abs(np.log(scale / wanted)))], axis=0
-        )
+    surfaces: Floats
+    """A coarse map of the chances of table, face and back."""
 
 
-def search(scales: Scales, glyph_height: float | None = None) -> FinderOutput:
-    """The finest scale takes most of the time, so it goes last, and only as fine as the others suggest."""
-    height, width = scales.image.shape[:2]
-    finest = scale = min((_MOST_PIXELS / (width * height)) ** 0.5, _MOST_ENLARGEMENT)
-    found = FinderOutput(np.empty((0, 5)), {})
+def search(scales: Scales, glyph_height: float | None = None) -> Search:
+    """Given the glyphs' height, the whole picture is searched once, at the scale for that."""
+    whole = Box(0, 0, *scales.size)
+    finest = min((_MOST_PIXELS / whole.area) ** 0.5, _MOST_ENLARGEMENT)
     if glyph_height:
-        return _with_scale(found, scales, min(finest, (USUAL_HEIGHT - 1) / glyph_height))
-    while max(width, height) * (scale := scale / _SCALE_STEP) >= _SMALLEST_SIDE:
-        found = _with_scale(found, scales, scale)
-    heights = np.hypot(*found.candidates[found.candidates[:, 4] > FIRM, 2:4].T)
-    if len(heights) >= 8:
-        finest = float(np.clip(USUAL_HEIGHT / np.percentile(heights, 10), _LEAST_DETAIL * finest, finest))
-    return _with_scale(found, scales, finest)
+        candidates, maps = _search_box(scales, whole, min(finest, _BEST_HEIGHT / glyph_height))
+        return Search(candidates, maps.surfaces)
+
+    scale = min((_SURVEY_PIXELS / whole.area) ** 0.5, 1)
+    surveyed, survey = _search_box(scales, whole, scale)
+    patches = list(_patches(survey, scales.for_search(whole, scale), surveyed, whole, scale))
+    while max(scales.size) * (scale := scale / _SCALE_STEP) >= _SMALLEST_SIDE:
+        surveyed = np.vstack([surveyed, _search_box(scales, whole, scale)[0]])
+
+    found, details = [], []
+    enlarged_area = sum(box.area * scale**2 for box, scale in patches)
+    for box, scale in patches:
+        limit = min(scale * (_MOST_PIXELS / enlarged_area) ** 0.5, _MOST_ENLARGEMENT)
+        candidates, maps, scale = _search_patch(scales, box, min(scale, limit), limit)
+        found.append(candidates)
+        details.append((box, maps.surfaces))
+        superseded = box.contains(surveyed[:, :2]) & (scale * _heights(surveyed) < _TOO_LARGE)
+        surveyed = surveyed[~superseded | (surveyed[:, 4] > _BEYOND_DOUBT)]
+    candidates = np.vstack([surveyed, *found])
+    if (candidates[:, 4] > FIRM).sum() < _ENOUGH:
+        candidates = np.vstack([candidates, _search_box(scales, whole, finest)[0]])
+    return Search(candidates, _with_details(survey.surfaces, details, whole))
 
 
-def _with_scale(found: FinderOutput, scales: Scales, scale: float) -> FinderOutput:
-    maps, surfaces = run_finder(scales.for_search(scale))
-    places, downs, scores = glyph_peaks(maps, least=0.12, most=MOST_CANDIDATES)
-    stretch = np.array(scales.image.shape[1::-1]) / maps.shape[:0:-1] / CELL
-    candidates = np.column_stack([(places + 0.5) * stretch - 0.5, downs * stretch, scores])
-    return FinderOutput(np.vstack([found.candidates, candidates]), found.surfaces | {scale: surfaces})
+def _search_patch(scales: Scales, box: Box, scale: float, limit: float) -> tuple[Floats, FinderOutput, float]:
+    """Searches again, up to the scale `limit`, if the glyphs prove smaller than the survey thought."""
+    candidates, maps = _search_box(scales, box, scale)
+    heights = _heights(candidates[candidates[:, 4] > FIRM])
+    smaller = float(np.percentile(heights, _SMALLER_GLYPHS)) if len(heights) else np.inf
+    if scale * smaller < _TOO_SMALL and (finer := min(_BEST_HEIGHT / smaller, limit)) > _WORTHWHILE * scale:
+        return *_search_box(scales, box, finer), finer
+    return candidates, maps, scale
+
+
+def _heights(candidates: Floats) -> Floats:
+    return np.asarray(np.hypot(*candidates[:, 2:4].T))
+
+
+def _search_box(scales: Scales, box: Box, scale: float) -> tuple[Floats, FinderOutput]:
+    maps = run_finder(scales.for_search(box, scale))
+    places, downs, scores = glyph_peaks(maps.glyphs, least=_FAINTEST, most=MOST_CANDIDATES)
+    stretch = np.array(box.size) / maps.glyphs.shape[:0:-1] / CELL
+    places = (places + 0.5) * stretch - 0.5 + (box.left, box.top)
+    return np.column_stack([places, downs * stretch, scores]), maps
+
+
+def _patches(
+    survey: FinderOutput, reduced: Image, candidates: Floats, whole: Box, scale: float
+) -> Iterator[tuple[Box, float]]:
+    """Each patch of cards that the survey saw too coarsely, and the scale at which to search it."""
+    rows, columns = survey.heights.shape
+    cell = np.array(whole.size) / (columns, rows)
+    marked = _contrast(reduced) > _BLANK
+    card_like = (marked & (survey.surfaces[0] < _BARE)).astype(np.uint8)
+    x, y = (candidates[candidates[:, 4] > FIRM, :2] / cell).clip(0, (columns - 1, rows - 1)).astype(int).T
+    card_like[y, x] = 1
+    grown = cv2.dilate(card_like, np.ones((2 * _MARGIN + 1,) * 2, np.uint8))
+    _, _, stats, _ = cv2.connectedComponentsWithStats(grown)
+    faces = marked & (survey.surfaces[1] > 0.5)
+    usual = np.median(survey.heights[faces]) if faces.any() else _TOO_SMALL
+    for cells in _merged([Box(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]):
+        heights = survey.heights[cells.slices][faces[cells.slices]]
+        height = np.percentile(heights, _SMALLER_GLYPHS) if len(heights) else usual
+        height *= min(height / _TRUE_ESTIMATE, 1) ** (_ESTIMATE_POWER - 1)
+        wanted = min(scale * _BEST_HEIGHT / float(height), _MOST_ENLARGEMENT)
+        if wanted > scale:
+            yield Box(*np.rint(np.array(cells) * np.tile(cell, 2)).astype(int).tolist()), wanted
+
+
+def _contrast(image: Image) -> Image:
+    """The range of grey levels in each of the survey's cells."""
+    grey, cell = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), np.ones((SURFACE_CELL, SURFACE_CELL), np.uint8)
+    middles = slice(SURFACE_CELL // 2, None, SURFACE_CELL)
+    return cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, cell)[middles, middles]
+
+
+def _merged(boxes: list[Box]) -> list[Box]:
+    """The boxes, less any that lies within a larger one."""
+    kept: list[Box] = []
+    for box in sorted(boxes, key=lambda box: -box.area):
+        if not any(other.holds(box) for other in kept):
+            kept.append(box)
+    return kept
+
+
+def _with_details(surfaces: Floats, details: list[tuple[Box, Floats]], whole: Box) -> Floats:
+    """The survey's map, enlarged to match the largest patch's, with each patch's own drawn over it."""
+    if not details:
+        return surfaces
+    largest, its_map = max(details, key=lambda detail: detail[0].area)
+    density = min(its_map.shape[2] / largest.size[0], (_MOST_PIXELS / whole.area) ** 0.5 / SURFACE_CELL)
+    size = [max(1, round(side * density)) for side in whole.size]
+    combined = cv2.resize(surfaces.transpose(1, 2, 0), size)
+    for box, detail in details:
+        part = combined[Box(*(round(edge * density) for edge in box)).slices]
+        if part.size:
+            part[:] = cv2.resize(detail.transpose(1, 2, 0), part.shape[1::-1])
+    return combined.transpose(2, 0, 1)

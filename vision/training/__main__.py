@@ -11,12 +11,12 @@ from vision.training.training_loop import TrainingLoop
 
 @click.command()
 @click.option("--folder", type=Path, default="training-run", show_default=True, help="Where to keep the run.")
-@click.option("--rounds", type=click.IntRange(1), default=11_000, show_default=True)
+@click.option("--rounds", type=click.IntRange(1), default=8000, show_default=True)
 @click.option("--threads", type=click.IntRange(1), default=1, show_default=True)
 def train(folder: Path, rounds: int, threads: int) -> None:
     """Fetches the art, renders scenes and trains the reader. Run it again to resume.
 
-    Leaves finder.onnx and reader.onnx in the folder; copy them to vision/weights if they measure better.
+    Leaves three .onnx files in the folder; copy them to vision/weights if they measure better.
     """
     torch.set_num_threads(threads)
     cv2.setNumThreads(threads)

@@ -2,6 +2,7 @@
 
 import gzip
 import pickle
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from vision.detect.symbols import GLYPHS, NUMERALS
 from vision.training import sources
 
 WIDTH, HEIGHT = 400, 580
+_CYRILLIC = ("Д",)
+_LATIN = tuple(sorted({*GLYPHS, *"0OICFGLMNPSUWXYZacdeghiklmnorstuy"} - {*_CYRILLIC}))
 # Each deck's letters for ace, jack, queen and king; "?" where its index is not to be used.
 GNOME_DECKS = {
     "ancient_french": "1VDR",
@@ -63,7 +66,7 @@ def load_artwork(folder: Path) -> Artwork:
         sources.fetch(folder)
         art = Artwork()
         for family in sources.font_families(folder):
-            art.fonts.append([font_glyphs(ImageFont.truetype(path, 90)) for path in family])
+            art.fonts.append(list(map(_font, family)))
         for name, letters in GNOME_DECKS.items():
             take_apart(_gnome_cards(sources.gnome_deck(folder, name)), letters, art)
         take_apart(_npm_cards(sources.npm_deck(folder)), "AJQK", art)
@@ -78,9 +81,16 @@ def trimmed(mask: Image) -> Image:
     return mask[y : y + height, x : x + width].copy()
 
 
-def font_glyphs(font: ImageFont.FreeTypeFont) -> dict[str, Image]:
+def _font(path: Path) -> dict[str, Image]:
+    glyphs = font_glyphs(ImageFont.truetype(path, 90))
+    if cyrillic := sources.cyrillic_font(path):
+        glyphs |= font_glyphs(ImageFont.truetype(cyrillic, 90), _CYRILLIC)
+    return glyphs
+
+
+def font_glyphs(font: ImageFont.FreeTypeFont, wanted: Sequence[str] = _LATIN) -> dict[str, Image]:
     glyphs = {}
-    for glyph in {*GLYPHS, *"0OICFGLMNPSTUWXYZaeghkmnorsty"}:
+    for glyph in wanted:
         sheet = Pillow.new("L", (220, 180))
         ImageDraw.Draw(sheet).text((30, 20), glyph, fill=255, font=font)
         glyphs[glyph] = trimmed(np.asarray(sheet))

@@ -15,6 +15,9 @@ def photograph(scene: Image, glyph_height: float, rng: np.random.Generator) -> I
     sigma = softest * rng.random() ** 1.3
     if sigma > 0.3:
         picture = cv2.GaussianBlur(picture, (0, 0), sigma)
+    if rng.random() < 0.12:  # overexposure comes after the blur, so it eats thin strokes away
+        paper = float(np.percentile(picture[::8, ::8], 90)) + 1
+        picture = cv2.convertScaleAbs(picture, alpha=rng.uniform(255, 400) / paper, beta=rng.uniform(0, 45))
     if rng.random() < 0.15:
         streak = np.zeros((9, 9), np.float32)
         end = rng.uniform(-1, 1, 2) * min(4, 0.13 * glyph_height)
@@ -36,21 +39,42 @@ def photograph(scene: Image, glyph_height: float, rng: np.random.Generator) -> I
         picture = cv2.cvtColor(smeared, cv2.COLOR_YCrCb2BGR)
     if rng.random() < 0.02:  # a webcam's night mode
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    if rng.random() < 0.8:
-        _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.triangular(30, 85, 96))])
-        decoded = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
-        assert decoded is not None
-        return decoded
-    return picture
+    return _compressed(picture, rng) if rng.random() < 0.8 else picture
+
+
+def screenshot(scene: Image, rng: np.random.Generator) -> Image:
+    """Exact, or softened by resizing, or compressed by a messenger."""
+    if rng.random() < 0.4:
+        scene = cv2.GaussianBlur(scene, (0, 0), rng.uniform(0.3, 0.8))
+    return _compressed(scene, rng) if rng.random() < 0.4 else scene
+
+
+def with_moire(scene: Image, rng: np.random.Generator) -> Image:
+    """The bands that a screen's pixels make with a camera's."""
+    size = len(scene)
+    across, down = (
+        np.arange(size, dtype=np.float32) * np.float32(rng.uniform(-1, 1) ** 3 * 2) for _ in range(2)
+    )
+    phase = across[None] + down[:, None] + clouds(size, size, 200, 200, rng) * 4
+    depth, split = rng.uniform(0.02, 0.14), rng.uniform(0, 2)
+    bands = cv2.merge([1 - depth + depth * np.sin(phase + channel * split) for channel in range(3)])
+    return cv2.multiply(scene, bands, dtype=cv2.CV_8U)
+
+
+def _compressed(picture: Image, rng: np.random.Generator) -> Image:
+    _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.triangular(30, 85, 96))])
+    decoded = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    assert decoded is not None
+    return decoded
 
 
 def _light(scene: Image, rng: np.random.Generator) -> Image:
     size = len(scene)
     small = size // 4
     light = np.exp(clouds(small, small, 60, 60, rng) * rng.uniform(0, 0.22))
-    if rng.random() < 0.3:  # the shadow of a hand or a phone
-        edge = clouds(small, small, 50, 50, rng) * rng.uniform(2, 25)
-        light *= 1 - rng.uniform(0.2, 0.7) * edge.clip(0, 1)
+    if rng.random() < 0.33:  # the shadow of a hand or a phone: soft under a window, hard under a lamp
+        edge = clouds(small, small, 45, 45, rng) * np.exp(rng.uniform(0.7, 4.5))
+        light *= 1 - rng.uniform(0.2, 0.72) * edge.clip(0, 1)
     warmth = rng.triangular(-0.3, 0, 0.55)
     cast = np.exp(np.array([-warmth, rng.normal(0, 0.045), 0.45 * warmth]))
     gain = light[..., None] * (cast / cast.max() * rng.triangular(0.3, 0.92, 1.25)).astype(np.float32)

@@ -12,7 +12,7 @@ Colour = tuple[float, float, float] | Floats
 
 
 class Index(NamedTuple):
-    """One of a card's top corners, in the card's pixels. Each repeats upside down at the far end."""
+    """One of a card's top corners, in the card's pixels."""
 
     x: float  # the middle of the rank glyph
     y: float
@@ -27,6 +27,9 @@ class Face:
     indices: tuple[Index, ...] = ()
     glyph: int = -1
     suit: int = -1
+    middle: int = -1  # which of MIDDLES the rest of the card belongs to
+    two_way: bool = True  # the indices repeat upside down at the far end
+    suit_by_rank: bool = True  # a pip lies within the reader's crop
 
 
 def resized(picture: Image, width: float, height: float) -> Image:

@@ -7,9 +7,10 @@ from torch.nn import functional
 
 from vision.arrays import Floats
 from vision.detect.networks import CELL, USUAL_HEIGHT
-from vision.training.scenes import SIZE, Scene
+from vision.training.scenes import SIZE, SURFACES, Scene
 
-WINDOW = 192
+WINDOW = 144
+_SURFACE_WEIGHTS = torch.tensor([1, 1, 2.5])  # backs are rare
 _CELLS = SIZE // CELL
 _CENTRES = (np.dstack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS))) + 0.5) * CELL - 0.5
 
@@ -42,8 +43,13 @@ def finder_targets(scene: Scene) -> Floats:
     return targets
 
 
-def finder_loss(glyphs: Tensor, surfaces: Tensor, targets: Tensor, true_surfaces: Tensor) -> Tensor:
-    """A focal loss on the scores, which forgives near misses, and the pose's error near each glyph."""
+def finder_loss(
+    glyphs: Tensor, surfaces: Tensor, targets: Tensor, true_surfaces: Tensor, heights: Tensor
+) -> Tensor:
+    """A focal loss on the scores, which forgives near misses, and the pose's error near each glyph.
+
+    `heights` are the glyphs' in each window, in pixels.
+    """
     glyphs = glyphs.float().permute(0, 2, 3, 1)
     score, closeness, marked = glyphs[..., 0], targets[..., 0], targets[..., 1]
     centre, chance = closeness == 1, score.detach().sigmoid()
@@ -52,7 +58,17 @@ def finder_loss(glyphs: Tensor, surfaces: Tensor, targets: Tensor, true_surfaces
     near = closeness > 0.35
     errors = functional.smooth_l1_loss(glyphs[near][:, 1:], targets[near][:, 2:], reduction="none", beta=0.1)
     pose = (errors * torch.tensor([0.5, 0.5, 1.5, 1.5, 2])).sum() / near.sum().clamp(min=1)
-    surface = functional.cross_entropy(
-        surfaces.float(), true_surfaces, torch.tensor([1, 1, 2.5])
-    )  # backs are rare
-    return (missed + invented) / centre.sum().clamp(min=20) + pose + surface
+    surfaces = surfaces.float()
+    surface = functional.cross_entropy(surfaces[:, :3], true_surfaces, _SURFACE_WEIGHTS)
+    on_face = true_surfaces == SURFACES.index("face")
+    size_errors = (surfaces[:, 3] - (heights / USUAL_HEIGHT).log()[:, None, None]).abs()
+    size = 0.5 * size_errors[on_face].sum() / on_face.sum().clamp(min=1)
+    return (missed + invented) / centre.sum().clamp(min=20) + pose + surface + size
+
+
+def window_origin(scene: Scene, rng: np.random.Generator) -> Floats:
+    """The top left of a window to train on. Half are made to hold a glyph, since most of a scene has none."""
+    origin = rng.uniform(0, SIZE - WINDOW + 8, 2)
+    if len(scene.indices) and rng.random() < 0.5:
+        origin = rng.choice(scene.indices["at"]) - rng.uniform(0.15, 0.85, 2) * WINDOW
+    return np.asarray(origin.clip(0, SIZE - WINDOW) // 8 * 8, int)

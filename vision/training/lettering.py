@@ -10,17 +10,25 @@ from vision.training.strokes import stroke_glyph
 
 
 class Lettering:
-    def __init__(self, art: Artwork, height: float, rng: np.random.Generator) -> None:
-        self.rng, self.height = rng, height
+    def __init__(self, art: Artwork, height: float, rng: np.random.Generator, typeset: bool = False) -> None:
+        """`typeset` lettering is a font in its own proportions, as most apps use."""
+        self.rng, self.height, self.typeset = rng, height, typeset
         family = art.fonts[rng.integers(len(art.fonts))]
         self.font = family[rng.integers(len(family))]
         self.source = rng.choice(["font", "deck", "strokes"], p=[0.5, 0.2, 0.3])
         self.deck = art.deck_glyphs[rng.integers(len(art.deck_glyphs))]
         self.pen = rng.uniform(0.075, 0.18), rng.uniform(0.14, 0.4), rng.random() < 0.75
         self.width = height * rng.triangular(0.42, 0.62, 0.92)
+        if typeset:
+            self.width = height * self.font["8"].shape[1] / len(self.font["8"])
         self._printed: dict[str, Image] = {}
 
     def glyph(self, glyph: str) -> Image:
+        if glyph not in self._printed and self.typeset and glyph in self.font:
+            mask = self.font[glyph]
+            scale = self.height / len(self.font["O" if glyph == "Q" else glyph])
+            width = min(mask.shape[1] * scale, self.height * self.rng.uniform(1.1, 1.6))
+            self._printed[glyph] = resized(mask, width, min(len(mask) * scale, 1.25 * self.height))
         if glyph not in self._printed:
             mask = trimmed(distorted(self._master(glyph), self.rng))
             stretch = {"10": (1.05, 1.55), "1": (0.5, 0.85), "J": (0.75, 1.1)}.get(
@@ -32,7 +40,7 @@ class Lettering:
         return self._printed[glyph]
 
     def _master(self, glyph: str) -> Image:
-        if self.source == "strokes":
+        if self.source == "strokes" or glyph not in self.font:
             return stroke_glyph(glyph, *self.pen, self.rng)
         if self.source == "deck" and glyph in self.deck:
             return self.deck[glyph]
@@ -42,7 +50,20 @@ class Lettering:
             return np.hstack(
                 [np.full((len(zero), bar), 255, np.uint8), np.zeros((len(zero), gap), np.uint8), zero]
             )
+        if glyph == "Q" and self.rng.random() < 0.25:
+            return _with_level_bar(self.font["O"], self.rng)
         return self.font[glyph]
+
+
+def _with_level_bar(bowl: Image, rng: np.random.Generator) -> Image:
+    """A Q made of an O and a level bar."""
+    height, width = bowl.shape
+    mask = np.pad(bowl, ((0, height // 4), (width // 4, width // 4)))
+    top, left = round(height * rng.uniform(0.6, 0.92)), round(width * rng.uniform(0.1, 0.8))
+    mask[top : top + round(height * rng.uniform(0.08, 0.17)), left : round(width * rng.uniform(1.3, 1.5))] = (
+        255
+    )
+    return mask
 
 
 def distorted(mask: Image, rng: np.random.Generator) -> Image:

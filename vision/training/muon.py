@@ -30,12 +30,14 @@ class Muon(torch.optim.Optimizer):
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """Newton-Schulz iteration."""
+    """Newton-Schulz iteration, on the small Gram matrix, so that the wide one is multiplied only twice."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     a, b, c = _QUINTIC
     matrix = matrix / (matrix.norm() + 1e-7)
+    gram = matrix @ matrix.T
+    product = identity = torch.eye(len(gram))
     for _ in range(_ITERATIONS):
-        gram = matrix @ matrix.T
-        matrix = a * matrix + (b * gram + c * gram @ gram) @ matrix
-    return matrix
+        factor = a * identity + b * gram + c * gram @ gram
+        product, gram = factor @ product, factor @ gram @ factor
+    return product @ matrix

@@ -1,11 +1,11 @@
-"""The two networks. Both take a batch of uint8 pictures, channels last."""
+"""The three networks. Each takes a batch of uint8 pictures, channels last."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from pyramid_core.cards import SUITS
-from vision.detect.symbols import GLYPHS
+from vision.detect.symbols import GLYPHS, MIDDLES
 
 
 class Block(nn.Module):
@@ -30,7 +30,8 @@ class Finder(nn.Module):
     """Finds rank glyphs 6 to 30 pixels high, and tells faces from backs and the table.
 
     For each 4x4 cell: a score, the glyph's offset in cells (2), its downward direction (2) and its log
-    height. For each 8x8 cell: scores for table, face and back.
+    height. For each 8x8 cell: scores for table, face and back, then the log height of the
+    glyphs there, which it can tell from the cards even when they are too small or large to find.
     """
 
     def __init__(self) -> None:
@@ -44,7 +45,7 @@ class Finder(nn.Module):
             Block(48, 48),
         )
         self.glyphs = nn.Conv2d(48, 6 * 4, 1)
-        self.surfaces = nn.Conv2d(48, 3, 1)
+        self.surfaces = nn.Conv2d(48, 4, 1)
         assert self.glyphs.bias is not None
         nn.init.constant_(self.glyphs.bias[:4], -4)  # nearly every cell is empty
 
@@ -57,17 +58,17 @@ class Reader(nn.Module):
     """Reads an upright crop.
 
     Gives scores for each glyph and, last, for "no index"; scores for each suit; the glyph's true middle,
-    downward axis and rightward axis as corrections to the crop's, and the log of the reach to the card's
+    rightward axis and downward axis as corrections to the crop's, and the log of the reach to the card's
     middle (8, in glyph heights); and scores for being a right-hand corner and for being partly covered.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            Block(3, 32, 2, size=4),
-            Block(32, 64, 2),
-            Block(64, 64),
-            Block(64, 96, 2),
+            Block(3, 24, 2, size=4),
+            Block(24, 48, 2),
+            Block(48, 48),
+            Block(48, 96, 2),
             Block(96, 96),
             Block(96, 128, 2),
             nn.Flatten(),
@@ -85,3 +86,32 @@ class Reader(nn.Module):
         ink = (1 - x / (paper + 4)).clamp(min=-0.5)
         contrast = ink[:, :, 8:36, 12:28].square().mean((1, 2, 3), keepdim=True).sqrt()
         return tuple(self.head(self.body(ink / (contrast + 0.06) - 0.6)).float().split(self.sizes, 1))
+
+
+class FaceReader(nn.Module):
+    """Reads a whole card, too small for its index to show: scores for each of MIDDLES, and for each suit.
+
+    The card is the one whose corner is top left. Others may cover most of it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            Block(3, 16, 2, size=4),
+            Block(16, 32, 2),
+            Block(32, 48, 2),
+            Block(48, 48),
+            Block(48, 64, 2),
+            nn.Flatten(),
+            nn.Linear(64 * 4 * 3, 96, bias=False),
+            nn.BatchNorm1d(96),
+            nn.ReLU(),
+        )
+        self.sizes = [len(MIDDLES), len(SUITS)]
+        self.head = nn.Linear(96, sum(self.sizes))
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        x = crops.permute(0, 3, 1, 2).float()
+        paper = functional.avg_pool2d(x[:, :, 4:28, 4:36], 2).amax((2, 3), keepdim=True)
+        ink = (1 - x / (paper + 4)).clamp(min=-0.5)
+        return tuple(self.head(self.body(3 * ink - 0.8)).float().split(self.sizes, 1))

@@ -1,17 +1,16 @@
-"""What the index reader is shown, and how its answers are marked."""
+"""What the index reader and the face reader are shown, and how their answers are marked."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from vision.arrays import Floats, Image
-from vision.detect.crops import upright_crop
-from vision.detect.networks import USUAL_REACH, corrected_aim
+from vision.detect.crops import FACE_CROP, INDEX_CROP, face_aim
+from vision.detect.networks import USUAL_REACH, corrected_aims
 from vision.detect.plane import right_of
 from vision.detect.symbols import GLYPHS
 from vision.training.scenes import SIZE, Scene
@@ -30,6 +29,11 @@ class Negative(NamedTuple):
     scene: Scene
     at: Floats
     down: Floats
+    right: Floats | None = None  # square to `down`, unless given
+
+    @property
+    def aim(self) -> Floats:
+        return np.array([self.at, right_of(self.down) if self.right is None else self.right, self.down])
 
     @property
     def is_fair(self) -> bool:
@@ -42,19 +46,18 @@ class Negative(NamedTuple):
         return bool(4 < height < 64 and not (near & alike).any())
 
     def crop(self) -> Image:
-        if np.hypot(*self.down) < 27:
-            return upright_crop(self.scene.picture, self.at, self.down)
-        halved = cv2.resize(self.scene.picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return upright_crop(halved, self.at / 2, self.down / 2)
+        return self.scene.scales.crop(INDEX_CROP, *self.aim)
 
     def varied(self, rng: np.random.Generator, turn: float = 0) -> "Negative":
-        down = _turned(self.down[None], rng.normal([turn], 0.1))[0] * np.exp(rng.normal(0, 0.08))
-        return Negative(self.scene, self.at + rng.normal(0, 0.06, 2) * np.hypot(*down), down)
+        right, down = _turned(self.aim[1:], np.full(2, rng.normal(turn, 0.1))) * np.exp(rng.normal(0, 0.08))
+        if rng.random() < 0.3:  # or a crop that is not square would pass for proof of an index
+            right = right * np.exp(rng.normal(0, 0.15)) + down * rng.normal(0, 0.12)
+        return Negative(self.scene, self.at + rng.normal(0, 0.06, 2) * np.hypot(*down), down, right)
 
     def followed(self, pose: Floats) -> "Negative":
         """Where the reader, having been fooled here, would look next."""
-        at, down, _ = corrected_aim(self.at[None], self.down[None], pose[None])
-        return Negative(self.scene, at[0], down[0])
+        at, right, down = corrected_aims(self.aim[None], pose[None])[0]
+        return Negative(self.scene, at, down, right)
 
 
 def readable(scene: Scene) -> list[Example]:
@@ -63,24 +66,49 @@ def readable(scene: Scene) -> list[Example]:
     return [Example(scene, int(number)) for number in np.flatnonzero(fit)]
 
 
+def shows_its_middle(example: Example) -> bool:
+    index = example.scene.indices[example.number]
+    inward = -index["right"] if index["on_right"] else index["right"]
+    middle, _, _ = face_aim(index["at"], inward, index["down"], index["reach"])
+    return bool(((middle > 0) & (middle < SIZE)).all())
+
+
 def _turned(vectors: Floats, angles: Floats) -> Floats:
     return np.asarray(vectors * np.cos(angles)[:, None] + right_of(vectors) * np.sin(angles)[:, None])
 
 
 def true_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[list[Image], Floats]:
-    """Crops as the finder might aim them, some well and some badly, and the truth for each."""
+    """Crops aimed well or badly, and the truth for each.
+
+    Some are square, as the finder aims them. The rest undo the perspective, as a second look does.
+    """
     truth, count = np.array([scene.indices[number] for scene, number in examples]), len(examples)
-    slack = rng.choice([0.4, 1, 1.8], (count, 1), p=[0.5, 0.39, 0.11])
-    noise = rng.standard_normal((count, 4)).clip(-2.2, 2.2) * slack
-    down = _turned(truth["down"], 0.16 * noise[:, 0]) * np.exp(0.11 * noise[:, 1:2])
-    at = truth["at"] + 0.09 * noise[:, 2:] * np.hypot(*truth["down"].T)[:, None]
-    to_crop = np.stack([right_of(down), down], 1) / (down**2).sum(1)[:, None, None]
-    pose = np.einsum("nij,nkj->nki", to_crop, np.stack([truth["at"] - at, truth["down"], truth["right"]], 1))
-    pose = pose.reshape(count, 6) - (0, 0, 0, 1, 1, 0)
+    slack = rng.choice([0.4, 1, 1.8], (count, 1), p=[0.52, 0.39, 0.09])
+    noise = rng.standard_normal((count, 6)).clip(-2.2, 2.2) * slack
+    turn, scale = 0.16 * noise[:, 0], np.exp(0.11 * noise[:, 1:2])
+    at = truth["at"] + 0.09 * noise[:, 2:4] * np.hypot(*truth["down"].T)[:, None]
+    down = _turned(truth["down"], turn) * scale
+    rectified = _turned(truth["right"], turn + 0.06 * noise[:, 4]) * scale * np.exp(0.08 * noise[:, 5:])
+    right = np.where(rng.random((count, 1)) < 0.45, rectified, right_of(down))
+    true_aims = np.stack([truth["at"] - at, truth["right"], truth["down"]], 1)
+    pose = (true_aims @ np.linalg.inv(np.stack([right, down], 1))).reshape(count, 6) - (0, 0, 1, 0, 0, 1)
     reach = np.log(truth["reach"] / USUAL_REACH)
     labels = [truth["glyph"], truth["suit"], pose, reach, truth["on_right"], truth["covered"]]
-    crops = [upright_crop(scene.picture, *aim) for (scene, _), *aim in zip(examples, at, down, strict=True)]
-    return crops, np.column_stack(labels)
+    aims = zip(examples, at, right, down, strict=True)
+    return [scene.scales.crop(INDEX_CROP, *aim) for (scene, _), *aim in aims], np.column_stack(labels)
+
+
+def face_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[list[Image], Floats]:
+    """Whole cards, framed as roughly as one corner frames them, and each one's middle and suit."""
+    truth, count = np.array([scene.indices[number] for scene, number in examples]), len(examples)
+    noise = rng.standard_normal((count, 5)) * rng.choice([0.5, 1.2], (count, 1))
+    sides = np.where(truth["on_right"], -1, 1)[:, None]
+    inward = _turned(truth["right"], 0.05 * noise[:, 0] + 0.04 * noise[:, 1]) * sides
+    down = _turned(truth["down"], 0.05 * noise[:, 0])
+    reach = truth["reach"] * np.exp(0.06 * noise[:, 2:3] + 0.05 * noise[:, 3:])
+    aims = zip(examples, truth["at"], inward, down, reach, strict=True)
+    crops = [scene.scales.crop(FACE_CROP, *face_aim(*aim)) for (scene, _), *aim in aims]
+    return crops, np.column_stack([truth["middle"], truth["suit"]])
 
 
 def near_miss(example: Example, rng: np.random.Generator) -> Negative:

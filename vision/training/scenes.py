@@ -1,20 +1,24 @@
 """Random training scenes, with the truth about every index in them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
 from vision.detect.plane import project
+from vision.detect.scales import Scales
 from vision.detect.symbols import GLYPHS
-from vision.training import textures
+from vision.training import clutter, textures
+from vision.training.arrangements import anywhere, card_places, screen_places
 from vision.training.artwork import Artwork
-from vision.training.camera import photograph
+from vision.training.camera import photograph, screenshot, with_moire
 from vision.training.canvas import Canvas, camera_view, pose
 from vision.training.faces import Face, stamp
 from vision.training.packs import Pack
+from vision.training.phone_packs import PhonePack
 
 SIZE = 384
 INDEX = np.dtype(
@@ -25,6 +29,8 @@ INDEX = np.dtype(
         ("reach", "f4", 2),  # from the glyph to the card's middle, sideways and down, in glyph heights
         ("glyph", "i8"),
         ("suit", "i8"),
+        ("middle", "i8"),
+        ("suit_shows", "?"),  # beside the rank, and clear of other cards and the picture's edge
         ("on_right", "f4"),
         ("covered", "f4"),  # another card lies on this one, close by
         ("visible", "f4"),  # the share of the glyph that shows
@@ -32,53 +38,110 @@ INDEX = np.dtype(
 )
 SURFACES = ("table", "face", "back")
 # Glyphs that are easily taken for one another, such as B and 8, get the most practice.
-_PRACTICE = dict.fromkeys("VHE1", 0.6) | dict.fromkeys("RD", 0.85) | dict.fromkeys("B8JQK", 1.3)
+_PRACTICE = dict.fromkeys("VHE1TДR", 0.5) | {"D": 0.8, "Q": 1.6} | dict.fromkeys("8JKA", 1.2)
 _GLYPH_ODDS = np.array([_PRACTICE.get(glyph, 1) for glyph in GLYPHS])
 _GRID = np.dstack(np.meshgrid(*[np.linspace(-0.45, 0.45, 4)] * 2)).reshape(-1, 2)
+_MOST_CARDS = 70
 
 
 @dataclass(frozen=True)
 class Scene:
-    picture: Image
+    scales: Scales
     surfaces: Image  # an index into SURFACES for every eighth pixel
     indices: Floats  # of INDEX
+    glyph_height: float  # in pixels, mid-picture, between its foreshortened and its full height
+
+    @property
+    def picture(self) -> Image:
+        return self.scales.image
 
 
 def render_scene(art: Artwork, rng: np.random.Generator) -> Scene:
+    medium = rng.choice(["table", "screenshot", "photo of a screen"], p=[0.77, 0.16, 0.07])
+    on_screen = medium != "table"
     # Most scenes are in the finder's range. The rest show it how cards look when too large or too small.
-    low, high = [(7.5, 15), (13, 26), (28, 60), (3, 5.5)][rng.choice(4, p=[0.47, 0.39, 0.11, 0.03])]
+    low, high = [(7, 14), (12, 26), (28, 60), (2.5, 6)][rng.choice(4, p=[0.52, 0.33, 0.09, 0.06])]
     glyph_height = float(np.exp(rng.uniform(np.log(low), np.log(high))))
+    steepest = {"table": rng.choice([20, 45, 63], p=[0.38, 0.32, 0.3]), "screenshot": 0}.get(medium, 35)
+    tilt = np.radians(rng.uniform(max(0, steepest - 25), steepest))
     oversampling = rng.uniform(1.3, 1.8) if glyph_height < 17 else 1.1
-    pack = Pack(art, glyph_height * oversampling, rng)
-    tilt = np.radians(rng.choice([rng.uniform(0, 20), rng.uniform(15, 52)]))
-    view = camera_view(SIZE, SIZE, tilt, rng.uniform(0, 2 * np.pi), rng.uniform(3, 7) * SIZE)
-    view = view @ pose(0, 0, rng.uniform(0, 2 * np.pi), 1 / oversampling)
-    canvas = Canvas(textures.table(art, SIZE, rng), shadow=rng.uniform(0.1, 0.75))
-    extent = 0.6 * SIZE * oversampling
-    for _ in range(rng.choice(3, p=[0.65, 0.25, 0.1])):
-        place = _anywhere(extent, rng)
-        canvas.lay(textures.clutter(art, min(pack.glyph_height, 30), rng), view @ place, 0)
+    printed = glyph_height * oversampling / np.cos(tilt) ** 0.5
+    phone = on_screen and rng.random() < 0.55
+    pack = PhonePack(art, printed, rng) if phone else Pack(art, printed, rng, on_screen)
+    view = _view(medium, tilt, rng) @ pose(0, 0, 0, 1 / oversampling)
+    width, height, extent = pack.width / oversampling, pack.height / oversampling, 0.6 * SIZE * oversampling
 
-    laid: list[tuple[Face, Floats]] = []
-    face_down = rng.choice([0.05, 0.3], p=[0.58, 0.42])
-    for place in _places(pack.width, pack.height, pack.index_x, extent, rng):
-        middle = project(view @ place, np.zeros(2))
-        if np.abs(middle - SIZE / 2).max() < SIZE / 2 + 0.4 * pack.height / oversampling and len(laid) < 70:
-            laid.append((_pick_card(pack, face_down, rng), view @ place))
-            canvas.lay(laid[-1][0].picture, laid[-1][1], len(laid))
-    if rng.random() < 0.1:
-        fingers, skin = textures.hand(SIZE, 0.25 * pack.width / oversampling, rng)
+    if on_screen:
+        canvas = Canvas(clutter.app_window(art, SIZE, (width, height), rng), rng.choice([0, 0.4, 0.7]))
+        places = screen_places(pack.width, pack.height, pack.index_y + printed / 2, extent, rng)
+    else:
+        canvas = Canvas(textures.table(art, SIZE, rng), shadow=rng.uniform(0.1, 0.75))
+        places = card_places(pack.width, pack.height, pack.index_x, extent / np.cos(tilt) ** 0.5, rng)
+    for _ in range(rng.choice(3, p=[0.9, 0.1, 0] if on_screen else [0.6, 0.28, 0.12])):
+        thing = (clutter.box if rng.random() < 0.55 else clutter.page)(
+            art, float(np.clip(printed, 7, 26)), rng
+        )
+        canvas.lay(thing, view @ anywhere(0.8 * extent, rng), 0)
+    in_view = (
+        view @ place
+        for place in places
+        if np.abs(project(view @ place, np.zeros(2)) - SIZE / 2).max() < SIZE / 2 + 0.4 * height
+    )
+    laid = _lay_cards(canvas, pack, islice(in_view, _MOST_CARDS), on_screen, rng)
+    if not on_screen and rng.random() < 0.15:
+        clutter.scatter_chips(art, canvas.picture, canvas.owner, min(0.31 * width, 90), np.cos(tilt), rng)
+    if not on_screen and rng.random() < 0.1:
+        fingers, skin = clutter.hand(SIZE, 0.25 * width, rng)
         stamp(canvas.picture, fingers, (SIZE - 1) / 2, (SIZE - 1) / 2, skin)
         canvas.owner[fingers > 128] = 0
 
+    if medium == "screenshot":
+        picture = screenshot(canvas.picture, rng)
+    else:
+        lit = with_moire(canvas.picture, rng) if on_screen else canvas.picture
+        picture = photograph(lit, glyph_height * np.cos(tilt) ** 0.25, rng)
     kinds = np.array([0, *(SURFACES.index(face.kind) for face, _ in laid)], np.uint8)
     owner = cv2.copyMakeBorder(canvas.owner, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
     indices = [index for number, card in enumerate(laid, 1) for index in _label(*card, number, owner)]
-    return Scene(
-        photograph(canvas.picture, glyph_height, rng),
-        kinds[canvas.owner[4::8, 4::8]],
-        np.array(indices, INDEX),
-    )
+    return Scene(Scales(picture), kinds[canvas.owner[4::8, 4::8]], np.array(indices, INDEX), glyph_height)
+
+
+def _view(medium: str, tilt: float, rng: np.random.Generator) -> Floats:
+    """A screen is upright, or nearly. Cards on a table most often face the camera, which is held level."""
+    distance = rng.uniform(3, 7) * SIZE
+    roll, turn = rng.normal(0, 0.12, 2) * (medium != "screenshot")
+    if medium == "table" and rng.random() < 0.75:
+        roll, turn = rng.uniform(0, 2 * np.pi, 2)
+    return np.asarray(camera_view(SIZE, SIZE, tilt, roll, distance) @ pose(0, 0, turn))
+
+
+def _lay_cards(
+    canvas: Canvas, pack: Pack, placements: Iterable[Floats], on_screen: bool, rng: np.random.Generator
+) -> list[tuple[Face, Floats]]:
+    face_down = rng.choice([0.04, 0.3], p=[0.65, 0.35])
+    dimming = rng.uniform(0.4, 0.85) if on_screen and rng.random() < 0.35 else 1
+    worn = not on_screen and rng.random() < 0.25
+    laid = []
+    for number, placement in enumerate(placements, 1):
+        face = _pick_card(pack, face_down, rng)
+        picture = face.picture
+        if dimming < 1 and rng.random() < 0.7:
+            picture = cv2.convertScaleAbs(picture, alpha=dimming)
+        if worn:
+            picture, placement = _bent(picture, placement, rng)
+        canvas.lay(picture, placement, number)
+        laid.append((face, placement))
+    return laid
+
+
+def _bent(picture: Image, placement: Floats, rng: np.random.Generator) -> tuple[Image, Floats]:
+    """A card that does not lie flat: it leans out of the table's plane, and its ends catch other light."""
+    height, width = picture.shape[:2]
+    lean = np.eye(3)
+    lean[:2, :2] += rng.normal(0, 0.045, (2, 2))
+    lean[2, :2] = rng.normal(0, 0.07, 2) / (width, height)
+    shading = cv2.resize(rng.uniform(185, 255, (3, 2)).astype(np.uint8), (width, height))
+    return cv2.multiply(picture, cv2.merge([shading] * 3), scale=1 / 245), placement @ lean
 
 
 def _pick_card(pack: Pack, face_down: float, rng: np.random.Generator) -> Face:
@@ -87,37 +150,6 @@ def _pick_card(pack: Pack, face_down: float, rng: np.random.Generator) -> Face:
     if rng.random() < 0.03:
         return pack.joker()
     return pack.face(GLYPHS[rng.choice(len(GLYPHS), p=_GLYPH_ODDS / _GLYPH_ODDS.sum())], int(rng.integers(4)))
-
-
-def _places(
-    width: int, height: int, index_x: float, extent: float, rng: np.random.Generator
-) -> Iterator[Floats]:
-    """Where cards lie, bottom one first: in overlapping rows, in columns, in fans, in heaps or scattered."""
-    kind = rng.choice(["rows", "columns", "fans", "heaps", "scattered"], p=[0.32, 0.16, 0.2, 0.14, 0.18])
-    if kind in ("rows", "columns"):
-        across = width * rng.uniform(0.98, 1.4)
-        down = height * (rng.uniform(0.33, 0.75) if kind == "rows" else rng.uniform(0.17, 0.36))
-        untidy, missing = rng.uniform(0.005, 0.05), rng.choice([0.03, 0.35])
-        for row, y in enumerate(
-            np.arange(-extent - rng.uniform(0, down), extent * rng.uniform(0.4, 1.3), down)
-        ):
-            for x in np.arange(
-                -extent - across * (row % 2 / 2 if kind == "rows" else 0), extent + across, across
-            ):
-                if rng.random() > missing:
-                    yield pose(x, y, 0) @ _nudge(untidy * width, untidy, rng)
-        return
-    room = max(1.0, 4 * extent**2 / (width * height))
-    for _ in range(int(np.ceil(room * {"fans": 0.2, "heaps": 0.35, "scattered": rng.uniform(0.3, 1)}[kind]))):
-        place = _anywhere(0.8 * extent, rng)
-        turn = rng.uniform(0, 0.2)
-        for _ in range(1 if kind == "scattered" else rng.integers(2, 9 if kind == "fans" else 5)):
-            yield place
-            if kind == "fans":
-                shift = max(index_x * rng.uniform(1.6, 3.3) - turn * height / 2, -0.1 * width)
-                place = place @ pose(shift, rng.normal(0.02, 0.03) * height, turn)
-            else:
-                place = place @ _nudge(0.13 * width, 0.15, rng)
 
 
 def _label(face: Face, placement: Floats, number: int, owner: Image) -> Iterator[tuple[object, ...]]:
@@ -130,7 +162,7 @@ def _label(face: Face, placement: Floats, number: int, owner: Image) -> Iterator
             -0.93 * middle, 0.93 * middle
         )
         axes = centre + index.height * np.array([(0, 0), (0, 1), (1, 0)])
-        for end in (1, -1):
+        for end in (1, -1)[: 1 + face.two_way]:
             points = project(placement, end * np.concatenate([axes, glyph, nearby]))
             x, y = (np.rint(points[3:]).clip(-1, SIZE) + 1).astype(int).T
             on_glyph, around = owner[y, x].reshape(2, -1)
@@ -144,15 +176,9 @@ def _label(face: Face, placement: Floats, number: int, owner: Image) -> Iterator
                     reach,
                     face.glyph,
                     face.suit,
+                    face.middle,
+                    face.suit_by_rank and (around == number).mean() > 0.8,
                     centre[0] > 0,
                     covered,
                     visible,
                 )
-
-
-def _anywhere(extent: float, rng: np.random.Generator) -> Floats:
-    return pose(rng.uniform(-extent, extent), rng.uniform(-extent, extent), rng.uniform(0, 2 * np.pi))
-
-
-def _nudge(shift: float, turn: float, rng: np.random.Generator) -> Floats:
-    return pose(rng.normal(0, shift), rng.normal(0, shift), rng.normal(0, turn))

@@ -19,14 +19,14 @@ FONTSOURCE = """aleo arvo besley bitter bree-serif hepta-slab patua-one rokkitt 
     pt-sans-narrow old-standard-tt libre-bodoni domine noto-serif josefin-slab glegoo kreon coustard copse
     saira-condensed rajdhani trocchi cutive tienne stint-ultra-condensed
     lato open-sans work-sans fira-sans-condensed josefin-sans league-gothic cabin-condensed
-    encode-sans-condensed yanone-kaffeesatz nunito"""
+    encode-sans-condensed yanone-kaffeesatz nunito roboto inter montserrat poppins rubik pt-serif"""
 _DEBIAN_FONTS = (
     "RobotoSlab-[RB]*",
     "CharisSIL-[RB]*[rd].ttf",
     "C059-[RB]*[nd].otf",
     "URWBookman-*[ti].otf",
     "NimbusSans*-[RB]*[rd].otf",
-    "NimbusRoman-Bold.otf",
+    "NimbusRoman-[RB]*[rd].otf",
     "NimbusMonoPS-Bold.otf",
     "P052-Bold.otf",
 )
@@ -56,6 +56,12 @@ def font_families(folder: Path) -> list[list[Path]]:
     ]
     families += [sorted(folder.glob(f"fonts-*/**/{pattern}")) for pattern in _DEBIAN_FONTS]
     return [family for family in families if family]
+
+
+def cyrillic_font(font: Path) -> Path | None:
+    """The file with a font's Cyrillic letters, if it has any. Fontsource ships each script apart."""
+    cyrillic = font.with_name(font.name.replace("-latin-", "-cyrillic-"))
+    return cyrillic if cyrillic.exists() else None
 
 
 def photographs(folder: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Everything in a scene that is not a card's face: tables, the designs on backs, clutter and hands."""
+"""Tables, and the designs on the backs of cards."""
 
 import cv2
 import numpy as np
@@ -128,33 +128,3 @@ def writing(art: Artwork, height: float, rng: np.random.Generator) -> Image:
     tallest, gap = max(map(len, letters)), int(rng.integers(3, 25))
     word = np.hstack([np.pad(letter, ((tallest - len(letter), 0), (0, gap))) for letter in letters])
     return resized(word, word.shape[1] * height / tallest, height)
-
-
-def clutter(art: Artwork, letter_height: float, rng: np.random.Generator) -> Image:
-    """A box, a score sheet or a keyboard: something with writing on it that is no card."""
-    width, height = (round(letter_height * rng.uniform(5, 18)) for _ in range(2))
-    paper = random_colour(rng) if rng.random() < 0.7 else np.full(3, 240.0)
-    picture = filled(width, height, paper) if rng.random() < 0.7 else snippet(art, width, height, rng)
-    for _ in range(rng.integers(3, 12)):
-        ink = (245, 245, 245) if paper.mean() < 110 else (25, 25, rng.choice([25, 200]))
-        word = writing(art, letter_height * rng.uniform(0.5, 1.6), rng)
-        stamp(picture, word, rng.uniform(0, width), rng.uniform(0, height), ink)
-    return picture
-
-
-def hand(size: int, finger_width: float, rng: np.random.Generator) -> tuple[Image, Floats]:
-    """The mask of some fingers reaching in, and their colour."""
-    mask = np.zeros((size, size), np.uint8)
-    tip, angle = rng.uniform(0, size, 2), rng.uniform(0, 2 * np.pi)
-    along, aside = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-    for finger in range(rng.integers(1, 5)):
-        start = tip + finger_width * (1.15 * finger * aside + rng.uniform(0, 1) * along)
-        cv2.line(
-            mask,
-            start.astype(int).tolist(),
-            (start + 2 * size * along).astype(int).tolist(),
-            (255,),
-            max(1, int(finger_width)),
-        )
-    skin = np.array([rng.uniform(0.5, 0.72), rng.uniform(0.68, 0.8), 1]) * rng.uniform(90, 240)
-    return cv2.GaussianBlur(mask, (0, 0), 1.2), skin

@@ -1,4 +1,4 @@
-"""Trains both networks from one endless stream of freshly rendered scenes."""
+"""Trains the three networks from one endless stream of freshly rendered scenes."""
 
 import time
 from collections import defaultdict, deque
@@ -8,40 +8,60 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from vision.arrays import Floats
-from vision.detect import crops
+from vision.detect.crops import FACE_CROP, INDEX_CROP
 from vision.detect.networks import CELL, glyph_peaks
 from vision.training.artwork import load_artwork
-from vision.training.finder_targets import WINDOW, finder_loss, finder_targets
+from vision.training.finder_targets import WINDOW, finder_loss, finder_targets, window_origin
 from vision.training.learner import Learner, quick_arithmetic
-from vision.training.nets import Finder, Reader
-from vision.training.reader_targets import Example, Negative, near_miss, readable, reader_losses, true_crops
-from vision.training.scenes import SIZE, Scene, render_scene
+from vision.training.nets import FaceReader, Finder, Reader
+from vision.training.reader_targets import (
+    Example,
+    Negative,
+    face_crops,
+    near_miss,
+    readable,
+    reader_losses,
+    shows_its_middle,
+    true_crops,
+)
+from vision.training.scenes import Scene, render_scene
 
 T = TypeVar("T")
 _WARM_UP, _SAVE_EVERY = 60, 250  # rounds
-_COOLING = 0.35  # the share of the run over which the learning rate falls to nothing
+_COOLING = 0.4  # the share of the run over which the learning rate falls to nothing
+_SHARP = 11  # pixels of a glyph's height, above which the cut of its lettering shows
+_FINDER_WINDOWS, _FACES = 20, 64  # in a batch
+_FRESH, _HARD, _NEGATIVES = 66, 26, 36  # crops in a batch of the reader's
+_HARD_LOSS, _HARD_NEGATIVE_LOSS = 0.1, 0.06  # a crop that cost more than this is shown again
+# Once the reader is competent, a crop that costs it this much is most often illegible, so is not repeated.
+# Nor is there much more to learn from the 31st index of one pack under one light.
+_COMPETENT_FROM, _HOPELESS_LOSS, _MOST_FROM_A_SCENE = 2750, 2.5, 30
 
 
 class TrainingLoop:
-    """A round renders a scene or two, gives the finder one batch, and gives the reader two."""
+    """A round renders a scene or two, and gives the reader two batches and the other nets one each."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.art = folder, load_artwork(folder / "art")
         torch.manual_seed(0)
-        self.finder, self.reader, self.round = Learner(Finder()), Learner(Reader()), 0
+        self.finder, self.reader, self.faces = Learner(Finder()), Learner(Reader()), Learner(FaceReader())
+        self.learners = {"finder": self.finder, "reader": self.reader, "faces": self.faces}
+        self.round = 0
         if (folder / "checkpoint.pt").exists():
             saved = torch.load(folder / "checkpoint.pt")
-            self.finder.restore(saved["finder"])
-            self.reader.restore(saved["reader"])
+            for name, learner in self.learners.items():
+                learner.restore(saved[name])
             self.round = saved["round"]
         self.rng = np.random.default_rng(self.round)
-        self.scenes: deque[tuple[Scene, Floats]] = deque(maxlen=2500)
-        self.examples: deque[Example] = deque(maxlen=60_000)
+        self.scenes: deque[tuple[Scene, Floats]] = deque(maxlen=2000)
+        self.examples: deque[Example] = deque(maxlen=50_000)
+        self.whole_cards: deque[Example] = deque(maxlen=25_000)
         self.negatives: deque[Negative] = deque(maxlen=20_000)  # what the finder took for an index, wrongly
         # What the reader has lately got wrong. Most crops are soon easy, and teach it nothing.
-        self.hard_examples: deque[Example] = deque(maxlen=5000)
+        self.hard_examples: deque[Example] = deque(maxlen=6000)
         self.hard_negatives: deque[Negative] = deque(maxlen=1500)
         self.losses: dict[str, list[float]] = defaultdict(list)
 
@@ -55,6 +75,7 @@ class TrainingLoop:
             self._train_finder(pace)
             self._train_reader(pace)
             self._train_reader(pace)
+            self._train_faces(pace)
             if self.round % _SAVE_EVERY == 0 or self.round == rounds:
                 self._save()
                 figures = "  ".join(f"{name} {np.mean(losses):.4f}" for name, losses in self.losses.items())
@@ -65,71 +86,92 @@ class TrainingLoop:
         for _ in range(count):
             scene = render_scene(self.art, self.rng)
             self.scenes.append((scene, finder_targets(scene)))
-            self.examples.extend(readable(scene))
+            examples = readable(scene)
+            if self.round >= _COMPETENT_FROM:
+                examples = [examples[i] for i in self.rng.permutation(len(examples))[:_MOST_FROM_A_SCENE]]
+            # A scene of small cards holds many more, which would crowd out the sharp lettering of large ones.
+            self.examples.extend(examples * (2 if scene.glyph_height > _SHARP else 1))
+            self.whole_cards.extend(filter(shows_its_middle, examples))
 
     def _pick(self, pool: deque[T], count: int) -> list[T]:
         return [pool[i] for i in self.rng.integers(len(pool), size=count)] if pool else []
 
     def _train_finder(self, pace: float) -> None:
-        chosen = self._pick(self.scenes, 14)
-        origins = self.rng.integers((SIZE - WINDOW) // 8 + 1, size=(len(chosen), 2)) * 8
+        scenes, maps = zip(*self._pick(self.scenes, _FINDER_WINDOWS), strict=True)
+        origins = np.array([window_origin(scene, self.rng) for scene in scenes])
 
-        def windows(maps: list[Floats], step: int) -> torch.Tensor:
+        def windows(wholes: list[Floats], step: int) -> torch.Tensor:
             side, starts = WINDOW // step, origins // step
             return torch.from_numpy(
-                np.stack([m[y : y + side, x : x + side] for m, (x, y) in zip(maps, starts, strict=True)])
+                np.stack([m[y : y + side, x : x + side] for m, (x, y) in zip(wholes, starts, strict=True)])
             )
 
         with quick_arithmetic():
-            glyphs, surfaces = self.finder.net(windows([scene.picture for scene, _ in chosen], 1))
-        targets = windows([targets for _, targets in chosen], CELL).float()
+            glyphs, surfaces = self.finder.net(windows([scene.picture for scene in scenes], 1))
         loss = finder_loss(
-            glyphs, surfaces, targets, windows([scene.surfaces for scene, _ in chosen], 8).long()
+            glyphs,
+            surfaces,
+            windows(list(maps), CELL).float(),
+            windows([scene.surfaces for scene in scenes], 8).long(),
+            torch.tensor([scene.glyph_height for scene in scenes]),
         )
         self.finder.learn(loss, pace)
         self.losses["finder"].append(loss.item())
-        for (scene, _), origin, maps in zip(chosen, origins, glyphs.detach().float().numpy(), strict=True):
-            places, downs, _ = glyph_peaks(maps, least=0.06, most=12)
+        for scene, origin, answer in zip(scenes, origins, glyphs.detach().float().numpy(), strict=True):
+            places, downs, _ = glyph_peaks(answer, least=0.06, most=8)
             found = (Negative(scene, at, down) for at, down in zip(places + origin, downs, strict=True))
             self.negatives.extend(negative for negative in found if negative.is_fair)
 
     def _train_reader(self, pace: float) -> None:
-        fresh = self._pick(self.examples, 70)
-        batch, truth = true_crops(fresh + self._pick(self.hard_examples, 16), self.rng)
-        negatives = self._pick_negatives()
+        fresh, negatives = self._pick(self.examples, _FRESH), self._pick_negatives()
+        crops, truth = true_crops(fresh + self._pick(self.hard_examples, _HARD), self.rng)
+        batch = np.stack(crops + [negative.crop() for negative in negatives])
         with quick_arithmetic():
-            outputs = self.reader.net(
-                torch.from_numpy(np.stack(batch + [negative.crop() for negative in negatives]))
-            )
+            outputs = self.reader.net(torch.from_numpy(batch))
         losses = reader_losses(outputs, torch.from_numpy(truth).float())
-        self.reader.learn(torch.cat(list(losses.values())).sum() / len(batch), pace)
+        self.reader.learn(torch.cat(list(losses.values())).sum() / len(crops), pace)
         for name, loss in losses.items():
-            self.losses[name].append(loss.mean().item())
+            self.losses[name].append(loss[:_FRESH].mean().item())
 
-        doubts = (losses["glyph"] + 0.5 * losses["suit"]).tolist()
-        self.hard_examples.extend(
-            example for example, doubt in zip(fresh, doubts, strict=False) if doubt > 0.08
-        )
-        poses = outputs[2][len(batch) :].detach().numpy()
+        for example, glyph, suit in zip(
+            fresh, losses["glyph"].tolist(), losses["suit"].tolist(), strict=False
+        ):
+            if glyph > _HOPELESS_LOSS and self.round >= _COMPETENT_FROM:
+                continue
+            # No practice will tell a suit that does not show.
+            if glyph + 0.5 * suit * example.scene.indices[example.number]["suit_shows"] > _HARD_LOSS:
+                self.hard_examples.append(example)
+        poses = outputs[2][len(crops) :].detach().numpy()
         for negative, loss, pose in zip(negatives, losses["negative"].tolist(), poses, strict=True):
-            if loss > 0.06:
+            if loss > _HARD_NEGATIVE_LOSS:
                 self.hard_negatives.append(negative.followed(pose) if self.rng.random() < 0.7 else negative)
+
+    def _train_faces(self, pace: float) -> None:
+        crops, truth = face_crops(self._pick(self.whole_cards, _FACES), self.rng)
+        with quick_arithmetic():
+            outputs = self.faces.net(torch.from_numpy(np.stack(crops)))
+        middle, suit = map(functional.cross_entropy, outputs, torch.from_numpy(truth).T)
+        self.faces.learn(middle + 0.7 * suit, pace)
+        self.losses["face's middle"].append(middle.item())
+        self.losses["face's suit"].append(suit.item())
 
     def _pick_negatives(self) -> list[Negative]:
         """Always as many, since a batch of a new size makes PyTorch plan its convolutions again."""
         rng = self.rng
-        negatives = [negative.varied(rng) for negative in self._pick(self.hard_negatives, 12)]
-        for negative in self._pick(self.negatives, 21):
+        negatives = [negative.varied(rng) for negative in self._pick(self.hard_negatives, _NEGATIVES // 3)]
+        for negative in self._pick(self.negatives, _NEGATIVES // 2):
             negatives.append(negative.varied(rng, np.pi / 2 * rng.choice(4, p=[0.64, 0.12, 0.12, 0.12])))
         negatives = [negative for negative in negatives if negative.is_fair]
-        while len(negatives) < 42:
+        while len(negatives) < _NEGATIVES:
             if (negative := near_miss(self._pick(self.examples, 1)[0], rng)).is_fair:
                 negatives.append(negative)
         return negatives
 
     def _save(self) -> None:
         draft = self.folder / "checkpoint.draft"
-        torch.save({"round": self.round, "finder": self.finder.state(), "reader": self.reader.state()}, draft)
+        states = {name: learner.state() for name, learner in self.learners.items()}
+        torch.save({"round": self.round, **states}, draft)
         draft.replace(self.folder / "checkpoint.pt")
         self.finder.export(self.folder / "finder.onnx", WINDOW, WINDOW, {0: "batch", 1: "height", 2: "width"})
-        self.reader.export(self.folder / "reader.onnx", crops.HEIGHT, crops.WIDTH, {0: "batch"})
+        self.reader.export(self.folder / "reader.onnx", INDEX_CROP.height, INDEX_CROP.width, {0: "batch"})
+        self.faces.export(self.folder / "faces.onnx", FACE_CROP.height, FACE_CROP.width, {0: "batch"})

@@ -1,0 +1,48 @@
+"""A card's middle as a second witness to its corner: a court is not a nine, and pips can be counted."""
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.detect.crops import FACE_CROP, face_aim
+from vision.detect.indices import FAINTEST, Indices
+from vision.detect.networks import run_face_reader
+from vision.detect.scales import Scales
+from vision.detect.symbols import GLYPHS, MIDDLES, middle_of
+
+_MIDDLE_OF_GLYPH = np.array([middle_of(glyph) for glyph in GLYPHS])
+_PICTURE_OR_PIPS = np.array(
+    [[(one == "court") == (other == "court") for other in MIDDLES] for one in MIDDLES]
+)
+
+# The chance left to any other answer, however clear a witness seems. Of 1,056 clear indices in real and
+# staged pictures, the face reader gave under 3% to the count for 22, to the suit for 1, and to the kind
+# (court or pips) for none. So only the kind can cast doubt on an index that is quite clear.
+_INDEX_WRONG = 3e-4
+_COUNT_WRONG = 0.1
+_KIND_WRONG = 5e-4
+_SUIT_WRONG = 0.03
+_COVERED_WRONG = 0.05  # in a fan, most of the crop is other cards
+_SUIT_OVERLAP = 0.6  # the share of its evidence for a suit that the index's crop has not already given
+
+
+def checked_by_faces(scales: Scales, indices: Indices) -> tuple[Floats, Floats]:
+    """Each index's chances of glyphs and suits, weighed by the rest of its card."""
+    aims = zip(indices.inward_aims, indices.reach, strict=True)
+    frames = np.array([face_aim(at, inward, down, reach) for (at, inward, down), reach in aims]).reshape(
+        -1, 3, 2
+    )
+    in_view = ((frames[:, 0] > 0) & (frames[:, 0] < scales.size)).all(1)
+    shown = np.flatnonzero(in_view & (indices.presence > FAINTEST))
+    glyphs, suits = indices.glyphs.copy(), indices.suits.copy()
+    if len(shown):
+        middles, pips = run_face_reader([scales.crop(FACE_CROP, *frame) for frame in frames[shown]])
+        kinds = middles @ _PICTURE_OR_PIPS
+        fits = middles + _COUNT_WRONG * kinds + _KIND_WRONG + _COVERED_WRONG * indices.covered[shown, None]
+        glyphs[shown] = _weighed(glyphs[shown], fits[:, _MIDDLE_OF_GLYPH])
+        suits[shown] = _weighed(suits[shown], (pips + _SUIT_WRONG) ** _SUIT_OVERLAP)
+    return glyphs, suits
+
+
+def _weighed(chances: Floats, fits: Floats) -> Floats:
+    odds = (chances + _INDEX_WRONG) * fits
+    return np.asarray(odds / odds.sum(1, keepdims=True))
