@@ -15,9 +15,11 @@ from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from werkzeug import Response
-from werkzeug.exceptions import RequestTimeout
+from werkzeug.exceptions import ClientDisconnected, RequestTimeout
 
-MAX_IN_FLIGHT = 64
+from companion.web.slow_work import CLIENT_GONE, MOST_SLOW_REQUESTS
+
+MAX_IN_FLIGHT = 2 * MOST_SLOW_REQUESTS
 BODY_SILENCE_SECONDS = 30
 BUSY = b"pyramid-cards is busy. Try again in a moment.\n"
 
@@ -58,11 +60,11 @@ class Exchange(io.RawIOBase):
 
     def __init__(self, scope: Message, receive: Receive, send: Send) -> None:
         self.gone = threading.Event()
-        self._scope, self._receive, self._send = scope, receive, send
+        self._scope, self._receive, self._send_to_client = scope, receive, send
         self._loop = asyncio.get_running_loop()
         self._chunks: asyncio.Queue[bytes] = asyncio.Queue(4)
         self._chunk = b""
-        self._body_over = False
+        self._body_arrived = self._body_over = False
 
     # In the event loop.
 
@@ -72,6 +74,7 @@ class Exchange(io.RawIOBase):
             if message.get("body"):
                 await self._chunks.put(message["body"])
             if not message.get("more_body"):
+                self._body_arrived = True
                 await self._chunks.put(b"")
         self.gone.set()
         await self._chunks.put(b"")
@@ -88,6 +91,10 @@ class Exchange(io.RawIOBase):
                 while await self._next_chunk():
                     pass
         await self._send({"type": "http.response.body", "body": b"", "more_body": False})
+
+    async def _send(self, message: Message) -> None:
+        if not self.gone.is_set():  # Hypercorn takes an answer that is cut short for a fault of the app's
+            await self._send_to_client(message)
 
     async def _next_chunk(self) -> bytes:
         if self._body_over:
@@ -116,6 +123,8 @@ class Exchange(io.RawIOBase):
             chunk = self._chunk or self._wait_for(self._next_chunk())
         except TimeoutError:
             raise RequestTimeout("The upload stopped part way. Try again.") from None
+        if not chunk and not self._body_arrived:  # or half of a chunked body would pass for all of it
+            raise ClientDisconnected
         size = min(len(buffer), len(chunk))
         buffer[:size], self._chunk = chunk[:size], chunk[size:]
         return size
@@ -142,6 +151,7 @@ class Exchange(io.RawIOBase):
             "wsgi.multithread": True,
             "wsgi.multiprocess": False,
             "wsgi.run_once": False,
+            CLIENT_GONE: self.gone,
         }
         for raw_name, raw_value in scope["headers"]:
             name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1")

@@ -1,10 +1,12 @@
 """The database file: opening it without harming it, transactions, and plain words for what goes wrong."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 import platformdirs
 
@@ -20,6 +22,10 @@ FOREIGN = "{path} is not a pyramid-cards database. " + _START_AFRESH
 NEWER = (
     "The database {path} is from a newer version of pyramid-cards, and has been left as it is. "
     "Upgrade pyramid-cards, or name another folder with --data."
+)
+GONE = (
+    "The database {path} has been deleted, moved or replaced, so that was not saved. "
+    "Put it back, or start pyramid-cards again."
 )
 _UNWRITABLE = "The database {path} cannot be written. Check the permissions of the file and of its folder."
 _COMPLAINTS = {
@@ -44,6 +50,12 @@ def default_folder() -> Path:
     return platformdirs.user_data_path("pyramid-cards", appauthor=False)
 
 
+def sqlite_uri(path: PurePath) -> str:
+    """`as_uri` makes the server of a Windows network path the URI's host, which SQLite refuses."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{name}" if name.startswith("/") else f"file:///{name}"
+
+
 class Database:
     """One connection, which threads take turns on. Other processes may have the same file open."""
 
@@ -53,10 +65,14 @@ class Database:
         self._format = max(migrations)
         self._turn = threading.RLock()
         self._damaged = False
+        self._opened: dict[Path, os.stat_result] = {}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._explained():
                 self._open(self._inspect(), migrations)
+            with self.read():  # which makes the log, if there is to be one
+                files = (self.path, Path(f"{self.path}-wal"))
+                self._opened = {file: file.stat() for file in files if file.exists()}
         except OSError as error:
             raise StoreError(f"{self.path.parent} cannot be the data folder: {error.strerror}.") from error
 
@@ -73,6 +89,8 @@ class Database:
             raise self._error(DAMAGED)
         with self._transaction("BEGIN IMMEDIATE"):
             yield self._sql
+            if not self._is_in_place():
+                raise self._error(GONE)
 
     def found_damaged(self) -> StoreError:
         """Stops all writing, so that what is left can still be rescued, and gives the error to raise."""
@@ -83,6 +101,13 @@ class Database:
         with self._turn:
             self._sql.close()
 
+    def _is_in_place(self) -> bool:
+        """SQLite goes on writing to a file that has been deleted, and reports success."""
+        try:
+            return all(os.path.samestat(file.stat(), opened) for file, opened in self._opened.items())
+        except OSError:
+            return False
+
     def _inspect(self) -> int:
         """The file's format, found without writing to it."""
         if not self.path.exists() or not self.path.stat().st_size:
@@ -92,7 +117,7 @@ class Database:
             raise self._error(DAMAGED)
         # Only a crash while the file was first made leaves a journal, and rolling it back takes a write.
         mode = "rw" if Path(f"{self.path}-journal").exists() else "ro"
-        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode={mode}", uri=True)) as sql:
+        with closing(sqlite3.connect(f"{sqlite_uri(self.path)}?mode={mode}", uri=True)) as sql:
             if not sql.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] and not format_of(sql):
                 return 0
             if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:

@@ -1,5 +1,7 @@
 """The Flask app. A view parses the request, asks the core, and renders."""
 
+import mimetypes
+
 from flask import Flask
 
 from companion.store.database import Database
@@ -49,10 +51,14 @@ BLUEPRINTS = (
     *poker_night.BLUEPRINTS,
     *learn.BLUEPRINTS,
 )
+# Python asks Windows' registry, where another program may have made these plain text. No script would run.
+STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(database: Database, *, lan: Lan | None = None) -> Flask:
     """The app, saving games in `database`. Without `lan` it answers this computer only."""
+    for suffix, kind in STATIC_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     guard(app, lan)

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from flask import Blueprint, current_app, request
 
 from companion.web import searches
-from companion.web.uploads import MAX_TEXT_BYTES, READERS, uploaded_picture
+from companion.web.slow_work import ADVISERS, READERS
+from companion.web.uploads import MAX_TEXT_BYTES, uploaded_picture
 from pyramid_core import InputError, patience, poker
 from pyramid_core.errors import quoted
 from pyramid_core.poker.text.typed_books import settle_books
@@ -45,8 +46,9 @@ class Fields:
 @blueprint.post("/hint")
 def hint() -> Answer:
     body = _body("deal", "rules", "moves")
-    game = _game(body)
-    return patience.hint(game).to_json() | {"position": game.position.one_line()}
+    with ADVISERS:
+        game = _game(body)
+        return patience.hint(game).to_json() | {"position": game.position.one_line()}
 
 
 @blueprint.post("/solve")
@@ -95,13 +97,15 @@ def settle() -> Answer:
 def settle_up() -> Answer:
     body = _body("books", "currency", "cents")
     currency, in_cents = body.get("currency", str) or "", bool(body.get("cents", bool))
-    return settle_books(body.need("books", str), currency=currency, in_cents=in_cents).to_json()
+    with ADVISERS:
+        return settle_books(body.need("books", str), currency=currency, in_cents=in_cents).to_json()
 
 
 @blueprint.post("/arrange")
 def arrange() -> Answer:
     body = _body("cards", "players")
-    return poker.arrange(body.need("cards", str), body.need("players", int)).to_json()
+    with ADVISERS:
+        return poker.arrange(body.need("cards", str), body.need("players", int)).to_json()
 
 
 def _body(*names: str) -> Fields:

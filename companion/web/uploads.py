@@ -15,9 +15,6 @@ MAX_TEXT_BYTES = 1_000_000
 MOST_LARGE_UPLOADS = 4
 """How many bodies larger than a text may be held in memory at once."""
 
-READERS = threading.BoundedSemaphore(2)
-"""Held while a picture is decoded and read, since a large one takes hundreds of megabytes."""
-
 
 class InMemoryRequest(Request):
     """Werkzeug spools a large upload to a temporary file, and pictures must never reach the disk."""

@@ -21,7 +21,7 @@ main()
 
 class ServerProcess:
     def __init__(self, folder, *options, opencv=False):
-        self.folder = folder
+        self.folder, self.headers = folder, {}
         command = [sys.executable, "-X", "utf8", "-c", MAIN, "with OpenCV" if opencv else "without OpenCV"]
         self.process = subprocess.Popen(
             [*command, "serve", "--port", "0", "--no-open", "--data", folder, *options],
@@ -53,7 +53,9 @@ class ServerProcess:
         try:
             kind = {} if form is None else {"Content-Type": "application/x-www-form-urlencoded"}
             body = None if form is None else urlencode(form, doseq=True)
-            own.request(method or ("GET" if form is None else "POST"), path, body, {**kind, **dict(headers)})
+            own.request(
+                method or ("GET" if form is None else "POST"), path, body, kind | self.headers | dict(headers)
+            )
             answer = own.getresponse()
             answer.text = answer.read().decode()
             return answer

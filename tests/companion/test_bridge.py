@@ -1,6 +1,5 @@
 """The limits of the production server, with a small app of the test's own."""
 
-import asyncio
 import http.client
 import itertools
 import socket
@@ -10,7 +9,6 @@ from types import SimpleNamespace
 
 import pytest
 from flask import Flask, request
-from hypercorn.asyncio import serve
 
 from companion.server import bridge, listening
 
@@ -22,7 +20,7 @@ MAX_BODY = 2**20
 def server():
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
-    streams_closed, stop = threading.Semaphore(0), threading.Event()
+    streams_closed = threading.Semaphore(0)
 
     @app.post("/size")
     def size():
@@ -42,14 +40,8 @@ def server():
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-        running = serve(
-            bridge.Bridge(app, max_in_flight=LIMIT),
-            listening._Settings(listener, None),
-            shutdown_trigger=lambda: asyncio.to_thread(stop.wait),
-            mode="asgi",
-        )
-        thread = threading.Thread(target=asyncio.run, args=[running])
-        thread.start()
+        running = listening.Server(bridge.Bridge(app, max_in_flight=LIMIT), listener)
+        running.start()
         connections = []
 
         def ask(*arguments, **options):
@@ -60,8 +52,8 @@ def server():
         yield SimpleNamespace(ask=ask, connections=connections, streams_closed=streams_closed)
         for connection in connections:
             connection.close()
-        stop.set()
-        thread.join()
+        running.stop()
+        running.join(30)
 
 
 def test_a_body_arrives_whole_with_a_length_or_in_chunks(server):

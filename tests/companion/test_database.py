@@ -1,10 +1,11 @@
 import sqlite3
 import threading
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from companion.store.database import FILE_NAME, Database, StoreError
+from companion.store.database import FILE_NAME, Database, StoreError, sqlite_uri
 
 FORMAT_1 = {
     1: ["CREATE TABLE notes (text TEXT); -- a comment; with a semicolon\nCREATE INDEX i ON notes (text);"]
@@ -138,3 +139,16 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(StoreError, match="cannot be the data folder"):
         Database(tmp_path / "file" / "folder")
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\games\a b.sqlite3"), "file:////nas/games/a%20b.sqlite3"),
+        (PureWindowsPath(r"C:\Zoë\#1?.sqlite3"), "file:///C:/Zo%C3%AB/%231%3F.sqlite3"),
+        (PurePosixPath("/home/100%.sqlite3"), "file:///home/100%25.sqlite3"),
+    ],
+)
+def test_sqlite_takes_the_uri_of_any_path_even_on_a_network(path, uri):
+    assert sqlite_uri(path) == uri
+    sqlite3.connect(f"{uri}?mode=memory", uri=True).close()

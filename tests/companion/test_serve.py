@@ -1,3 +1,5 @@
+import errno
+import mimetypes
 import os
 import socket
 from datetime import timedelta
@@ -10,6 +12,7 @@ from companion.cli import cli
 from companion.server import addresses, certificate, launch, listening
 from companion.store.database import FILE_NAME
 from companion.store.phone_secrets import PhoneSecrets
+from companion.web import STATIC_TYPES, create_app
 from tests.companion.server_process import ServerProcess
 
 
@@ -54,7 +57,7 @@ def launched(monkeypatch):
     """What `serve` would have listened on and opened."""
     seen = SimpleNamespace(opened=[])
     monkeypatch.setattr(
-        listening, "serve", lambda app, listener, _: vars(seen).update(at=listener.getsockname())
+        listening, "serve", lambda app, listener, *_, **__: vars(seen).update(at=listener.getsockname())
     )
     monkeypatch.setattr(launch, "_in_background", lambda job, *arguments: seen.opened.extend(arguments))
     return seen
@@ -122,3 +125,27 @@ def test_the_certificate_is_kept_until_it_lacks_a_name_runs_out_or_is_spoilt(tmp
     mended = kept("127.0.0.1")
     monkeypatch.setattr(certificate, "RENEW_WITHIN", timedelta(days=1000))
     assert len({away, mended, kept("127.0.0.1")}) == 3
+
+
+@pytest.mark.parametrize("ours", [listening.LOOPBACK, listening.EVERY_NETWORK])
+def test_a_port_is_not_shared_between_loopback_and_every_network(ours, monkeypatch):
+    """As on macOS and Windows, only the very same address and port are in use."""
+    (theirs,) = {listening.LOOPBACK, listening.EVERY_NETWORK} - {ours}
+
+    def bind(_, address):
+        if address == (theirs, 8013):
+            raise OSError(errno.EADDRINUSE, "in use")
+
+    monkeypatch.setattr(socket.socket, "bind", bind)
+    monkeypatch.setattr(socket, "create_server", lambda address: address)
+    assert listening.listen(ours, 8013, or_next=True) == (ours, 8014)
+
+
+def test_scripts_are_sent_as_scripts_whatever_the_registry_says(database):
+    for suffix in STATIC_TYPES:
+        mimetypes.add_type("text/plain", suffix)
+    client = create_app(database).test_client()
+    sent = [
+        client.head(f"/static/{name}").mimetype for name in ("js/swap.js", "css/page.css", "img/logo.svg")
+    ]
+    assert sent == ["text/javascript", "text/css", "image/svg+xml"]

@@ -7,7 +7,8 @@ from flask import Blueprint, render_template, request
 from companion.web.access import open_to_guests
 from companion.web.patience.forms import whole_number
 from companion.web.poker_night import forms
-from companion.web.uploads import READERS, uploaded_picture
+from companion.web.slow_work import READERS
+from companion.web.uploads import uploaded_picture
 from pyramid_core import Card, InputError, poker
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS, poker_cards
 from pyramid_core.poker.strategy.advice import percent

@@ -9,7 +9,8 @@ from flask import Blueprint, Response, abort, request
 
 from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
 from companion.web.patience.forms import chosen, whole_number
-from companion.web.uploads import READERS, uploaded_picture
+from companion.web.slow_work import READERS
+from companion.web.uploads import uploaded_picture
 
 if TYPE_CHECKING:
     from vision.pictures import Pixels

@@ -16,7 +16,8 @@ from companion.web.patience.forms import chosen
 from companion.web.patience.previews import Preview, as_jpeg, current_previews
 from companion.web.patience.saved import changing, played_game, saved_games
 from companion.web.patience.wording import rules_name, rules_text
-from companion.web.uploads import READERS, uploaded_picture
+from companion.web.slow_work import READERS
+from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
 from pyramid_core.patience.follow import Event, Follower

@@ -8,7 +8,8 @@ from companion.night.result import Result
 from companion.night.standings import known_names
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import saved_nights
-from companion.web.uploads import READERS, uploaded_picture
+from companion.web.slow_work import READERS
+from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError, poker
 
 if TYPE_CHECKING:

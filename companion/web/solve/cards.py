@@ -7,8 +7,9 @@ from werkzeug import Response
 
 from companion.web.patience.forms import chosen, typed_game
 from companion.web.patience.wording import rules_text
+from companion.web.slow_work import READERS, stop_if_client_gone
 from companion.web.solve.aims import Aim
-from companion.web.uploads import READERS, uploaded_picture, uploaded_pictures
+from companion.web.uploads import uploaded_picture, uploaded_pictures
 from pyramid_core import InputError
 from pyramid_core.cards import parse_card, parse_cards
 from pyramid_core.patience.layout import split_rows
@@ -41,7 +42,11 @@ def stock_pictures() -> Response:
 
     before, files = _deck(), uploaded_pictures()
     with READERS:
-        deck = with_stock_from(before if None in before.stock else before.with_stock(()), files)
+        deck = with_stock_from(
+            before if None in before.stock else before.with_stock(()),
+            files,
+            after_each_look=stop_if_client_gone,
+        )
     if deck == before:
         raise InputError("No new card of the stock could be seen there.")
     seen = len(deck.stock) - deck.stock.count(None)

@@ -1,11 +1,16 @@
-"""The real server is killed without warning, again and again, while a night is played on it."""
+"""While a night is played, the real server is killed again and again, or its data is deleted."""
 
 import http.client
 import multiprocessing
+import os
 import random
+import shutil
 import threading
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import urlencode
+
+import pytest
 
 from companion.night import taps
 from companion.night.ledger import played
@@ -16,9 +21,9 @@ from companion.store.nights import Nights
 from companion.web import create_app
 from pyramid_core import poker
 from pyramid_core.poker.actions import Winners
-from tests.companion.night.host import NAMES, winners
+from tests.companion.night.host import AS_JSON, NAMES, Host, winners
 
-KILLS = 50
+KILLS = 50  # `bench random_kills` does a thousand
 STACK = 10_000
 
 
@@ -58,19 +63,24 @@ def play_until_killed(port, kill, version, tables, chance):
 
 
 def test_kill_9_at_random_moments_loses_no_acknowledged_action(tmp_path):
+    assert acknowledged_through_kills(tmp_path, KILLS) >= KILLS
+
+
+def acknowledged_through_kills(folder, kills):
+    """How many actions were saved. After each kill, the night must be as it was last acknowledged."""
     chance = random.Random(9)
     # A fork server does the imports once, and not once for each life.
     quick = "forkserver" in multiprocessing.get_all_start_methods()
     processes = multiprocessing.get_context("forkserver" if quick else "spawn")
     processes.set_forkserver_preload([__name__])
     version, tables = 1, [poker.Table.start(dict.fromkeys(NAMES, STACK))]
-    with closing(Database(tmp_path)) as database:
+    with closing(Database(folder)) as database:
         Nights(database).start(tables[0], Settings("bets", STACK))
 
-    for _ in range(KILLS):
+    for _ in range(kills):
         with listening.listen(listening.LOOPBACK, 0, or_next=False) as listener:
             server, port = (
-                processes.Process(target=serve, args=(tmp_path, listener)),
+                processes.Process(target=serve, args=(folder, listener)),
                 listener.getsockname()[1],
             )
             server.start()
@@ -80,11 +90,28 @@ def test_kill_9_at_random_moments_loses_no_acknowledged_action(tmp_path):
         finally:
             server.kill()
             server.join()
-        with closing(Database(tmp_path)) as database:
+        with closing(Database(folder)) as database:
             night = Nights(database).get(1)
         assert night.version in possible
         version, tables = night.version, possible[night.version]
         assert night.table == tables[-1]
         in_pot = night.table.hand.pot if night.table.hand else 0
         assert sum(night.table.stacks.values()) + in_pot == len(NAMES) * STACK
-    assert version > KILLS
+    return version - 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody delete a file that is open")
+@pytest.mark.parametrize("lost", ["the folder", "the log", "the file, to an older copy"])
+def test_no_tap_is_acknowledged_once_the_database_is_gone(client, database, lost):
+    Host(client, database).start()
+    if lost == "the folder":
+        shutil.rmtree(database.path.parent)
+    elif lost == "the log":
+        Path(f"{database.path}-wal").unlink()
+    else:
+        database.path.with_suffix(".old").write_bytes(b"another")
+        database.path.with_suffix(".old").replace(database.path)
+    answer = client.post("/poker/nights/1/tap", data={"do": "deal", "version": 1}, headers=AS_JSON)
+    assert answer.status_code == 503
+    assert "deleted, moved or replaced, so that was not saved" in answer.json["error"]
+    assert client.get("/poker/nights/1/version").json["version"] == 1
