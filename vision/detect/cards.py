@@ -47,7 +47,8 @@ class DetectedCard:
             end, side = np.sign(corner.down @ self.corners[0].down), 1 if corner.on_right > 0.5 else -1
             terms += [(1, end * side * self.reach[0], -end * self.reach[1]), (0, 2 * end, 0), (0, 0, 2 * end)]
             seen += [corner.at, 2 * corner.right, 2 * corner.down]
-        fitted = np.linalg.lstsq(np.array(terms), np.array(seen))[0]
+        design = np.array(terms)
+        fitted = np.linalg.solve(design.T @ design, design.T @ np.array(seen))
         return np.asarray(fitted * np.array([1, *self.reach + INDEX_MARGIN])[:, None])
 
     @property

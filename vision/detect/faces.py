@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Bools, Floats
 from vision.detect.crops import FACE_CROP, face_aim
 from vision.detect.indices import FAINTEST, Indices
 from vision.detect.networks import run_face_reader
@@ -21,7 +21,7 @@ _INDEX_WRONG = 3e-4
 _COUNT_WRONG = 0.1
 _KIND_WRONG = 5e-4
 _SUIT_WRONG = 0.03
-_COVERED_WRONG = 0.05  # in a fan, most of the crop is other cards
+_COVERED_WRONG = 0.1  # in a fan, most of the crop is other cards
 _SUIT_OVERLAP = 0.6  # the share of its evidence for a suit that the index's crop has not already given
 
 
@@ -37,10 +37,21 @@ def checked_by_faces(scales: Scales, indices: Indices) -> tuple[Floats, Floats]:
     if len(shown):
         middles, pips = run_face_reader([scales.crop(FACE_CROP, *frame) for frame in frames[shown]])
         kinds = middles @ _PICTURE_OR_PIPS
-        fits = middles + _COUNT_WRONG * kinds + _KIND_WRONG + _COVERED_WRONG * indices.covered[shown, None]
+        covered = np.maximum(
+            indices.covered[shown], _is_overlaid(frames[shown], indices.only(shown.tolist()))
+        )
+        fits = middles + _COUNT_WRONG * kinds + _KIND_WRONG + _COVERED_WRONG * covered[:, None]
         glyphs[shown] = _weighed(glyphs[shown], fits[:, _MIDDLE_OF_GLYPH])
         suits[shown] = _weighed(suits[shown], (pips + _SUIT_WRONG) ** _SUIT_OVERLAP)
     return glyphs, suits
+
+
+def _is_overlaid(frames: Floats, indices: Indices) -> Bools:
+    """Whether the index of some other rank lies on the top half of each card."""
+    across, down = np.moveaxis((indices.aims[:, 0] - frames[:, :1]) @ np.linalg.pinv(frames[:, 1:]), -1, 0)
+    glyphs = indices.glyphs.argmax(1)
+    on_top_half = (np.abs(across) < 1) & (down > -1) & (down < 0)
+    return np.asarray((on_top_half & (glyphs != glyphs[:, None]) & (indices.presence > 0.5)).any(1))
 
 
 def _weighed(chances: Floats, fits: Floats) -> Floats:
