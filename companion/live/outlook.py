@@ -24,6 +24,8 @@ class Outlook:
     question: Question | None
     hint: Hint | None
     why_no_hint: str | None
+    is_spent: bool
+    """Nothing more can be removed, though the rules may still allow a draw."""
     story: tuple[Event, ...]
     is_dealing: bool
     can_undo: bool
@@ -33,6 +35,7 @@ class Outlook:
         if (position := follower.position) is None:
             return None
         hint = follower.hint()
+        is_spent = hint is not None and (hint.over or hint.move is None)
         return Outlook(
             position=position,
             doubts={
@@ -40,8 +43,9 @@ class Outlook:
             },
             stock_range=follower.stock_range,
             question=follower.question,
-            hint=hint if hint and hint.move else None,
-            why_no_hint=hint.reason if hint and not hint.move else follower.why_no_hint(),
+            hint=None if is_spent else hint,
+            why_no_hint=hint.reason if hint and is_spent else follower.why_no_hint(),
+            is_spent=is_spent,
             story=tuple(follower.story),
             is_dealing=follower.is_dealing,
             can_undo=follower.can_undo,

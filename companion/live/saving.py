@@ -83,6 +83,10 @@ class Saver:
         else:
             self.saved, self._following, self.trouble = saved, now, None
 
+    def end(self) -> None:
+        if self.saved:
+            self._games.finish(self.saved.id)
+
     def end_left_behind(self) -> None:
         if self.left_behind:
             self._games.finish(self.left_behind.id)

@@ -14,6 +14,7 @@ from companion.live.saving import Saver
 from companion.live.state import MovedOnError, Source, SourceKind, State
 from companion.store.database import Database
 from companion.store.saved_game import ChosenRules, SavedGame
+from pyramid_core.patience import Judgement
 from pyramid_core.patience.follow import Event, Follower
 from vision.patience.live.tracker import Tracker
 from vision.pictures import Pixels
@@ -64,6 +65,13 @@ class LiveTable:
         """Passes on the answer to a question about saving."""
         with self._answering(revision) as saver:
             answer(saver)
+            self._take_up_changes()
+
+    def why_not(self, revision: int | None, move: str) -> Judgement:
+        with self._lock:
+            if revision != self._revision:
+                raise MovedOnError
+            return self._saver.follower.why_not(move)
 
     def keep_watching(self) -> None:
         """Every open page calls this every few seconds."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, Response, get_template_attribute, redirect, render_template, url_for
+from flask import Blueprint, Response, get_template_attribute, redirect, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
 from companion.live.saving import Saver
@@ -23,6 +23,7 @@ ABOUT_SAVING: dict[str, Callable[[Saver], None]] = {
     "end-deal": lambda saver: saver.keep(may_end_deal=True),
     "outside-series": lambda saver: saver.keep(in_series=False),
     "end-last": Saver.end_left_behind,
+    "end": Saver.end,
 }
 
 
@@ -76,6 +77,12 @@ def settle(answer: str) -> dict[str, str]:
     return {}
 
 
+@blueprint.post("/why-not")
+def why_not() -> dict[str, str]:
+    revision, move = whole_number("revision", "The revision"), request.form.get("move", "")
+    return {"reason": current_table().why_not(revision, move).reason}
+
+
 @blueprint.app_errorhandler(MovedOnError)
 def refuse_stale(_: MovedOnError) -> Response:
     return error_response(MOVED_ON, 409)
@@ -104,7 +111,7 @@ def _parts(state: State) -> dict[str, str]:
         "taking_back": (),
         "asides": (),
         "standing": (),
-        "reading": (board,),
+        "reading": (state.outlook and Board.followed(state.outlook, advising=False),),
         "story": (),
     }
     return {

@@ -2,14 +2,22 @@
 
 from urllib.parse import urlencode
 
-from flask import Blueprint, redirect, url_for
+from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
 from companion.web.confirming import confirm_if_asked
 from companion.web.patience import screen_games, table_games
 from companion.web.patience.actions import ANY_ACTION
-from companion.web.patience.saved import at_revision, played_game, saved_game, saved_games, series_of, to_game
-from pyramid_core import InputError
+from companion.web.patience.saved import (
+    at_revision,
+    changing,
+    played_game,
+    saved_game,
+    saved_games,
+    series_of,
+    to_game,
+)
+from pyramid_core import InputError, patience
 
 blueprint = Blueprint("patience_games", __name__, url_prefix="/patience/games/<int:game_id>")
 
@@ -35,6 +43,17 @@ def change_rules(game_id: int) -> Response:
 def ask_for_hint(game_id: int) -> Response:
     saved_games().note_help(game_id)
     return to_game(game_id, hint="1")
+
+
+@blueprint.post("/why-not")
+def why_not(game_id: int) -> dict[str, str]:
+    """How any legal move compares with the hint."""
+    with changing(game_id) as saved:
+        saved_games().note_help(game_id)
+    move = request.form.get("move", "")
+    if saved.source == "screen":
+        return {"reason": patience.why_not(saved.replay(), move).reason}
+    return {"reason": saved.follow().why_not(move).reason}
 
 
 @blueprint.post("/solve")

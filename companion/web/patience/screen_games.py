@@ -15,7 +15,7 @@ MAX_MOVES = 2000
 def page(saved: SavedGame) -> str:
     game = saved.replay()
     hint = patience.hint(game) if saved.helped and "hint" in request.args and not saved.is_finished else None
-    board = Board.advising(game.position, hint)
+    board = Board.advising(game.position, None if hint and hint.over else hint)
     return render_template(
         "patience/screen_game.html", saved=saved, series=series_of(saved), board=board, hint=hint
     )

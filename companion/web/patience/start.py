@@ -4,6 +4,7 @@ import secrets
 from functools import partial
 
 from flask import Blueprint, render_template, request
+from pyramid_core.patience.hints.difficulty import Difficulty
 from werkzeug import Response
 
 from companion.web.confirming import is_confirmed
@@ -58,10 +59,8 @@ def deal() -> Response:
     (rules, preset), typed = chosen(), whole_number("number", "A deal’s number")
     number = 1 + secrets.randbelow(RANDOM_DEALS) if typed is None else typed
     is_to_be_winnable = "winnable" in request.form
-    if is_to_be_winnable and typed is None:
-        number = patience.winnable_deal(rules, number)
-    elif is_to_be_winnable:
-        _require_winnable(number, rules)
+    if is_to_be_winnable:
+        number = _winnable_from(number, rules) if typed is None else _if_winnable(number, rules)
     create = partial(
         saved_games().create,
         Game(patience.numbered_deal(number, rules)),
@@ -74,14 +73,31 @@ def deal() -> Response:
     return to_game(begun_once(create))
 
 
-def _require_winnable(number: int, rules: Rules) -> None:
-    winnable = patience.solve(patience.numbered_deal(number, rules), time_limit=VERDICT_SECONDS).winnable
+def _difficulty() -> Difficulty | None:
+    asked = request.form.get("difficulty")
+    return next((each for each in patience.DIFFICULTIES if each == asked), None)
+
+
+def _winnable_from(number: int, rules: Rules) -> int:
+    wanted = _difficulty()
+    return patience.graded_deal(wanted, rules, number) if wanted else patience.winnable_deal(rules, number)
+
+
+def _if_winnable(number: int, rules: Rules) -> int:
+    """The number that was typed, if its deal is what the button promises."""
+    dealt = patience.numbered_deal(number, rules)
+    winnable = patience.solve(dealt, time_limit=VERDICT_SECONDS).winnable
     if not winnable:
         verdict = "could not be proved winnable" if winnable is None else "cannot be won"
         raise InputError(
             f"Deal {number} {verdict} under these rules. Clear the number to get one that can be won, "
             "or play it all the same with “Deal it”."
         )
+    if (wanted := _difficulty()) and (found := patience.difficulty(dealt)) != wanted:
+        raise InputError(
+            f"Deal {number} can be won, but is {found or 'not graded'}. Clear the number, or choose Any."
+        )
+    return number
 
 
 def _page(template: str) -> str:
@@ -94,5 +110,6 @@ def _page(template: str) -> str:
         preset=preset,
         unfinished=games.unfinished(limit=MOST_UNFINISHED_SHOWN),
         count=games.count_unfinished(),
+        difficulties=patience.DIFFICULTIES,
         series=saved_series().current(),
     )

@@ -65,6 +65,22 @@ def test_a_typed_number_that_cannot_be_won_is_never_dealt_as_winnable(player):
     assert player.saved.deal == WINNABLE
 
 
+def test_a_winnable_deal_is_as_hard_as_was_asked(player, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda _: 0)
+    player.post("/patience/deals", winnable="", difficulty="hard")
+    assert patience.difficulty(player.saved.replay()) == "hard"
+    assert "is hard" in player.refused(
+        "/patience/deals", winnable="", difficulty="easy", number=player.saved.deal
+    )
+
+
+def test_asking_why_not_counts_as_help_and_plays_nothing(player):
+    player.deal(WINNABLE)
+    answer = player.client.post(f"{player.address}/why-not", data={"revision": 0, "move": "draw"})
+    assert answer.json["reason"] == patience.why_not(player.saved.replay(), "draw").reason
+    assert (player.saved.helped, player.saved.moves) == (True, [])
+
+
 def test_every_unfinished_game_can_be_reached(player):
     for _ in range(32):
         player.games.create(patience.Game(patience.numbered_deal(1)), source="screen")

@@ -49,6 +49,29 @@ def test_a_hint_to_draw_marks_the_stock_and_the_cards_to_leave(either_player, re
     assert outlined(either_player, "to-leave") == set(map(str, pair.places))
 
 
+def test_any_other_move_can_be_asked_about(either_player, reader_sees):
+    player = either_player
+    reader_sees(after("Ks"))
+    player.photograph()
+    moves = re.findall(r'data-why-not="([^"]+)"', player.html)
+    assert len(moves) == len(after("Ks").legal_moves()) - 1
+    fields = {"revision": re.search(r'name="revision" value="(\d+)"', player.html)[1], "move": moves[0]}
+    assert "The hint is to" in player.client.post(f"{player.address}/why-not", data=fields).json["reason"]
+
+
+def test_a_game_in_which_nothing_more_can_go_offers_its_end(either_player, reader_sees, monkeypatch):
+    player = either_player
+    reader_sees(after())
+    player.photograph()
+    draw = patience.Option(after().resolve("draw"))
+    hint = patience.Hint(reason="Nothing more can be removed.", ranked=(draw,), over=True)
+    monkeypatch.setattr("pyramid_core.patience.follow.Follower.hint", lambda _: hint)
+    player.play("Ks")
+    assert "Nothing more can be removed. End the game" in player.text
+    player.post("end")
+    assert (player.games.get(1).ended, player.games.get(1).score) == (True, 1)
+
+
 def test_the_readers_advice_shows_with_every_picture(either_player, reader_sees):
     for position in (after(), after("Ks")):
         reader_sees(position, advice=(f"Move closer than {position.score}.",))

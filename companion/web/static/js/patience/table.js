@@ -3,6 +3,7 @@
 
 import { pickCard, pickNumber } from "../card-picker.js";
 import "./double-tap.js";
+import "./why-not.js";
 
 const KEYS = { h: "ask", n: "follow", u: "undo", ArrowLeft: "back", ArrowRight: "forward" };
 
