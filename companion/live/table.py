@@ -222,7 +222,9 @@ class LiveTable:
         self.picture.put(None)
 
     def _keep(self, events: Sequence[Event]) -> None:
-        self._revision += bool(events)
+        if events:  # The hint does not wait for the disk. After a crash, the camera would see the move again.
+            self._revision += 1
+            self.state.put(self._state())
         self._saver.keep()
 
     def _state(self) -> State:
