@@ -55,19 +55,22 @@ class Saver:
             now = self._games.get(self.saved.id)
         except StoreError:
             return False  # the next save will tell of it
-        return now is None or now.revision != self.saved.revision
+        return now is None or now.ended or now.revision != self.saved.revision
 
-    def take_over_from(self, last: SavedGame | None) -> None:
-        """The last game is neither ended nor taken up again, unless the player says so."""
-        if last and not last.is_finished and not (self.saved and self.saved.id == last.id):
-            self.left_behind = last
-            with suppress(StoreError):  # the next save will tell of it
-                self._games.set_aside(last)
+    def leave(self) -> SavedGame | None:
+        """The game, if it is unfinished. Only the player ends it, or takes it up again."""
+        with suppress(StoreError):  # the next save will tell of it
+            if self.series_question and self._following and self._following.follower:
+                unanswered = Follower.loads(self._following.follower)
+                game_id = self._games.create(unanswered, source="camera", preset=self.preset, in_series=False)
+                self.saved = self._games.get(game_id)
+            if self.saved:
+                self._games.set_aside(self.saved)
+        return self.saved if self.saved and not self.saved.is_finished else None
 
     def keep(self, *, may_end_deal: bool = False, in_series: bool = True) -> None:
         if self._deals != self.follower.deals:
-            last, self.saved, self._deals = self.saved, None, self.follower.deals
-            self.take_over_from(last)
+            self.left_behind, self.saved, self._deals = self.leave(), None, self.follower.deals
         text = self.follower.dumps()
         try:
             with self._database.write():

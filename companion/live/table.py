@@ -206,7 +206,8 @@ class LiveTable:
         return Saver(self._database, Follower(choice.rules), choice.preset)
 
     def _turn_to(self, saver: Saver) -> None:
-        saver.take_over_from(self._saver.saved)
+        is_same_game = saver.saved and self._saver.saved and saver.saved.id == self._saver.saved.id
+        saver.left_behind = None if is_same_game else self._saver.leave()
         self._take_up(saver)
         saver.keep()
 

@@ -64,7 +64,8 @@ def tell(
     if follower.position is None:  # Its one photo was undone.
         games.delete(game_id)
     elif follower.deals == deals:
-        games.save(game_id, follower, preset=preset)
+        usual = saved.preset if follower.rules == saved.rules else follower.rules.preset
+        games.save(game_id, follower, preset=preset or usual)
     else:
         games.set_aside(saved)
         game_id = games.create(follower, source="table", preset=saved.preset, may_end_deal=is_confirmed())

@@ -232,6 +232,21 @@ def test_the_live_table_asks_before_it_ends_a_deal_of_a_series(live_player, read
     assert (player.saved.series, player.saved.score, player.games.get(1).ended) == (series, 1, bool(series))
 
 
+def test_a_game_whose_question_about_the_series_was_never_answered_is_kept(live_player, reader_sees):
+    player = live_player
+    player.client.post("/patience/series", data={"deals": 2})
+    player.client.post("/patience/deals", data={"rules": "tuts-tomb"})
+    reader_sees(after())
+    player.photograph(rules="tuts-tomb")
+    player.play("Ks")
+    player.post("start", rules="standard")
+    player.post("end-last")
+    assert [(game.score, game.series, game.ended) for game in map(player.games.get, (1, 2))] == [
+        (0, 1, False),
+        (1, None, True),
+    ]
+
+
 def test_a_game_goes_from_the_photo_page_to_the_live_page_and_back(player, live_player, reader_sees):
     reader_sees(after("draw"))
     player.photograph()
