@@ -40,6 +40,14 @@ class Shot(NamedTuple):
             raise InputError(" ".join(["Too little of that pyramid could be read.", *self.advice]))
         return events
 
+    def named_for(self, follower: Follower) -> Shot:
+        """With the reserve's outlines under the game's names: the reader only counts from the left."""
+        names = follower.pile_names(self.view)
+        reserves = {pile.name for pile in follower.rules.piles if pile.role == "reserve"}
+        outlines = {at: outline for at, outline in self.outlines.items() if at not in reserves}
+        outlines.update((name, self.outlines[read]) for read, name in names.items() if read in self.outlines)
+        return self._replace(outlines=outlines)
+
     def _is_new_to(self, follower: Follower) -> bool:
         trial = Follower.loads(follower.dumps())
         trial.see(self.view)

@@ -122,7 +122,7 @@ class LiveTable:
                 self._turn_to(saver)
             if not (self._source and self._source.is_working_camera):
                 self._switch_to(Source("photo"))
-                self._shot = shot
+                self._shot = shot.named_for(saver.follower)
                 self.picture.put(picture)
             self._revision += 1
             saver.keep()

@@ -13,7 +13,7 @@ from companion.web.confirming import is_confirmed
 from companion.web.errors import error_response
 from companion.web.patience import table_games
 from companion.web.patience.forms import chosen
-from companion.web.patience.previews import Preview, as_jpeg, current_previews
+from companion.web.patience.previews import Preview, as_jpeg, crop_of, current_previews
 from companion.web.patience.saved import changing, played_game, saved_games
 from companion.web.patience.wording import rules_name, rules_text
 from companion.web.slow_work import READERS
@@ -43,11 +43,11 @@ def catch_up(game_id: int) -> Response:
     saved = played_game(game_id)
     if saved.source == "screen":
         raise InputError("That game is played on the screen, so there is nothing to take a picture of.")
-    shot, preview, jpeg = _read(uploaded_picture(), saved.rules, under_way=True)
+    shot, jpeg = _read(uploaded_picture(), saved.rules, under_way=True)
     with changing(game_id) as saved:
         now, events = table_games.tell(saved, partial(shot.show_to, insist="insist" in request.form))
     assert now, "a look takes no game away"
-    return _page(now, preview, jpeg, events)
+    return _page(now, shot, jpeg, events)
 
 
 @blueprint.app_errorhandler(OtherRulesError)
@@ -63,28 +63,27 @@ def offer_rules(error: OtherRulesError) -> Response:
 
 
 def _begin(picture: bytes, choice: ChosenRules, *, in_series: bool) -> Response:
-    shot, preview, jpeg = _read(picture, choice.rules, under_way=False)
+    shot, jpeg = _read(picture, choice.rules, under_way=False)
     follower = Follower(choice.rules)
     shot.show_to(follower, insist="insist" in request.form)
     game_id = saved_games().create(
         follower, source="table", preset=choice.preset, in_series=in_series, may_end_deal=is_confirmed()
     )
-    return _page(played_game(game_id), preview, jpeg)
+    return _page(played_game(game_id), shot, jpeg)
 
 
-def _read(picture: bytes, rules: Rules, *, under_way: bool) -> tuple[Shot, Preview, str]:
+def _read(picture: bytes, rules: Rules, *, under_way: bool) -> tuple[Shot, str]:
     from vision.pictures import load_picture
 
     with READERS:
         pixels = load_picture(picture)
         shot = read_shot(pixels, rules, under_way=under_way)
-        preview = Preview.of(shot)
-        return shot, preview, as_jpeg(pixels, preview.frame)
+        return shot, as_jpeg(pixels, crop_of(shot))
 
 
-def _page(saved: SavedGame, preview: Preview, jpeg: str, news: Sequence[Event] | None = None) -> Response:
+def _page(saved: SavedGame, shot: Shot, jpeg: str, news: Sequence[Event] | None = None) -> Response:
     """The page itself, not a redirect to it: by the next request the picture is gone."""
-    current_previews().keep(saved, preview)
+    current_previews().keep(saved, Preview.of(shot, saved))
     address = url_for("patience_games.show", game_id=saved.id)
     page = table_games.page(saved, jpeg=jpeg, news=news)
     return Response(page, mimetype="text/html", headers={"Content-Location": address})

@@ -39,15 +39,20 @@ class Preview(NamedTuple):
     advice: tuple[str, ...]
 
     @staticmethod
-    def of(shot: Shot) -> Preview:
-        width, height = shot.size
-        corners = [corner for outline in shot.outlines.values() for corner in outline]
-        xs, ys = zip(*(corners or [(0, 0), (width, height)]), strict=True)
-        margin = MARGIN * max(max(xs) - min(xs), max(ys) - min(ys))
-        left, top = int(max(min(xs) - margin, 0)), int(max(min(ys) - margin, 0))
-        right, bottom = int(min(max(xs) + margin, width)), int(min(max(ys) + margin, height))
-        frame = Crop(left, top, right - left, bottom - top)
-        return Preview(secrets.token_hex(6), frame, shot.outlines, shot.advice)
+    def of(shot: Shot, saved: SavedGame) -> Preview:
+        outlines = shot.named_for(saved.follow()).outlines
+        return Preview(secrets.token_hex(6), crop_of(shot), outlines, shot.advice)
+
+
+def crop_of(shot: Shot) -> Crop:
+    """The part of the picture that shows the game."""
+    width, height = shot.size
+    corners = [corner for outline in shot.outlines.values() for corner in outline]
+    xs, ys = zip(*(corners or [(0, 0), (width, height)]), strict=True)
+    margin = MARGIN * max(max(xs) - min(xs), max(ys) - min(ys))
+    left, top = int(max(min(xs) - margin, 0)), int(max(min(ys) - margin, 0))
+    right, bottom = int(min(max(xs) + margin, width)), int(min(max(ys) + margin, height))
+    return Crop(left, top, right - left, bottom - top)
 
 
 def as_jpeg(pixels: Pixels, frame: Crop) -> str:

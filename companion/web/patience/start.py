@@ -4,7 +4,6 @@ import secrets
 from functools import partial
 
 from flask import Blueprint, render_template, request
-from pyramid_core.patience.hints.difficulty import Difficulty
 from werkzeug import Response
 
 from companion.web.confirming import is_confirmed
@@ -12,6 +11,7 @@ from companion.web.patience.forms import chosen, typed_game, whole_number
 from companion.web.patience.saved import begun_once, saved_games, saved_series, to_game
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Rules
+from pyramid_core.patience.hints.difficulty import Difficulty
 
 blueprint = Blueprint("patience", __name__, url_prefix="/patience")
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from pyramid_core.errors import InputError
 from pyramid_core.patience.follow.state import facts
 from pyramid_core.patience.follow.state.memory import Memory
-from pyramid_core.patience.hints.advice import Hint, hint, without_verdicts
+from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not, without_verdicts
+from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
 
 
@@ -21,10 +22,22 @@ def advise(memory: Memory) -> Advice:
     position = facts.likeliest(memory)
     if position.asks is not None:
         return Advice(why_none="A card in play is not known. Say what it is, or show it more clearly.")
-    has_guesses = position.cards_in_play().count(None) < facts.without_doubts(
-        memory.position
-    ).cards_in_play().count(None)
-    return _advice(position, has_guesses)
+    return _advice(position, _has_guesses(memory, position))
+
+
+def judge(memory: Memory, move: Move | str) -> Judgement:
+    if advise(memory).hint is None:
+        raise InputError("There is no hint to compare that move with.")
+    if _has_guesses(memory, position := facts.likeliest(memory)):
+        raise InputError(
+            "A card is in doubt, so the moves cannot be compared. Say what it is, and ask again."
+        )
+    return why_not(position, move)
+
+
+def _has_guesses(memory: Memory, likeliest: Position) -> bool:
+    certain = facts.without_doubts(memory.position)
+    return likeliest.cards_in_play().count(None) < certain.cards_in_play().count(None)
 
 
 @lru_cache(maxsize=16)

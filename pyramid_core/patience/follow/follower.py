@@ -19,7 +19,7 @@ from pyramid_core.patience.follow.state.memory import Memory, Outcome
 from pyramid_core.patience.follow.state.questions import Question
 from pyramid_core.patience.follow.state.saving import Parts
 from pyramid_core.patience.game import Game
-from pyramid_core.patience.hints.advice import Hint
+from pyramid_core.patience.hints.advice import Hint, Judgement
 from pyramid_core.patience.move import IllegalMoveError, Move, Place
 from pyramid_core.patience.piles import PileName
 from pyramid_core.patience.position import Position
@@ -211,6 +211,9 @@ class Follower:
 
     def hint(self) -> Hint | None:
         return advice.advise(self._memory).hint
+
+    def why_not(self, move: Move | str) -> Judgement:
+        return advice.judge(self._memory, move)
 
     def why_no_hint(self) -> str | None:
         return advice.advise(self._memory).why_none
