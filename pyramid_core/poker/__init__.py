@@ -5,20 +5,24 @@ from pyramid_core.poker.actions import Action, IllegalAction
 from pyramid_core.poker.money import Money
 from pyramid_core.poker.play.game import Game
 from pyramid_core.poker.play.hand import Hand
+from pyramid_core.poker.play.history import Event
 from pyramid_core.poker.play.roster import Player
 from pyramid_core.poker.play.rules import Rules
 from pyramid_core.poker.play.seating import HandSeat
 from pyramid_core.poker.play.table import Table
-from pyramid_core.poker.play.view import View
+from pyramid_core.poker.play.view import SeatView, View
 from pyramid_core.poker.ranking.pyramid import ROWS, Pyramid
 from pyramid_core.poker.ranking.rows import Rank, rank, rank_many
 from pyramid_core.poker.showdown.payments import Payment, fewest_payments
 from pyramid_core.poker.showdown.ruling import Pot, Ruling, Third
 from pyramid_core.poker.showdown.settlement import UNSEEN, Seat, settle
-from pyramid_core.poker.strategy.advice import BetAdvice, FlipAdvice, advise_bet, advise_flip
+from pyramid_core.poker.strategy.advice import advise_bet, advise_flip
 from pyramid_core.poker.strategy.arrangement import Arrangement, arrange
-from pyramid_core.poker.strategy.computer import Choice, computer_choice
+from pyramid_core.poker.strategy.computer import Computer, computer_choice
 from pyramid_core.poker.strategy.equity import Equity, equity
+from pyramid_core.poker.strategy.grading import Grade, grade
+from pyramid_core.poker.strategy.matches import Score, match
+from pyramid_core.poker.strategy.options import BetAdvice, Choice, FlipAdvice, Option
 
 __all__ = [
     "ROWS",
@@ -27,13 +31,17 @@ __all__ = [
     "Arrangement",
     "BetAdvice",
     "Choice",
+    "Computer",
     "Equity",
+    "Event",
     "FlipAdvice",
     "Game",
+    "Grade",
     "Hand",
     "HandSeat",
     "IllegalAction",
     "Money",
+    "Option",
     "Payment",
     "Player",
     "Pot",
@@ -41,7 +49,9 @@ __all__ = [
     "Rank",
     "Rules",
     "Ruling",
+    "Score",
     "Seat",
+    "SeatView",
     "Table",
     "Third",
     "View",
@@ -52,6 +62,8 @@ __all__ = [
     "computer_choice",
     "equity",
     "fewest_payments",
+    "grade",
+    "match",
     "rank",
     "rank_many",
     "settle",

@@ -1,10 +1,11 @@
-"""The speed of ranking beside PokerKit's, and of an arrangement and an equity, in CPU time."""
+"""The speed of ranking beside PokerKit's, and of arranging, equity and advice, in CPU time."""
 
 import random
 import sys
 import time
+from collections import defaultdict
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from statistics import fmean, median, quantiles
 
 import numpy as np
@@ -12,10 +13,11 @@ import pokerkit
 
 from pyramid_core import poker
 from pyramid_core.cards import DECK
+from pyramid_core.poker.strategy.stored_policy import row_odds
 
 LEAST_PER_CALL, LEAST_IN_A_BATCH = 15, 500
 ARRANGE_LIMITS_MS = {6: 2, 7: 20, 8: 20}
-EQUITY_LIMIT_MS = 50
+DECISION_LIMIT_MS = 50
 FULL_TABLES = ((8, 6), (7, 7), (6, 8))
 
 
@@ -83,20 +85,40 @@ def view_at_a_full_table(rng, players, deal, flips):
     return poker.View(mine.pyramid, opponents, burnt=mine.burnt)
 
 
+def in_time(what, times):
+    nearly_all = quantiles(times, n=100, method="inclusive")[-1]
+    print(
+        f"{what}: median {median(times):.1f} ms, 99 in 100 under {nearly_all:.0f} "
+        f"(under {DECISION_LIMIT_MS}), worst of {len(times)} {max(times):.0f}"
+    )
+    return nearly_all < DECISION_LIMIT_MS
+
+
 def equities(rng, hands=60):
-    """Nobody has folded, and each opponent shows from none to five cards."""
-    holds = True
-    for players, deal in FULL_TABLES:
-        views = [view_at_a_full_table(rng, players, deal, hand % 6) for hand in range(hands)]
-        times = [milliseconds(poker.equity, view) for view in views]
-        print(
-            f"equity to half a point, {players} players of {deal} cards: mean {fmean(times):.1f} ms "
-            f"(under {EQUITY_LIMIT_MS}), median {median(times):.1f}, nine in ten under "
-            f"{quantiles(times, n=10)[-1]:.0f}, worst {max(times):.0f}"
-        )
-        holds &= fmean(times) < EQUITY_LIMIT_MS
-    return holds
+    """From the cards alone. Nobody has folded, and each opponent shows from none to five cards."""
+    views = [view_at_a_full_table(rng, *table, hand % 6) for table in FULL_TABLES for hand in range(hands)]
+    errors = []
+    times = [milliseconds(lambda view: errors.append(poker.equity(view).error), view) for view in views]
+    print(f"equity's error: {fmean(e <= 0.005 for e in errors):.0%} within 0.5%, worst {max(errors):.1%}")
+    return in_time("equity of the cards alone, at full tables", times)
+
+
+def decisions(hands=4):
+    """Every turn of some hands between experts. A table's first use, which builds its odds, is left out."""
+    times = defaultdict(list)
+    for (players, deal), number in product(((2, 6), (4, 6), *FULL_TABLES), range(hands)):
+        row_odds(players, deal)
+        game = poker.Game({str(seat): 100 for seat in range(players)}, poker.Rules(deal=deal))
+        game.play(game.table.shuffled_deal(seed=number))
+        while hand := game.hand:
+            times["computer_choice"].append(milliseconds(poker.computer_choice, hand))
+            for call in {"bet": (poker.advise_bet, poker.equity), "flip": (poker.advise_flip,)}.get(
+                hand.phase, ()
+            ):
+                times[call.__name__].append(milliseconds(call, poker.View.on_turn(hand)))
+            game.play(poker.computer_choice(hand).action)
+    return all([in_time(name, each) for name, each in times.items()])  # noqa: C419
 
 
 if __name__ == "__main__":
-    sys.exit(not all([ranking(), arranging(random.Random(1)), equities(random.Random(1))]))
+    sys.exit(not all([ranking(), arranging(random.Random(1)), equities(random.Random(1)), decisions()]))

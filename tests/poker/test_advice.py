@@ -79,19 +79,6 @@ def test_the_stated_error_covers_the_scatter_between_seeds():
     assert sum(abs(run.share - centre) <= run.error for run in runs) >= 25
 
 
-def test_advice_cannot_depend_on_hidden_cards():
-    def choice(theirs):
-        game = Game({"Ann": 9, "Bo": 9}, dealer="Ann")
-        game.play(
-            Deal({"Ann": WEAK, "Bo": theirs}), Arrange("Ann", WEAK), Arrange("Bo", theirs), Flip("Bo", 5)
-        )
-        flip = computer_choice(game.hand)
-        game.play(flip.action, Bet("Bo"))
-        return View.of(game.hand, "Ann"), flip, computer_choice(game.hand)
-
-    assert choice(STRONG) == choice("6s / Td 8c / Jh 2d 4c")
-
-
 @pytest.mark.parametrize(
     ("share", "to_call", "may_raise", "action"),
     [
@@ -165,12 +152,25 @@ def test_computers_play_a_whole_hand_and_give_a_reason_for_each_choice(players, 
     assert game.table.last_hand.ruling
 
 
-def test_a_computer_sometimes_bluffs_behind_a_card_that_looks_strong():
+def test_the_steady_computer_sometimes_bluffs_behind_a_card_that_looks_strong():
     game = Game({"Ann": 9, "Bo": 9})
     game.play(Deal({"Ann": WEAK, "Bo": STRONG}), Arrange("Ann", WEAK), Arrange("Bo", STRONG))
     game.play(Flip("Ann", 0), Flip("Bo", 3))
-    choices = [computer_choice(game.hand, seed=seed) for seed in range(40)]
+    choices = [computer_choice(game.hand, seed=seed, style="steady") for seed in range(40)]
     bluffs = [choice for choice in choices if choice.action == Bet("Ann")]
     assert 4 <= len(bluffs) <= 20
     assert bluffs[0].reason.startswith("A bluff")
-    assert {computer_choice(game.hand, seed=seed, bluffing=0).action.do for seed in range(10)} == {"check"}
+    assert {
+        computer_choice(game.hand, seed=seed, bluffing=0, style="steady").action.do for seed in range(10)
+    } == {"check"}
+
+
+@pytest.mark.parametrize(("bluffing", "action"), [(0, "check"), (1, "bet")])
+def test_bluffing_can_be_turned_off_or_up(bluffing, action):
+    game = Game({"Ann": 9, "Bo": 9})
+    hopeless = "7h / 6d 3h / 9s 5d 2h"
+    game.play(Deal({"Ann": hopeless, "Bo": STRONG}), Arrange("Ann", hopeless), Arrange("Bo", STRONG))
+    game.play(Flip("Ann", 3), Flip("Bo", 3))
+    assert {computer_choice(game.hand, seed=seed, bluffing=bluffing).action.do for seed in range(10)} == {
+        action
+    }

@@ -11,7 +11,7 @@ from companion.web.slow_work import READERS
 from companion.web.uploads import uploaded_picture
 from pyramid_core import Card, InputError, poker
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS, poker_cards
-from pyramid_core.poker.strategy.advice import percent
+from pyramid_core.poker.strategy.wording import percent
 
 blueprint = Blueprint("my_hand", __name__, url_prefix="/poker/my-hand")
 blueprint.add_app_template_filter(percent, "share")

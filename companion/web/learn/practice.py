@@ -13,7 +13,7 @@ from companion.web.patience.forms import whole_number
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
-from pyramid_core.poker.strategy.advice import ROUGHLY
+from pyramid_core.poker.strategy.equity import ROUGHLY
 
 blueprint = Blueprint("practice", __name__, url_prefix="/poker/practice")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
 from typing import Literal
 
 from pyramid_core.cards import parse_card
@@ -21,10 +20,11 @@ from pyramid_core.poker.actions import (
     Winners,
 )
 from pyramid_core.poker.play import betting
+from pyramid_core.poker.play.history import Event
 from pyramid_core.poker.play.rules import ROUNDS, Rules
 from pyramid_core.poker.play.seating import HandSeat, Seats, clockwise, still_in, with_seat
 from pyramid_core.poker.ranking.pack import poker_cards, refuse_repeats
-from pyramid_core.poker.ranking.pyramid import Pyramid
+from pyramid_core.poker.ranking.pyramid import Pyramid, every_pyramid
 from pyramid_core.poker.showdown.pots import cut_pots, refuse_overpaid_fold
 from pyramid_core.poker.showdown.ruling import Pot, Ruling
 from pyramid_core.poker.showdown.settlement import UNSEEN, Seat, rule_on
@@ -47,6 +47,7 @@ class Hand:
     round: int = 1
     ruling: Ruling | None = None
     _betting: betting.Betting = field(default_factory=betting.Betting, repr=False)
+    history: tuple[Event, ...] = field(default=(), repr=False, compare=False)
 
     @classmethod
     def start(cls, stacks: Mapping[str, int], rules: Rules, deal: Deal) -> "Hand":
@@ -127,12 +128,7 @@ class Hand:
             return [*self._betting.options(self.seats, seat, self.rules)]
         if self.phase == "flip":
             return [Flip(seat.name, place) for place in seat.hidden_places]
-        return [
-            Arrange(seat.name, (top, *middle, *bottom))
-            for top in seat.dealt
-            for middle in combinations([card for card in seat.dealt if card != top], 2)
-            for bottom in combinations([card for card in seat.dealt if card not in (top, *middle)], 3)
-        ]
+        return [Arrange(seat.name, cards) for cards in every_pyramid(seat.dealt)]
 
     def checks_round(self) -> list[Action]:
         """The checks that would finish this betting round; none if there is a bet to call."""
@@ -153,7 +149,8 @@ class Hand:
             case BettingAction():
                 seat = self._on_turn(action.player, "bet")
                 after, seats = self._betting.after(self.seats, seat, action, self.rules)
-                hand = replace(self, seats=seats, _betting=after)
+                event = Event(self.round, seat.name, action.do, self.cost(action))
+                hand = replace(self, seats=seats, _betting=after, history=(*self.history, event))
             case Forfeit():
                 hand = self._forfeit(action)
             case Paid():
@@ -209,13 +206,17 @@ class Hand:
             raise IllegalAction(f"{seat.name}'s card in that place is not {told}")
         seats = with_seat(self.seats, replace(seat, flips=(*seat.flips, (action.place, card))))
         refuse_repeats({f"{other.name}'s pyramid": other.face_up for other in seats})
-        return replace(self, seats=seats)
+        event = Event(self.round, seat.name, action.do, place=action.place, card=card, early=action.early)
+        return replace(self, seats=seats, history=(*self.history, event))
 
     def _forfeit(self, action: Forfeit) -> "Hand":
         """Folds a player. Chips that nobody still in has matched go back, as an uncalled bet does (K9)."""
         seats = with_seat(self.seats, replace(self._still_in(action.player), folded=True))
         matched = max(seat.paid for seat in still_in(seats))
-        return replace(self, seats=tuple(seat.paying(min(0, matched - seat.paid)) for seat in seats))
+        seats = tuple(seat.paying(min(0, matched - seat.paid)) for seat in seats)
+        return replace(
+            self, seats=seats, history=(*self.history, Event(self.round, action.player, action.do))
+        )
 
     def _paid(self, action: Paid) -> "Hand":
         if self.knows_cards:

@@ -1,7 +1,9 @@
 """Six cards laid out in rows of one, two and three (K2)."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TypeAlias
 
 from pyramid_core.cards import Card, CardsLike, parse_cards
@@ -67,6 +69,14 @@ class Pyramid:
 
 
 PyramidLike: TypeAlias = Pyramid | CardsLike
+
+
+def every_pyramid(dealt: Sequence[Card]) -> Iterator[tuple[Card, ...]]:
+    """Each way to lay six of these cards. The order within a row makes no other way."""
+    for top in dealt:
+        for middle in combinations([card for card in dealt if card != top], 2):
+            for bottom in combinations([card for card in dealt if card not in (top, *middle)], 3):
+                yield (top, *middle, *bottom)
 
 
 def _read_rows(text: str) -> tuple[Card, ...]:

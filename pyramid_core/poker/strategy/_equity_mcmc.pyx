@@ -1,73 +1,91 @@
 """Guesses the face-down cards by a Metropolis walk over the ways that the unseen cards could lie.
 
 Face-up cards say something about the rest: two hearts on the bottom are there for a reason. So a hand is as
-likely as its face-up cards are well placed, and each step trades unseen cards between two hands if both stay
-likely enough. Every card is in one place at a time, which matters at a full table, where nearly all are dealt.
+likely as its face-up cards are well placed and, given a Situation, as the strategy is to have played it that way.
+Each step trades unseen cards between two hands if both stay likely enough. Every card is in one place at a time,
+which matters at a full table, where nearly all are dealt.
 """
 
 cimport cython
 from libc.math cimport sqrt
-from libc.stdint cimport INT64_MAX, int32_t, uint8_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
 
+from pyramid_core.poker.strategy._betting cimport CALL, MOST_SEATS, RAISE, State
 from pyramid_core.poker.strategy._layouts cimport (
-    CERTAINTY, KEY_BITS, Layout, Plan, LayoutPolicy, Subsets,
-    best_layout, make_plan, random_below, row_key, shuffle_front, weigh,
+    CERTAINTY, KEY_BITS, Layout, LayoutPolicy, Plan, Subsets,
+    best_layout, lay_out, make_plan, random_below, random_fraction, row_key, shuffle_front, weigh,
 )
-
-cdef enum:
-    MOST_HANDS = 8
+from pyramid_core.poker.strategy._policy cimport Deal
+from pyramid_core.poker.strategy._situation cimport Situation
 
 # People arrange in their own ways. A layout that gives up this much of a row's chance is half as likely as
 # the best one, and none is ever ruled out. A looser figure walks faster, but takes opponents for weaker than
 # they are: at ten times this one, a player expects about seven points of the pot too much.
 cdef double TOLERANCE = 0.015 * CERTAINTY
 
+# What work is counted in: each is about the nanoseconds that it takes on a laptop.
+cdef enum:
+    STEP_WORK = 70
+    BOTTOM_WORK = 3
+    DECISION_WORK = 1200
+
 ctypedef struct Reading:
     Layout layout  # the best that fits the face-up cards
-    double likelihood
+    double likelihood  # of laying it so
 
-# A player's cards, or the stub: those that nobody still in holds.
+# A player's cards, or the stub: those that were dealt to nobody who is followed.
 ctypedef struct Holding:
     uint8_t cards[52]  # the face-up ones first
-    int known, hidden
+    int rows[6]  # of the face-up ones
+    int known, hidden, seat
     Plan *plan  # NULL for the stub
     Reading reading
+    double as_played  # the likelihood of its flips and bets
 
 
 @cython.final
 cdef class EquitySampler:
-    """`hands` lists each player's known cards as (code, row). The first player's shares are measured."""
+    """`hands` has each player's seat and known cards, as (code, row). The first player's shares are measured.
+
+    All but the first `contenders` have folded. They matter only for the cards that they are likely to have held.
+    """
 
     cdef LayoutPolicy policy
-    cdef Plan plans[MOST_HANDS]
-    cdef Holding hands[MOST_HANDS + 1]  # the stub comes after the players
-    cdef int players
+    cdef Situation situation
+    cdef Plan plans[MOST_SEATS]
+    cdef Holding hands[MOST_SEATS + 1]  # the stub comes after the players
+    cdef int contenders
     cdef Holding *holders[52]  # one entry for each unseen card, the players' first
     cdef int unseen, hidden  # how many entries there are, and how many are the players'
     cdef int next_holder
     cdef uint64_t random
+    cdef int64_t own_work, looks
+    cdef int64_t times_ahead[MOST_SEATS][3]
 
-    def __init__(self, LayoutPolicy policy not None, hands, bytes unseen, uint64_t seed):
-        _check(hands, unseen, policy.deal)
-        self.policy, self.random, self.players, self.unseen = policy, seed, len(hands), 0
+    def __init__(
+        self, LayoutPolicy policy not None, hands, int contenders, bytes unseen, uint64_t seed, Situation situation
+    ):
+        _check(hands, contenders, unseen, policy.deal)
+        self.policy, self.situation, self.random, self.contenders = policy, situation, seed, contenders
         cdef bytearray pack = bytearray(unseen)
         shuffle_front(&self.random, pack, len(pack), len(pack))
 
         cdef int index, position
-        cdef int rows[6]
         cdef Holding *hand
-        for index, known in enumerate(hands):
+        for index, (seat, known) in enumerate(hands):
             hand = &self.hands[index]
-            hand.known, hand.plan = len(known), &self.plans[index]
+            hand.seat, hand.known, hand.plan = seat, len(known), &self.plans[index]
             for position, (code, row) in enumerate(known):
-                hand.cards[position], rows[position] = code, row
+                hand.cards[position], hand.rows[position] = code, row
             # A pyramid that is all known has one layout, whatever was burnt, so it takes no unseen cards.
             self.deal_to(hand, pack, policy.deal - hand.known if hand.known < 6 else 0)
-            make_plan(hand.plan, policy, hand.cards, rows, hand.known, hand.known + hand.hidden)
+            make_plan(hand.plan, policy, hand.cards, hand.rows, hand.known, hand.known + hand.hidden)
             hand.reading = self.read(hand, 0)
-        self.hidden, hand = self.unseen, &self.hands[self.players]
+            hand.as_played = self.as_played(hand, hand.reading.layout)
+        self.hidden, hand = self.unseen, &self.hands[len(hands)]
         self.deal_to(hand, pack, len(pack) - self.hidden)
-        hand.reading = self.read(hand, 0)
+        hand.reading, hand.as_played = self.read(hand, 0), 1
 
     cdef void deal_to(self, Holding *hand, const uint8_t *pack, int count) noexcept:
         cdef int position
@@ -76,6 +94,18 @@ cdef class EquitySampler:
             hand.cards[position], self.holders[self.unseen] = pack[self.unseen], hand
             self.unseen += 1
 
+    @property
+    def work(self):
+        """A count that stands for the time taken so far, in nanoseconds, and is the same on every machine."""
+        return self.own_work + (self.situation.decisions * DECISION_WORK if self.situation is not None else 0)
+
+    def ahead(self):
+        """For each opponent who is still in, how often each of their rows has beaten the first player's."""
+        return [
+            tuple([self.times_ahead[index][row] / <double>max(self.looks, 1) for row in range(3)])
+            for index in range(1, self.contenders)
+        ]
+
     def run(self, int steps):
         """Walks on, and returns the first player's mean share of each row over these steps."""
         cdef double shares[3]
@@ -83,10 +113,44 @@ cdef class EquitySampler:
         shares[0] = shares[1] = shares[2] = 0
         with nogil:
             for _ in range(looks):
-                for _ in range(2 if self.hidden else 0):
-                    self.step()
+                self.walk(2)
                 self.add_shares(shares)
         return shares[0] / looks, shares[1] / looks, shares[2] / looks
+
+    def play_out(self, int deals, int steps):
+        """What a call and a raise win on average, and the player's share, in deals that are `steps` apart."""
+        if self.situation is None or deals < 1:
+            raise ValueError("there is nothing to play out")
+        cdef State state = self.situation.at_choice(False)
+        cdef Deal deal
+        cdef double chips[3]
+        cdef double shares[3]
+        cdef double calling = 0, raising = 0
+        shares[0] = shares[1] = shares[2] = 0
+        with nogil:
+            for _ in range(deals):
+                self.walk(steps)
+                self.add_shares(shares)
+                self.lay(&deal)
+                self.situation.play_out_bets(&state, &deal, chips)
+                calling, raising = calling + chips[CALL], raising + chips[RAISE]
+        return calling / deals, raising / deals, (shares[0] + shares[1] + shares[2]) / 3 / deals
+
+    cdef void lay(self, Deal *deal) noexcept nogil:
+        cdef int index, size
+        cdef Holding *hand
+        memset(deal, 0, sizeof(Deal))
+        for index in range(self.contenders):
+            hand = &self.hands[index]
+            size = hand.known + hand.hidden
+            lay_out(hand.reading.layout, hand.cards, hand.rows, hand.known, size, deal.cards[hand.seat])
+            deal.keys[hand.seat] = row_key(hand.reading.layout, 0)
+        random_below(&self.random, 1)
+        deal.luck = self.random
+
+    cdef inline void walk(self, int steps) noexcept nogil:
+        for _ in range(steps if self.hidden else 0):
+            self.step()
 
     cdef void step(self) noexcept nogil:
         """Trades a few unseen cards between two holders, and trades them back if that is too unlikely."""
@@ -97,26 +161,41 @@ cdef class EquitySampler:
         cdef int drawn = after + random_below(&self.random, self.unseen - first.hidden)
         cdef Holding *second = self.holders[drawn if drawn < self.unseen else drawn - self.unseen]
         self.next_holder = after if after < self.hidden else 0
+        self.own_work += STEP_WORK
         if first == second:
             return
 
         # About half of each changes them most: trading all of their cards would only exchange the hands.
         cdef int count = min(first.hidden, second.hidden, (max(first.hidden, second.hidden) + 1) // 2)
+        if self.situation is not None:  # the play leaves fewer likely hands, which smaller trades find sooner
+            count = 1 + random_below(&self.random, count)
         shuffle_front(&self.random, first.cards + first.known, first.hidden, count)
         shuffle_front(&self.random, second.cards + second.known, second.hidden, count)
         _trade(first, second, count)
+        if not self.keeps(first, second):
+            _trade(first, second, count)
 
-        # The trade is kept if the two likelihoods together reach the bar. Neither is above 1, so a first
-        # one that is under the bar settles it.
-        cdef double bar = random_below(&self.random, 1 << 30) / <double>(1 << 30)
-        bar *= first.reading.likelihood * second.reading.likelihood
-        cdef Reading other, one = self.read(first, bar)
-        if one.likelihood > bar:
-            other = self.read(second, bar / one.likelihood)
-            if one.likelihood * other.likelihood > bar:
-                first.reading, second.reading = one, other
-                return
-        _trade(first, second, count)
+    cdef bint keeps(self, Holding *first, Holding *second) noexcept nogil:
+        """Whether a trade passes for its layouts and then, since that costs far more to ask, for the play."""
+        # Neither likelihood is above 1, so a first one that is under the bar settles it.
+        cdef double bar = random_fraction(&self.random) * first.reading.likelihood * second.reading.likelihood
+        cdef Reading one = self.read(first, bar)
+        if one.likelihood <= bar:
+            return False
+        cdef Reading other = self.read(second, bar / one.likelihood)
+        if one.likelihood * other.likelihood <= bar:
+            return False
+        cdef double one_played = self.as_played(first, one.layout), other_played = self.as_played(second, other.layout)
+        if self.situation is not None:
+            if one_played * other_played < random_fraction(&self.random) * first.as_played * second.as_played:
+                return False
+        first.reading, second.reading, first.as_played, second.as_played = one, other, one_played, other_played
+        return True
+
+    cdef inline double as_played(self, const Holding *hand, Layout layout) noexcept nogil:
+        if self.situation is None or hand.plan == NULL:
+            return 1
+        return self.situation.likelihood(hand.seat, row_key(layout, 0))
 
     cdef Reading read(self, const Holding *hand, double bar) noexcept nogil:
         """How a hand would be laid. A likelihood under the `bar` is not worked out to the end."""
@@ -125,6 +204,7 @@ cdef class EquitySampler:
         cdef Subsets subsets
         weigh(&subsets, hand.cards, hand.known + hand.hidden)
         cdef Layout laid = best_layout(self.policy, hand.plan, &subsets, INT64_MAX)
+        self.own_work += BOTTOM_WORK * (hand.plan.count + self.policy.unconstrained.count)
         if not (hand.known and hand.hidden):
             return Reading(laid, 1)
         cdef Layout damning = laid + (<Layout>(TOLERANCE * sqrt(1 / max(bar, 1e-9) - 1) + 1) << KEY_BITS)
@@ -135,12 +215,14 @@ cdef class EquitySampler:
     cdef void add_shares(self, double *shares) noexcept nogil:
         cdef int row, player, better, level
         cdef int32_t mine, theirs
+        self.looks += 1
         for row in range(3):
             mine, better, level = row_key(self.hands[0].reading.layout, row), 0, 1
-            for player in range(1, self.players):
+            for player in range(1, self.contenders):
                 theirs = row_key(self.hands[player].reading.layout, row)
                 better += theirs > mine
                 level += theirs == mine
+                self.times_ahead[player][row] += theirs > mine
             shares[row] += (better == 0) / <double>level
 
 
@@ -152,13 +234,14 @@ cdef inline void _trade(Holding *first, Holding *second, int count) noexcept nog
         ours[position], theirs[position] = theirs[position], ours[position]
 
 
-cdef _check(hands, bytes unseen, int deal):
+cdef _check(hands, int contenders, bytes unseen, int deal):
     """What keeps the tables' indices in range. A View has already refused bad input in plainer words."""
-    codes = [code for known in hands for code, _ in known] + list(unseen)
+    codes = [code for _, known in hands for code, _ in known] + list(unseen)
     rows_fit = all([
-        len(known) == sum([min(row + 1, [r for _, r in known].count(row)) for row in range(3)]) for known in hands
+        len(known) == sum([min(row + 1, [r for _, r in known].count(row)) for row in range(3)]) for _, known in hands
     ])
-    needed = sum([deal - len(known) for known in hands if len(known) < 6])
+    needed = sum([deal - len(known) for _, known in hands if len(known) < 6])
     in_pack = len(codes) == len(set(codes) & set(range(52)))
-    if not (0 < len(hands) <= MOST_HANDS and rows_fit and in_pack and needed <= len(unseen)):
+    seated = len({seat for seat, _ in hands} & set(range(MOST_SEATS))) == len(hands)
+    if not (0 < contenders <= len(hands) and seated and rows_fit and in_pack and needed <= len(unseen)):
         raise ValueError("these hands cannot come from one pack")

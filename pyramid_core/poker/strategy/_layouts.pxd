@@ -63,6 +63,22 @@ cdef void make_plan(
 
 cdef Layout upper_layout(LayoutPolicy policy, int top, int left, int right) noexcept nogil
 
+# Puts six of a hand's cards in the places of a layout that they can make. The first `known` keep their `rows`.
+cdef void lay_out(
+    Layout layout, const uint8_t *cards, const int *rows, int known, int size, uint8_t *laid
+) noexcept nogil
+
+# Lays the first cards of a pack in the best way, and returns the layout's key.
+cdef int32_t deal_and_lay(LayoutPolicy policy, const uint8_t *pack, uint8_t *laid) noexcept nogil
+
+
+cdef inline int first_place(int row) noexcept nogil:
+    return row * (row + 1) // 2
+
+
+cdef inline int row_of(int place) noexcept nogil:
+    return (place > 0) + (place > 2)
+
 
 cdef inline void weigh(Subsets *subsets, const uint8_t *cards, int size) noexcept nogil:
     """Each card doubles the subsets: those so far, and the same again with it."""
@@ -110,10 +126,18 @@ cdef inline int32_t row_key(Layout layout, int row) noexcept nogil:
     return <int32_t>(layout & (1 << (KEY_BITS if row == 0 else TOP_SHIFT if row == 1 else MIDDLE_SHIFT)) - 1)
 
 
+cdef inline int row_strength(Layout layout, int row) noexcept nogil:
+    return row_key(layout, row) >> (TOP_SHIFT if row == 0 else MIDDLE_SHIFT if row == 1 else 0)
+
+
 cdef inline uint32_t random_below(uint64_t *state, uint32_t bound) noexcept nogil:
     """The high bits of a 64-bit congruential generator, scaled. A seed gives the same run everywhere."""
     state[0] = state[0] * 6364136223846793005ULL + 1442695040888963407ULL
     return <uint32_t>((state[0] >> 32) * bound >> 32)
+
+
+cdef inline double random_fraction(uint64_t *state) noexcept nogil:
+    return random_below(state, 1 << 30) / <double>(1 << 30)
 
 
 cdef inline void shuffle_front(uint64_t *state, uint8_t *cards, int count, int front) noexcept nogil:

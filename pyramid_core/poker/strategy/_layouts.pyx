@@ -1,5 +1,6 @@
 """Finds the best layout of a hand under a stored policy. The contract is in the .pxd."""
 
+from libc.stdint cimport INT64_MAX
 from libc.string cimport memset
 
 from pyramid_core.poker.ranking.rows cimport BOTTOM_STRENGTHS, bottom_strength, middle_strength, top_strength
@@ -51,6 +52,48 @@ cdef class LayoutPolicy:
 cdef Layout upper_layout(LayoutPolicy policy, int top, int left, int right) noexcept nogil:
     cdef int above = top_strength(top), middle = middle_strength(left, right)
     return <Layout>policy.upper_worth[above][middle] << KEY_BITS | above << TOP_SHIFT | middle << MIDDLE_SHIFT
+
+
+cdef int32_t deal_and_lay(LayoutPolicy policy, const uint8_t *pack, uint8_t *laid) noexcept nogil:
+    cdef Subsets subsets
+    weigh(&subsets, pack, policy.deal)
+    cdef Layout layout = best_layout(policy, &policy.unconstrained, &subsets, INT64_MAX)
+    lay_out(layout, pack, NULL, 0, policy.deal, laid)
+    return row_key(layout, 0)
+
+
+cdef void lay_out(
+    Layout layout, const uint8_t *cards, const int *rows, int known, int size, uint8_t *laid
+) noexcept nogil:
+    """Any cards that make a row's strength have the same ranks, so the first that are found will do."""
+    cdef int fixed[3]
+    cdef int row, position, free = (1 << size) - (1 << known)
+    fixed[0] = fixed[1] = fixed[2] = 0
+    for position in range(known):
+        fixed[rows[position]] |= 1 << position
+    for row in range(2, -1, -1):
+        free &= ~_find_row(cards, size, row, row_strength(layout, row), fixed[row], free, laid + first_place(row))
+
+
+cdef int _find_row(
+    const uint8_t *cards, int size, int row, int strength, int fixed, int free, uint8_t *found
+) noexcept nogil:
+    """The subset with every `fixed` card, and others that are `free`, that has this strength."""
+    cdef int a, b, c, subset
+    for a in range(size):
+        for b in range(a if row else 1):
+            for c in range(b if row == 2 else 1):
+                subset = 1 << a | (row > 0) << b | (row > 1) << c
+                if subset & ~free == fixed and strength == (
+                    bottom_strength(cards[a], cards[b], cards[c]) if row == 2
+                    else middle_strength(cards[a], cards[b]) if row
+                    else top_strength(cards[a])
+                ):
+                    found[row] = cards[c]
+                    found[row > 0] = cards[b]
+                    found[0] = cards[a]
+                    return subset
+    return 0
 
 
 cdef void make_plan(

@@ -1,0 +1,1 @@
+# Everything here is for other extensions: see the .pxd.

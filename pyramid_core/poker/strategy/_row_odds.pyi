@@ -1,0 +1,6 @@
+from pyramid_core.poker.strategy._layouts import LayoutPolicy
+
+class RowOdds:
+    def __init__(self, layouts: LayoutPolicy) -> None: ...
+    @property
+    def layouts(self) -> LayoutPolicy: ...
