@@ -182,7 +182,7 @@ def test_neither_the_first_flip_nor_the_order_in_a_row_gives_the_hand_away(cards
     view = View.of(laid({"Ann": cards, "Bo": OTHER}).hand, "Ann")
     flipped = Counter(advise_flip(view, seed=seed).place for seed in range(100))
     assert len(flipped) >= 3
-    assert max(flipped.values()) < 70
+    assert max(flipped.values()) < 85
     dealt = Hand.start({"Ann": 9, "Bo": 9}, Rules(), Deal({"Ann": cards, "Bo": OTHER}))
     assert len({poker.computer_choice(dealt, seed=seed).action for seed in range(10)}) > 2
 

@@ -13,7 +13,7 @@ from pyramid_core import poker
 blueprint = Blueprint("demo", __name__)
 
 START = poker.Table.start(dict.fromkeys(COMPUTERS[:4], STACK))
-FIRST_SEED = 0  # a hand with a raise, a fold, a bluff and a tie in it
+FIRST_SEED = 0
 
 
 @blueprint.get("/poker/demo")

@@ -5,24 +5,25 @@ from typing import Any
 from flask import Blueprint, render_template, request
 
 from companion.web.access import open_to_guests
+from companion.web.learn.bet_letters import LETTER_OF
+from companion.web.learn.my_table import MyTable, at_typed_price, night_to_follow
 from companion.web.patience.forms import whole_number
-from companion.web.poker_night import forms
 from companion.web.slow_work import READERS
 from companion.web.uploads import uploaded_picture
-from pyramid_core import Card, InputError, poker
+from pyramid_core import InputError, poker
+from pyramid_core.phrases import listed
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS, poker_cards
-from pyramid_core.poker.strategy.wording import percent
+from pyramid_core.poker.strategy.wording import amount, percent
 
 blueprint = Blueprint("my_hand", __name__, url_prefix="/poker/my-hand")
 blueprint.add_app_template_filter(percent, "share")
-
-_AMOUNTS = (("pot", "the pot"), ("to-call", "the amount to call"))
+blueprint.add_app_template_filter(amount, "expected")
 
 
 @blueprint.get("")
 @open_to_guests
 def show() -> str:
-    return render_template("learn/my_hand.html", most_players=MAX_PLAYERS)
+    return render_template("learn/my_hand.html", most_players=MAX_PLAYERS, night=night_to_follow())
 
 
 @blueprint.post("")
@@ -30,21 +31,30 @@ def show() -> str:
 def advise() -> str:
     """The part of the page that answers the form."""
     cards = poker_cards([card for card in request.form.getlist("card") if card])
-    players = whole_number("players", "The number of players") or 0
-    best = poker.arrange(cards, players)
+    if len(cards) not in MAX_PLAYERS:
+        raise InputError(f"a hand has six, seven or eight cards, not {len(cards)} (K1)")
+    table = MyTable.from_form(len(cards))
+    best = poker.arrange(cards, len(table.hand.seats))
     options = [best, *best.runners_up]
     as_entered = poker.Pyramid(cards[:6])
     choices = {str(pyramid): pyramid for pyramid in (as_entered, *(option.pyramid for option in options))}
     pyramid = choices.get(request.form.get("laid", ""), best.pyramid)
-    page = {"options": options, "as_entered": as_entered, "pyramid": pyramid}
-
-    view = _view(pyramid, [card for card in cards if card not in pyramid.cards], players)
-    if view is None:
-        return render_template("learn/my_advice.html", view=None, **page)
-    odds = poker.equity(view)
-    flip = poker.advise_flip(view, odds) if len(view.flipped) < 6 else None
-    bet = poker.advise_bet(view, odds) if view.pot and flip else None
-    return render_template("learn/my_advice.html", view=view, odds=odds, flip=flip, bet=bet, **page)
+    burnt = [card for card in cards if card not in pyramid.cards]
+    hand_number = table.number and (whole_number("hand-number", "The hand’s number") or table.number)
+    ending = _ending(table, hand_number)
+    return render_template(
+        "learn/my_advice.html",
+        table=table,
+        hand_number=hand_number,
+        bet_letters=LETTER_OF,
+        options=options,
+        as_entered=as_entered,
+        pyramid=pyramid,
+        burnt=burnt,
+        flipped=[place for place, _ in table.flips(pyramid)[table.me]],
+        ending=ending,
+        **({} if ending else _advice(table, table.view(pyramid, burnt))),
+    )
 
 
 @blueprint.post("/read")
@@ -61,29 +71,44 @@ def read() -> dict[str, Any]:
     return reading.to_json(sorted(sightings, key=lambda seen: (not seen.sure, seen.card is None)))
 
 
-def _view(pyramid: poker.Pyramid, burnt: list[Card], players: int) -> poker.View | None:
-    """None if everyone else has folded."""
-    opponents = []
-    folded: list[str] = []
-    for seat in range(players - 1):
-        places = [card or None for card in request.form.getlist(f"cards-{seat}")] or [None] * 6
-        if forms.typed(f"folded-{seat}"):
-            folded += filter(None, places)
-        else:
-            opponents.append(places)
-    if not opponents:
-        return None
-    money = forms.money_for(_AMOUNTS, "$")
-    pot, to_call = (forms.amount_if_given(field, what, money) or 0 for field, what in _AMOUNTS)
-    face_up = request.form.getlist("flipped")
-    return poker.View(
-        pyramid,
-        opponents,
-        flipped=[place for place, card in enumerate(pyramid.cards) if str(card) in face_up],
-        burnt=burnt,
-        folded=folded,
-        players=players,
-        pot=pot,
-        to_call=to_call,
-        money=money,
+def _ending(table: MyTable, hand_number: int | None) -> str:
+    """Why there is no more advice to give, if there is none."""
+    if hand_number != table.number:
+        return (
+            f"You held these in hand {hand_number}, and the table is on hand {table.number}. Tap Next hand."
+        )
+    if table.me in table.folded:
+        return "You have folded (K10)."
+    if len(table.folded) == len(table.opponents):
+        return "Everyone else has folded, so the pot is yours (K10)."
+    return ""
+
+
+def _advice(table: MyTable, view: poker.View) -> dict[str, Any]:
+    flip = poker.advise_flip(view) if len(view.flipped) < 6 else None
+    if table.knows_bets:
+        is_my_turn, gaps = view.turn == view.name, _gaps(view)
+    else:
+        view, gaps = at_typed_price(view), ""
+        is_my_turn = bool(view.pot and flip)
+    odds = poker.equity(view)
+    bet = poker.advise_bet(view, odds) if is_my_turn else None
+    return {"view": view, "odds": odds, "flip": flip, "bet": bet, "gaps": gaps}
+
+
+def _gaps(view: poker.View) -> str:
+    """Says where the flips and the bets that were entered do not keep step."""
+    shown = {seat.name: 6 - seat.face_up.count(None) for seat in view.seats if not seat.folded}
+    if min(shown.values()) > view.round:
+        return f"Some bets are missing: they stand at round {view.round}, but more cards are face up."
+    has_begun = view.turn == view.name or any(
+        event.round == view.round and not event.card for event in view.history
+    )
+    late = [
+        "you" if name == view.name else name for name in shown if shown[name] < view.round - (not has_begun)
+    ]
+    return (
+        f"Some flips are not tapped in, for {listed(late)}. The advice knows less without them."
+        if late
+        else ""
     )

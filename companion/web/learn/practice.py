@@ -1,19 +1,23 @@
 """The practice table: one person against one to seven computer players."""
 
 import secrets
+from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from companion.web.access import open_to_guests
+from companion.web.learn.bet_letters import LETTER_OF
 from companion.web.learn.board import Board
-from companion.web.learn.practice_hand import HERO, STACK, PracticeHand
+from companion.web.learn.practice_hand import HERO, MIXED, STACK, PracticeHand, remembered_grade
 from companion.web.learn.replay import render_replay
 from companion.web.patience.forms import whole_number
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
+from pyramid_core.poker.strategy.computer import STYLES
 from pyramid_core.poker.strategy.equity import ROUGHLY
+from pyramid_core.poker.strategy.wording import amount
 
 blueprint = Blueprint("practice", __name__, url_prefix="/poker/practice")
 
@@ -21,14 +25,17 @@ blueprint = Blueprint("practice", __name__, url_prefix="/poker/practice")
 @blueprint.get("")
 @open_to_guests
 def set_up() -> str:
-    return render_template("learn/practice.html", most_players=MAX_PLAYERS, hero=HERO, stack=STACK)
+    return render_template(
+        "learn/practice.html", most_players=MAX_PLAYERS, hero=HERO, stack=STACK, styles=STYLES, mixed=MIXED
+    )
 
 
 @blueprint.post("")
 @open_to_guests
 def sit_down() -> Response:
     opponents = whole_number("opponents", "The number of opponents") or 0
-    return _carry_on(PracticeHand.first(opponents, whole_number("deal", "The deal") or 6, _new_seed()))
+    deal, against = whole_number("deal", "The deal") or 6, request.form.get("against", "expert")
+    return _carry_on(PracticeHand.first(opponents, deal, _new_seed(), against))
 
 
 @blueprint.get("/table")
@@ -37,16 +44,13 @@ def table() -> str:
     practice = PracticeHand.from_fields(request.args)
     practice.let_computers_play()
     hand = practice.game.hand
-    advice = poker.computer_choice(hand, bluffing=0) if hand else None
-    view = poker.View.of(hand, HERO) if hand and hand.phase != "arrange" else None
     return render_template(
         "learn/practice_table.html",
         practice=practice,
         board=Board.of(practice.game, seeing=[HERO]),
         hero=HERO,
-        advice=advice,
-        verdict=_in_words(hand, advice.action) if hand and advice else "",
-        odds=view and poker.equity(view, error=ROUGHLY),
+        bet_letters=LETTER_OF,
+        **(_advice(poker.View.on_turn(hand), practice.seed) if hand else _report(practice)),
     )
 
 
@@ -69,10 +73,13 @@ def replay() -> str:
 
     def explain(hand: poker.Hand, action: poker.Action) -> str:
         if hand.turn != HERO:
-            return poker.computer_choice(hand, seed=practice.seed).reason
-        advice = poker.computer_choice(hand, bluffing=0)
-        same = _effect(action) == _effect(advice.action)
-        return f"{'As advised' if same else f'Advice: {_in_words(hand, advice.action)}'}. {advice.reason}"
+            return practice.choice_in(hand).reason
+        view = poker.View.on_turn(hand)
+        grade = remembered_grade(view, action)
+        if not grade.loss:
+            return f"A good choice. {grade.reason}"
+        cost = amount(grade.loss, view.money)
+        return f"That gave up about {cost}. Better: {_in_words(view, grade.best)}. {grade.reason}"
 
     title = f"Practice hand {practice.start.hands_played + 1}"
     back = _address(".table", practice)
@@ -89,17 +96,37 @@ def _carry_on(practice: PracticeHand) -> Response:
 
 
 def _address(endpoint: str, practice: PracticeHand) -> str:
-    return url_for(endpoint, game=practice.fields["game"], moves=practice.fields["moves"] or None)
+    fields: dict[str, Any] = {name: value for name, value in practice.fields.items() if value}
+    return url_for(endpoint, **fields)
 
 
-def _effect(action: poker.Action) -> object:
-    """Two pyramids are the same play if their rows rank the same."""
-    return poker.Pyramid.of(action.pyramid).ranks if isinstance(action, Arrange) else action
+def _advice(view: poker.View, seed: int) -> dict[str, Any]:
+    if view.phase == "bet":
+        bet = poker.advise_bet(view)
+        advice, odds = poker.Choice(bet.options[0].action, bet.reason), bet.equity
+    else:
+        bet, advice = None, poker.Computer(seed=seed).choice(view)
+        odds = poker.equity(view, error=ROUGHLY) if view.phase == "flip" else None
+    return {"advice": advice, "verdict": _in_words(view, advice.action), "odds": odds, "bet": bet}
 
 
-def _in_words(hand: poker.Hand, action: poker.Action) -> str:
+def _report(practice: PracticeHand) -> dict[str, Any]:
+    grades = practice.grades()
+    graded = [
+        {
+            "title": "Your pyramid"
+            if view.phase == "arrange"
+            else f"Round {view.round}: {_in_words(view, grade.action)}",
+            "better": _in_words(view, grade.best),
+            "loss": grade.loss,
+            "reason": grade.reason,
+        }
+        for view, grade in grades
+    ]
+    return {"graded": graded, "tally": practice.tally.after(grade for _, grade in grades)}
+
+
+def _in_words(view: poker.View, action: poker.Action) -> str:
     if isinstance(action, Arrange):
         return "lay it like this"
-    if isinstance(action, Flip) and (pyramid := hand.seat(action.player).pyramid):
-        return f"flip {pyramid.cards[action.place].pretty}"
-    return action.do
+    return f"flip {view.pyramid.cards[action.place].pretty}" if isinstance(action, Flip) else action.do

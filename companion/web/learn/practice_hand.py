@@ -1,19 +1,26 @@
 """One hand at the practice table. All of it fits in the page's address, so nothing has to be stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
+from companion.web.learn.bet_letters import KIND_OF, LETTER_OF
+from companion.web.learn.tally import Tally
 from pyramid_core import InputError, poker
-from pyramid_core.poker.actions import Arrange, Bet, Call, Check, Flip, Fold, PlayerAction, Raise
+from pyramid_core.poker.actions import Arrange, Flip, PlayerAction
 from pyramid_core.poker.ranking.pack import check_players
+from pyramid_core.poker.strategy.computer import STYLES
 
 HERO = "Hero"
 COMPUTERS = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus")
 STACK = 20
+MIXED = "mixed"
 
-_BETTING = {"k": Check, "b": Bet, "c": Call, "r": Raise, "f": Fold}
-_LETTER_OF = {kind.do: letter for letter, kind in _BETTING.items()}
+_MIXED_TABLE = ("bluffer", "rock", "caller", "expert", "steady", "beginner", "expert")  # as COMPUTERS sit
 _SPOILT = "that address does not hold a practice hand: start a new game"
+
+# A finished hand is graded for its page, for its replay and for the tally.
+remembered_grade = lru_cache(maxsize=256)(poker.grade)
 
 
 @dataclass
@@ -22,17 +29,21 @@ class PracticeHand:
 
     start: poker.Table
     seed: int
+    against: str = "expert"  # a style, or MIXED
+    tally: Tally = field(default_factory=Tally)  # of the hands before this one
 
     def __post_init__(self) -> None:
+        if self.against not in (*STYLES, MIXED):
+            raise InputError("there are no such opponents")
         self.game = poker.Game(self.start)
         self.game.play(self.start.shuffled_deal(self.seed))
         self._moves: list[str] = []
 
     @classmethod
-    def first(cls, opponents: int, deal: int, seed: int) -> "PracticeHand":
+    def first(cls, opponents: int, deal: int, seed: int, against: str = "expert") -> "PracticeHand":
         check_players(opponents + 1, deal)
         stacks = dict.fromkeys((HERO, *COMPUTERS[:opponents]), STACK)
-        return cls(poker.Table.start(stacks, poker.Rules(deal=deal)), seed)
+        return cls(poker.Table.start(stacks, poker.Rules(deal=deal)), seed, against)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, str]) -> "PracticeHand":
@@ -46,7 +57,8 @@ class PracticeHand:
             ]
             snapshot = {"players": players, "button": names[button], "hands_played": number - 1}
             rules = poker.Rules(deal=deal).to_json()
-            hand = cls(poker.Table.from_json({"rules": rules, "ended": False, **snapshot}), seed)
+            start = poker.Table.from_json({"rules": rules, "ended": False, **snapshot})
+            hand = cls(start, seed, fields.get("against", "expert"), Tally.parse(fields.get("tally", "")))
             hand.start.dealt_in.index(HERO)
             for move in filter(None, fields.get("moves", "").split(".")):
                 hand.play(move)
@@ -59,7 +71,13 @@ class PracticeHand:
         start = self.start
         button = list(start.stacks).index(start.button)
         numbers = (start.rules.deal, self.seed, start.hands_played + 1, button, *start.stacks.values())
-        return {"game": ".".join(map(str, numbers)), "moves": ".".join(self._moves)}
+        game = ".".join(map(str, numbers))
+        return {
+            "game": game,
+            "against": self.against,
+            "tally": str(self.tally),
+            "moves": ".".join(self._moves),
+        }
 
     @property
     def goes_on(self) -> bool:
@@ -72,10 +90,29 @@ class PracticeHand:
         turns = [n for n, action in enumerate(self.game.actions) if getattr(action, "player", None) == HERO]
         return self.game.history()[max(turns, default=0) :]
 
+    def style_of(self, name: str) -> str:
+        return _MIXED_TABLE[COMPUTERS.index(name)] if self.against == MIXED else self.against
+
+    def choice_in(self, hand: poker.Hand) -> poker.Choice:
+        """What the computer on turn does."""
+        return poker.computer_choice(hand, seed=self.seed, style=self.style_of(hand.turn or ""))
+
+    def grades(self) -> list[tuple[poker.View, poker.Grade]]:
+        """Each real choice that the person has made, with what they could see at the time."""
+        graded, table = [], self.start
+        for action in self.game.actions:
+            if table.hand and table.hand.turn == HERO:
+                view = poker.View.on_turn(table.hand)
+                if view.phase != "flip" or len(view.flipped) < 5:
+                    graded.append((view, remembered_grade(view, action)))
+            table = table.apply(action)
+        return graded
+
     def next_hand(self, seed: int) -> "PracticeHand":
         if self.game.hand or not self.goes_on:
             raise InputError("there is no next hand to deal just now")
-        return PracticeHand(self.game.table, seed)
+        tally = self.tally.after(grade for _, grade in self.grades())
+        return PracticeHand(self.game.table, seed, self.against, tally)
 
     def play(self, move: str) -> None:
         self.game.play(self._action_of(move))
@@ -83,20 +120,20 @@ class PracticeHand:
 
     def let_computers_play(self) -> None:
         while (hand := self.game.hand) and hand.turn != HERO:
-            self.play(self.move_of(poker.computer_choice(hand, seed=self.seed).action))
+            self.play(self.move_of(self.choice_in(hand).action))
 
     def move_of(self, action: poker.Action) -> str:
         if isinstance(action, Arrange) and self.game.hand:
             dealt = self.game.hand.seat(action.player).dealt
             return "".join(str(dealt.index(card)) for card in poker.Pyramid.of(action.pyramid).cards)
-        return str(action.place) if isinstance(action, Flip) else _LETTER_OF[action.do]
+        return str(action.place) if isinstance(action, Flip) else LETTER_OF[action.do]
 
     def _action_of(self, move: str) -> PlayerAction:
         hand = self.game.hand
         if hand is None or hand.turn is None:
             raise InputError("this hand is over")
-        if move in _BETTING:
-            return _BETTING[move](hand.turn)
+        if move in KIND_OF:
+            return KIND_OF[move](hand.turn)
         dealt = hand.seat(hand.turn).dealt
         if len(move) not in (1, 6) or move.strip("01234567"[: len(dealt)]):
             raise InputError("that is not a move")

@@ -6,12 +6,16 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from companion.night.state import Settings
+from companion.store.nights import Nights
 from companion.web.learn import practice
 from companion.web.learn.practice_hand import HERO, PracticeHand
 from pyramid_core import poker
+from pyramid_core.poker.actions import Bet, Deal, Fold, Raise
 from tests.vision.staging import jpeg, photograph, pyramid
 
 HAND = ["9h", "As", "Kd", "Kc", "2c", "3c", "4c"]
+AS_JSON = {"Accept": "application/json"}
 
 
 @pytest.fixture(autouse=True)
@@ -79,3 +83,72 @@ def test_a_spoilt_address_says_so(client, query):
 def test_the_demonstration_narrates_from_the_deal_to_the_ruling(client):
     assert "will each win a third of the pot" in words(client.get("/poker/demo"))
     assert "In all" in words(client.get("/poker/demo?step=999"))
+
+
+def ask(client, **form):
+    return client.post("/poker/my-hand", data={"card": HAND[1:], "players": 2, **form}, headers=AS_JSON)
+
+
+def test_my_hand_reads_the_betting_that_is_tapped_in(client):
+    flips = {"flipped": "2c", "cards-0": ["", "", "", "Jh", "", ""]}
+    assert "what did Opponent 1 do?" in words(ask(client, **flips))
+    said = words(ask(client, bets="b", ante="0.50", **flips))
+    assert "Opponent 1 bet once." in said
+    assert "Call+$" in said
+    assert "The pot is $1.50" in said
+    assert "not tapped in" not in said
+    assert "not tapped in, for Opponent 1" in words(ask(client, bets="b", flipped="2c"))
+    assert "Everyone else has folded" in words(ask(client, bets="kbf"))
+    assert "You have folded" in words(ask(client, bets="bf"))
+
+
+def test_bets_that_no_longer_fit_the_table_are_dropped_from_there_on(client):
+    assert 'name="bets" value="b"' in ask(client, bets="brr", raises="0").text
+    assert ask(client, bets="<b>").status_code == 400
+
+
+def test_a_price_without_a_pot_is_asked_about(client):
+    assert "what is in the pot" in ask(client, **{"to-call": "2"}).json["error"]
+
+
+def test_the_flips_outlast_everyone_folding(client):
+    assert re.search(r'value="As"[^>]* checked', ask(client, flipped="As", **{"folded-0": "on"}).text)
+
+
+def test_my_hand_takes_the_bets_from_a_night_and_leaves_it_untouched(client, database):
+    nights = Nights(database)
+    number = nights.start(poker.Table.start({"Ann": 20, "Bo": 20, "Cy": 20}), Settings("bets", 20))
+
+    def play(*actions):
+        nights.change(number, nights.get(number).version, lambda night: night.play(actions))
+
+    play(Deal(), Bet("Ann"), Raise("Bo"))
+    assert "Yes, I am Cy" in words(client.get("/poker/my-hand"))
+    before = nights.get(number)
+    said = words(ask(client, night=f"{number}:Cy"))
+    assert re.search("Ann bet once|Bo raised once", said)
+    assert "The pot is $6, and it is your turn" in said
+    assert nights.get(number) == before
+    play(Fold("Cy"), Fold("Ann"))
+    assert "the table is on hand 2" in words(ask(client, night=f"{number}:Cy", **{"hand-number": 1}))
+    assert "not dealt into" in ask(client, night=f"{number}:Di").json["error"]
+
+
+def test_choices_are_graded_and_the_tally_runs_on(client):
+    answer = client.post("/poker/practice", data={"opponents": 1, "against": "caller"}, follow_redirects=True)
+    for hands in (1, 2):
+        while "Your choices" not in answer.text:
+            move = re.search(r'id="(?:lay|flip-\d|raise|bet|call)" name="move" value="(\w+)">', answer.text)[
+                1
+            ]
+            form = fields_of(answer) | {"move": move}
+            answer = client.post("/poker/practice/table", data=form, follow_redirects=True)
+        assert "They gave up about $" in words(answer)
+        assert f"Where you lose most In {hands} hand" in words(answer)
+        assert "Ann (caller)" in words(answer)
+        form = fields_of(answer) | {"next": ""}
+        answer = client.post("/poker/practice/table", data=form, follow_redirects=True)
+
+
+def test_the_demonstration_explains_a_flip_from_the_strategy(client):
+    assert "The strategy " in words(client.get("/poker/demo?step=6"))

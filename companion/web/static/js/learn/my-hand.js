@@ -12,21 +12,43 @@ const [reading, problem, summary, waiting, advice, during, nextHand] = [
 ].map((part) => form.querySelector(`[data-${part}]`));
 const held = [...form.querySelectorAll(".held .card-field")];
 const opponents = [...form.querySelectorAll(".hand")];
+const TYPING_PAUSE_MS = 350;
+const TABLE_CHECK_MS = 1500;
 let latestQuestion = 0;
+let typing = null;
 
 const cardIn = (field) => field.querySelector("input").value;
 const fieldsOf = (root) => [...root.querySelectorAll(".card-field")];
+const all = (selector) => form.querySelectorAll(selector);
+const table = () => advice.querySelector("[data-table]")?.dataset;
 
 /** Shows as many cards and opponents as were chosen, and empties the rest. */
 function fitFields() {
+  const night = form.elements.night?.selectedOptions[0].dataset.deal;
+  if (night) form.elements.deal.value = night;
   fitTableToDeal();
+  const names = table() ? JSON.parse(table().opponents) : [];
+  const seats = night ? (table()?.version ? names.length : opponents.length) : form.elements.players.value - 1;
   held.forEach((field, index) => (field.hidden = index >= form.elements.deal.value));
-  opponents.forEach((hand, index) => (hand.hidden = index >= form.elements.players.value - 1));
+  opponents.forEach((hand, index) => {
+    hand.hidden = index >= seats;
+    hand.ariaLabel = hand.querySelector("[data-name]").textContent = names[index] ?? `Opponent ${index + 1}`;
+  });
   for (const field of fieldsOf(form)) if (field.closest(".hand[hidden], .held > [hidden]")) setCardField(field, "");
+  for (const part of all("[data-without-night]")) part.hidden = Boolean(night);
+  for (const part of all("[data-without-bets]")) part.hidden = "knowsBets" in (table() ?? {});
+}
+
+/** The fields say which cards are face up. This keeps the order in which they came to be. */
+function noteFlips() {
+  const faceUp = [...all("[name=flipped]:checked, .hand .card-field input")].map((input) => input.value);
+  const earlier = form.elements.order.value.split(" ").filter((card) => faceUp.includes(card));
+  form.elements.order.value = [...new Set([...earlier, ...faceUp])].join(" ");
 }
 
 async function ask() {
   fitFields();
+  noteFlips();
   const question = ++latestQuestion;
   const isWhole = held.every((field) => field.hidden || cardIn(field));
   let [html, complaint] = ["", ""];
@@ -42,6 +64,26 @@ async function ask() {
   // After a slip, the advice stays in the form unseen: it holds which cards are flipped.
   advice.hidden = Boolean(complaint);
   if (!complaint) show(html);
+  repeatBesideFields(complaint);
+}
+
+/** On a phone, the keyboard leaves little in view but the field that is being typed in. */
+function repeatBesideFields(complaint) {
+  for (const line of all("[data-beside-fields]")) {
+    const said = line.closest("[data-without-bets]") && advice.querySelector("[data-bet-advice]")?.textContent;
+    line.replaceChildren(...prose(complaint || said || ""));
+    line.className = complaint ? "small notice bad" : "small";
+  }
+}
+
+/** Asks again when the night's table has changed. That question carries no card. */
+async function followTable() {
+  const { versionAt, version } = table() ?? {};
+  if (versionAt && !document.hidden) {
+    const now = await askJson(versionAt).catch(() => null);
+    if (!now || String(now.version) !== version || advice.hidden) await ask();
+  }
+  setTimeout(followTable, TABLE_CHECK_MS);
 }
 
 function show(html) {
@@ -50,6 +92,7 @@ function show(html) {
   waiting.hidden = Boolean(html);
   during.hidden = !html;
   summary.textContent = advice.querySelector("[data-headline]")?.textContent ?? "";
+  fitFields();
   if (!html) return;
   advice.querySelector("details").open = Boolean(wasOpen);
   document.getElementById(focused)?.focus({ preventScroll: true });
@@ -59,7 +102,7 @@ function show(html) {
 function clearHand() {
   for (const field of fieldsOf(form)) setCardField(field, "");
   for (const box of form.querySelectorAll("[data-folded]")) box.checked = false;
-  form.elements.pot.value = form.elements["to-call"].value = reading.textContent = "";
+  form.elements.pot.value = form.elements.order.value = form.elements["to-call"].value = reading.textContent = "";
   show("");
 }
 
@@ -86,14 +129,29 @@ onPicture(form.querySelector(".picture-input"), async (file) => {
 });
 form.addEventListener("change", ({ target }) => {
   if (target.type === "file") return;
+  if (target.id === "who-deals") form.elements.dealer.value = target.value;
+  if (target.name === "night" && table()) form.elements["hand-number"].value = "";
   if (held.every((field) => field.hidden || (cardIn(field) && !field.querySelector(".doubtful")))) reading.textContent = "";
+  ask();
+});
+form.addEventListener("input", ({ target }) => {
+  clearTimeout(typing);
+  if (target.inputMode) typing = setTimeout(ask, TYPING_PAUSE_MS);
+});
+advice.addEventListener("click", ({ target }) => {
+  const bets = target.closest("[data-bets]")?.dataset.bets;
+  if (bets === undefined) return;
+  form.elements.bets.value = bets;
   ask();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 nextHand.addEventListener("click", () => {
+  const dealer = form.elements.dealer;
+  dealer.value = (Number(dealer.value) + 1) % form.elements.players.value; // the button moves on (K11)
   clearHand();
   ask();
   held[0].querySelector("button").focus();
 });
 addEventListener("pageshow", fitFields);
 fitFields();
+followTable();
