@@ -1,6 +1,6 @@
 """Reads playing cards, pyramids and showdowns from pictures."""
 
-from vision import opencv  # noqa: F401  (first, to explain an OpenCV that cannot load)
+from vision import opencv, telemetry  # noqa: F401  (first: each prepares for a library's loading)
 
 # isort: split
 from vision.detect.loose import read_cards
