@@ -1,8 +1,10 @@
 """Turns whatever people bring (a path, an upload, an array) into one kind of picture: upright, 8-bit BGR."""
 
+import importlib
 import io
 import os
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -111,15 +113,15 @@ def _decode(data: bytes, name: str) -> Pixels:
 
 
 def _heic_format(name: str) -> tuple[str]:
-    try:
-        import pillow_heif
-    except ImportError:
-        raise PictureError(
-            f'{name} is a HEIC photo. To read those, run: pip install "pyramid-cards[heic]". '
-            "Or save it as a JPEG (on an iPhone: Settings, Camera, Formats, Most Compatible)."
-        ) from None
-    pillow_heif.register_heif_opener()
-    return ("HEIF",)
+    """pi-heif comes with us. The `heic` extra is its larger twin, which has newer decoders and is GPL."""
+    for library in ("pillow_heif", "pi_heif"):
+        with suppress(ImportError):
+            importlib.import_module(library).register_heif_opener()
+            return ("HEIF",)
+    raise PictureError(
+        f'{name} is a HEIC photo. To read those, run: pip install "pyramid-cards[heic]". '
+        "Or save it as a JPEG (on an iPhone: Settings, Camera, Formats, Most Compatible)."
+    )
 
 
 def _orientation(image: Image.Image) -> int:

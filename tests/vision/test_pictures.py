@@ -141,7 +141,25 @@ def test_too_many_bytes_are_refused(tmp_path):
         load_picture(path)
 
 
-def test_heic_without_the_extra_says_how(monkeypatch):
+def test_the_decoder_that_comes_by_default_reads_and_turns_a_heic_photo(tmp_path):
+    """In a process of its own, since the encoder that made the photo could read it too."""
+    pytest.importorskip("pi_heif")
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    (tmp_path / "a.heic").write_bytes(saved(scene(), "HEIF", exif=exif.tobytes()))
+    program = """
+import sys
+sys.modules["pillow_heif"] = None
+from vision.pictures import load_picture
+sys.stdout.buffer.write(load_picture(sys.argv[1]).tobytes())
+"""
+    output = subprocess.check_output([sys.executable, "-c", program, tmp_path / "a.heic"])
+    loaded = np.frombuffer(output, np.uint8).reshape(200, 300, 3)
+    assert distance(loaded, bgr(scene().transpose(Image.Transpose.ROTATE_270))) < 3
+
+
+def test_heic_without_a_decoder_says_how(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     with pytest.raises(PictureError, match=r"pyramid-cards\[heic\]"):
         load_picture(b"\0\0\0\x18ftypheic" + bytes(40))
