@@ -21,12 +21,13 @@ def command(source: str | None, rules: str | None, no_hints: bool, as_json: bool
     chosen = Rules.parse(rules or "standard")
 
     from companion.live import terminal
-    from vision.video.sources import list_cameras
+    from vision.video.sources import list_cameras, permission_advice
 
     if source is not None:
         terminal.watch(source, terminal.Commentary(chosen, hints=not no_hints, as_json=as_json))
         return
     if not (cameras := list_cameras()):
-        raise InputError("No camera was found. Plug one in, or give a video file or a stream's address.")
+        advice = f"Plug one in, or give a video file or a stream's address. {permission_advice()}"
+        raise InputError(f"No camera was found. {advice}".strip())
     for camera in cameras:
         click.echo(terminal.camera_line(camera, as_json=as_json))

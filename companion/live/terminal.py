@@ -167,10 +167,12 @@ def _read_lines(typed: SimpleQueue[str]) -> None:
 
 def _watch_film(path: Path, commentary: Commentary) -> None:
     tracker = commentary.tracker
-    for frame in film_frames(path):
-        commentary.time = frame.time
-        commentary.tell(tracker.feed(frame))
-    commentary.tell(tracker.release())
+    try:
+        for frame in film_frames(path):
+            commentary.time = frame.time
+            commentary.tell(tracker.feed(frame))
+    finally:  # what came before a cut still counts
+        commentary.tell(tracker.release())
     if tracker.follower.position is None:
         raise InputError(f"No pyramid could be made out in {path.name}.")
 

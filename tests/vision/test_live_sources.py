@@ -1,13 +1,16 @@
 """Cameras, with stand-ins for the devices."""
 
+import io
 import threading
 import time
 from contextlib import closing
 
+import cv2
 import numpy as np
 import pytest
 
 from vision.video import sources
+from vision.video.containers import is_cut_off
 from vision.video.sources import Camera, CameraName
 
 
@@ -68,3 +71,24 @@ def test_linux_lists_each_camera_once(tmp_path):
         (folder / "index").write_text(f"{index}\n")
         (folder / "name").write_text(f"{name}\n")
     assert sources._linux_cameras(tmp_path) == [CameraName(0, "Built in"), CameraName(2, "USB")]
+
+
+def film(path, codec):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 10, (64, 48))
+    for frame in np.random.default_rng(0).integers(0, 256, (40, 48, 64, 3), np.uint8):
+        writer.write(frame)
+    writer.release()
+    return path
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.avi", "MJPG"), ("a.mkv", "MJPG"), ("a.mp4", "mp4v")])
+def test_a_film_that_is_cut_off_says_so_after_its_last_frame(tmp_path, name, codec):
+    path = film(tmp_path / name, codec)
+    assert len(list(sources.film_frames(path))) == 40
+    half = path.read_bytes()[: path.stat().st_size // 2]
+    assert is_cut_off(io.BytesIO(half))
+    path.write_bytes(half)
+    frames = []
+    with pytest.raises(sources.SourceError, match="cut off"):
+        frames.extend(sources.film_frames(path))
+    assert len(frames) > 10 or name == "a.mp4"  # whose index comes last

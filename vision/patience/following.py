@@ -31,7 +31,7 @@ class TableEvent(Event):
 def follow(source: Source, rules: Rules | str = "standard", *, rate: float = 10) -> Iterator[TableEvent]:
     """Follows a video file, a camera's number, a stream's address, or pictures taken `rate` to the second.
 
-    Raises SourceError if the source cannot be opened, or ends with no pyramid seen.
+    Raises SourceError if the source cannot be opened, is cut off, or ends with no pyramid seen.
     """
     tracker = Tracker(Follower(rules))
     if not isinstance(rate, int | float) or not 0 < rate < 1000:
@@ -71,9 +71,13 @@ def _camera_frames(address: int | str) -> Iterator[VideoFrame]:
 
 def _events(tracker: Tracker, frames: Iterable[VideoFrame]) -> Iterator[TableEvent]:
     time = 0.0
-    for frame in frames:
-        time = frame.time
-        yield from _timed(tracker.feed(frame), tracker.follower, time)
+    try:
+        for frame in frames:
+            time = frame.time
+            yield from _timed(tracker.feed(frame), tracker.follower, time)
+    except SourceError:  # what came before the cut still counts
+        yield from _timed(tracker.release(), tracker.follower, time)
+        raise
     yield from _timed(tracker.release(), tracker.follower, time)
     if tracker.follower.position is None:
         raise SourceError("No pyramid could be made out.")

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ import numpy as np
 
 from pyramid_core.errors import InputError
 from vision.pictures import Pixels
+from vision.video.containers import is_cut_off
 
 MOST_CAMERAS = 10
 MOST_FRAMES_A_SECOND = 15
@@ -21,6 +23,12 @@ MOST_FRAME_PIXELS = 7680 * 4320
 STREAM_SCHEMES = ("http://", "https://", "rtsp://", "rtsps://")
 _RETRY_SECONDS = 1.0
 _STREAM_TIMEOUT_MS = 5000
+_MOST_GAPS = 3  # cameras that would not open, being busy or absent, before the listing gives up
+_MOST_SPOILT_FRAMES = 5  # in a row, before a camera counts as stopped
+_DIRECTSHOW_REST_SECONDS = 0.1
+
+# DirectShow keeps one state for each device, so closing a second capture of it stops the first.
+_claims: defaultdict[int | str, threading.Lock] = defaultdict(threading.Lock)
 
 
 class SourceError(InputError):
@@ -45,7 +53,10 @@ def _hush() -> None:
 
 
 def film_frames(path: Path) -> Iterator[VideoFrame]:
-    """A video file's frames, as fast as they are wanted, each with its time in the film."""
+    """A video file's frames, as fast as they are wanted, each with its time in the film.
+
+    A film that is cut off gives the frames that it has, and then raises SourceError.
+    """
     if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises for an overlong name)
         raise SourceError(f"There is no video file {path}. A camera is given by its number, such as 0.")
     _hush()
@@ -64,6 +75,9 @@ def film_frames(path: Path) -> Iterator[VideoFrame]:
             raise SourceError(f"{path.name} is not a video that can be played, or it is empty or cut off.")
         if count == 1:
             raise SourceError(f"{path.name} holds only one picture. For a photo, use: pyramid-cards hint")
+        with path.open("rb") as file:
+            if is_cut_off(file):
+                raise SourceError(f"{path.name} is cut off after {count / rate:.0f} s. The rest is missing.")
     finally:
         capture.release()
 
@@ -73,15 +87,34 @@ def list_cameras() -> list[CameraName]:
     if sys.platform == "linux":
         return _linux_cameras(Path("/sys/class/video4linux"))
     _hush()
-    cameras = []
+    cameras: list[CameraName] = []
     for number in range(MOST_CAMERAS):
+        if _is_there(number):
+            cameras.append(CameraName(number, f"Camera {number}"))
+        elif number + 1 - len(cameras) == _MOST_GAPS:
+            break
+    return cameras
+
+
+def permission_advice() -> str:
+    """What to do if the system may be barring the cameras. Nothing on Linux, where the cause can be told."""
+    return {
+        "darwin": "macOS must allow it first: run “pyramid-cards watch” in the terminal and answer its "
+        "question, or switch the terminal on under System Settings, Privacy & Security, Camera.",
+        "win32": "Windows must allow it: see Settings, Privacy & security, Camera, for desktop apps.",
+    }.get(sys.platform, "")
+
+
+def _is_there(number: int) -> bool:
+    if not _claims[number].acquire(blocking=False):
+        return True
+    try:
         capture = cv2.VideoCapture(number, _backend())
         is_there = capture.isOpened()
         capture.release()
-        if not is_there:
-            break
-        cameras.append(CameraName(number, f"Camera {number}"))
-    return cameras
+        return is_there
+    finally:
+        _claims[number].release()
 
 
 def _linux_cameras(folder: Path) -> list[CameraName]:
@@ -114,9 +147,12 @@ def _open(address: int | str) -> cv2.VideoCapture:
         return cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
     capture = cv2.VideoCapture(address, _backend())
     # Left alone, a webcam gives 640x480, and USB has no room for 1080p uncompressed.
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    compressed = cv2.VideoWriter.fourcc(*"MJPG")
+    capture.set(cv2.CAP_PROP_FOURCC, compressed)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
+    if sys.platform == "win32":  # DirectShow forgets the format when it is given a size
+        capture.set(cv2.CAP_PROP_FOURCC, compressed)
     return capture
 
 
@@ -133,6 +169,13 @@ class Camera:
         self._connect = connect
         self._frame: VideoFrame | None = None
         self._wanted, self._ready, self._closed = threading.Event(), threading.Event(), threading.Event()
+        self._spoilt_frames = 0
+        is_device = isinstance(address, int)
+        self._claim = _claims[address] if is_device else threading.Lock()
+        self._is_directshow = is_device and sys.platform == "win32"
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        if isinstance(address, int) and sys.platform == "darwin" and on_main_thread:
+            _is_there(address)  # macOS shows its question only if a camera is opened from here
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._thread.start()
 
@@ -147,37 +190,45 @@ class Camera:
         self._thread.join(timeout=2)
 
     def _run(self) -> None:
-        has_worked = False
         while not self._closed.is_set():
-            capture = self._connect(self.address)
-            try:
-                while not self._closed.is_set() and self._take(capture):
-                    has_worked, self.trouble = True, None
-            finally:
-                capture.release()
-            self.trouble = self._explanation(has_worked)
+            with self._claim:
+                capture = self._connect(self.address)
+                try:
+                    while not self._closed.is_set() and self._take(capture):
+                        pass
+                finally:
+                    capture.release()
+            self.trouble = self._explanation()
             self._closed.wait(_RETRY_SECONDS)
 
     def _take(self, capture: Any) -> bool:
+        """Takes one frame off the device, and says whether it still works."""
+        if self._is_directshow:  # whose `grab` waits for nothing, and only says that it is plugged in
+            self._wanted.wait(_DIRECTSHOW_REST_SECONDS)
         try:
             if not capture.grab():
                 return False
-            if self._wanted.is_set() and (image := capture.retrieve()[1]) is not None:
-                self._frame = VideoFrame(image, time.monotonic())
-                self._wanted.clear()
-                self._ready.set()
+            if not self._wanted.is_set():
+                return True
+            is_taken, image = capture.retrieve()
         except cv2.error:
             return False
-        return True
+        self._spoilt_frames = 0 if is_taken else self._spoilt_frames + 1
+        if is_taken:
+            self._frame, self.trouble = VideoFrame(image, time.monotonic()), None
+            self._wanted.clear()
+            self._ready.set()
+        return self._spoilt_frames < _MOST_SPOILT_FRAMES
 
-    def _explanation(self, has_worked: bool) -> str:
+    def _explanation(self) -> str:
+        has_worked = self._frame is not None
         if isinstance(self.address, str):
             return f"The stream {'has stopped' if has_worked else 'does not answer'}. Trying again."
         name, device = f"Camera {self.address}", Path(f"/dev/video{self.address}")
         if has_worked:
             return f"{name} was unplugged or has stopped. The game is kept, and goes on when it is back."
         if sys.platform != "linux":
-            return f"{name} is missing, busy, or barred by the privacy settings. Waiting for it."
+            return f"{name} is missing, busy or barred. {permission_advice()} Waiting for it."
         if not device.exists():
             return f"{name} is not plugged in. Waiting for it."
         if not os.access(device, os.R_OK | os.W_OK):

@@ -23,9 +23,12 @@ LONGEST_SIDE_SHOWN = 1440
 
 @blueprint.post("/cameras")  # not a GET: on some systems, listing the cameras switches each on for a moment
 def list_own() -> list[dict[str, object]]:
-    from vision.video.sources import list_cameras
+    from vision.video.sources import list_cameras, permission_advice
 
-    return [camera._asdict() for camera in list_cameras()]
+    cameras = list_cameras()
+    if not cameras and (advice := permission_advice()):
+        abort(404, f"No camera was found on the computer. {advice}")
+    return [camera._asdict() for camera in cameras]
 
 
 @blueprint.post("/camera/computer")

@@ -97,7 +97,8 @@ async function listCameras() {
   const here = (await deviceCameras()).map(({ label, deviceId }) => choice(label, () => startCamera(deviceId)));
   if (!here.length) here.push(choice("This device’s camera", () => startCamera("")));
   byId("camera-list").replaceChildren(...here);
-  const own = (await askJson(`${address}/cameras`, {}).catch(() => [])).map(({ number, name }) =>
+  const explain = (error) => (error.status === 404 && here.push(element("p", { class: "muted" }, error.message)), []);
+  const own = (await askJson(`${address}/cameras`, {}).catch(explain)).map(({ number, name }) =>
     choice(`On the computer: ${name}`, () => (camera.stop(), post("/camera/computer", { number }))),
   );
   byId("camera-list").replaceChildren(...here, ...own);
