@@ -10,6 +10,7 @@ from companion.web.patience.board import Board
 from companion.web.patience.coaching import Coaching
 from companion.web.patience.forms import whole_number
 from companion.web.patience.saved import played_game, saved_games, series_of, to_game
+from companion.web.slow_work import ADVISERS
 from companion.web.storage import current_database
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Move, Position, Review
@@ -85,11 +86,13 @@ def _played(start: Position, moves: Sequence[Move]) -> Game:
 def _review(start: Position, moves: tuple[Move, ...]) -> tuple[Review | None, str | None]:
     """The review, or why there can be none. It is cached because stepping through asks for it every time."""
     try:
-        return patience.review(_played(start, moves)), None
+        with ADVISERS:
+            return patience.review(_played(start, moves)), None
     except InputError as error:
         return None, str(error)
 
 
 @functools.lru_cache(maxsize=16)
 def _coaching(start: Position, moves: tuple[Move, ...]) -> Coaching:
-    return Coaching(patience.coach(_played(start, moves)))
+    with ADVISERS:
+        return Coaching(patience.coach(_played(start, moves)))

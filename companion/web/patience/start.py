@@ -9,6 +9,7 @@ from werkzeug import Response
 from companion.web.confirming import is_confirmed
 from companion.web.patience.forms import chosen, typed_game, whole_number
 from companion.web.patience.saved import begun_once, saved_games, saved_series, to_game
+from companion.web.slow_work import ADVISERS, client_gone
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Rules
 from pyramid_core.patience.hints.difficulty import Difficulty
@@ -60,7 +61,8 @@ def deal() -> Response:
     number = 1 + secrets.randbelow(RANDOM_DEALS) if typed is None else typed
     is_to_be_winnable = "winnable" in request.form
     if is_to_be_winnable:
-        number = _winnable_from(number, rules) if typed is None else _if_winnable(number, rules)
+        with ADVISERS:
+            number = _winnable_from(number, rules) if typed is None else _if_winnable(number, rules)
     create = partial(
         saved_games().create,
         Game(patience.numbered_deal(number, rules)),
@@ -86,7 +88,7 @@ def _winnable_from(number: int, rules: Rules) -> int:
 def _if_winnable(number: int, rules: Rules) -> int:
     """The number that was typed, if its deal is what the button promises."""
     dealt = patience.numbered_deal(number, rules)
-    winnable = patience.solve(dealt, time_limit=VERDICT_SECONDS).winnable
+    winnable = patience.solve(dealt, time_limit=VERDICT_SECONDS, cancel=client_gone()).winnable
     if not winnable:
         verdict = "could not be proved winnable" if winnable is None else "cannot be won"
         raise InputError(
