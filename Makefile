@@ -1,22 +1,35 @@
 PYTHON ?= python3
-BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+NEWEST_PYTHON ?= python3.14
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+# An older release with a wheel is better than the newest one compiled here, which for OpenCV takes an hour.
+INSTALL := $(BIN)/python -m pip install --quiet --prefer-binary $(PIP_OPTIONS)
 NATIVE := $(wildcard $(foreach kind,pyx pxd pxi h,pyramid_core/*.$(kind) pyramid_core/*/*.$(kind) pyramid_core/*/*/*.$(kind)))
 
-.PHONY: run test lint sanitize clean
+.PHONY: run test test-lowest test-newest lint sanitize clean
 
-run: .venv/.app
+run: $(VENV)/.app
 	$(BIN)/pyramid-cards serve
 
-test: .venv/.dev
+test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-lint: .venv/.train
+# The tests with each dependency at the lowest version that pyproject.toml allows. It needs Python 3.11.
+test-lowest:
+	mkdir -p build
+	sed -nE '/^dependencies/,/^]/s/^ *"([^>]*)>=([0-9.]*).*/\1==\2/p' pyproject.toml > build/lowest.txt
+	$(MAKE) test VENV=build/lowest PIP_OPTIONS='--requirement build/lowest.txt'
+
+test-newest:
+	$(MAKE) test VENV=build/newest PYTHON=$(NEWEST_PYTHON)
+
+lint: $(VENV)/.train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
 # The tests of the compiled code, on a copy built with bounds checks and AddressSanitizer. For Linux and GCC.
-sanitize: .venv/.dev
+sanitize: $(VENV)/.dev
 	rm -rf build/sanitize && mkdir -p build/sanitize
 	git ls-files | xargs cp --parents --target-directory build/sanitize
 	cd build/sanitize && PYRAMID_CHECKED=1 CFLAGS=-fsanitize=address LDFLAGS=-fsanitize=address \
@@ -25,22 +38,22 @@ sanitize: .venv/.dev
 		../../$(BIN)/python -m pytest -k 'not chromium' tests/patience tests/poker tests/companion
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf $(VENV) build dist *.egg-info
 	find pyramid_core \( -name '*.so' -o -name '*.pyd' \) -delete
 
-.venv/pyvenv.cfg:
+$(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pyramid-cards needs Python 3.11 or later: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.app: pyproject.toml setup.py $(NATIVE) | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable .
+$(VENV)/.app: pyproject.toml setup.py $(NATIVE) | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable .
 	touch $@
 
-.venv/.dev: pyproject.toml setup.py $(NATIVE) | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	touch $@ .venv/.app
+$(VENV)/.dev: pyproject.toml setup.py $(NATIVE) | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable '.[dev]'
+	touch $@ $(VENV)/.app
 
 # mypy needs PyTorch to check the training code.
-.venv/.train: pyproject.toml setup.py $(NATIVE) | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable '.[dev,train]'
-	touch $@ .venv/.dev .venv/.app
+$(VENV)/.train: pyproject.toml setup.py $(NATIVE) | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable '.[dev,train]'
+	touch $@ $(VENV)/.dev $(VENV)/.app

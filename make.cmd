@@ -1,0 +1,41 @@
+@echo off
+rem The Makefile's two main commands for Windows: .\make run, and .\make test.
+setlocal
+cd /d "%~dp0"
+if not defined PYTHON set "PYTHON=py"
+set "BIN=.venv\Scripts"
+
+if "%~1"=="" goto run
+if "%~1"=="run" goto run
+if "%~1"=="test" goto test
+echo Use .\make run, or .\make test.
+exit /b 2
+
+:run
+call :install app .
+if errorlevel 1 exit /b 1
+%BIN%\python.exe -m companion serve
+exit /b %errorlevel%
+
+:test
+call :install dev ".[dev]"
+if errorlevel 1 exit /b 1
+%BIN%\python.exe -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+exit /b %errorlevel%
+
+rem Installs %2 into .venv, unless the stamp named %1 is newer than all that the build reads.
+:install
+if exist %BIN%\python.exe goto check
+"%PYTHON%" -c "import sys; sys.exit(sys.version_info < (3, 11) and 'pyramid-cards needs Python 3.11 or later')"
+if errorlevel 1 exit /b 1
+"%PYTHON%" -m venv .venv
+if errorlevel 1 exit /b 1
+:check
+if not exist .venv\.%1 goto build
+%BIN%\python.exe -c "import sys; from glob import glob; from os.path import getmtime; read = ['pyproject.toml', 'setup.py', *glob('pyramid_core/**/*.p[yx][xdi]', recursive=True)]; sys.exit(max(map(getmtime, read)) > getmtime('.venv/.%1'))"
+if not errorlevel 1 exit /b 0
+:build
+%BIN%\python.exe -m pip install --quiet --prefer-binary --editable %2
+if errorlevel 1 exit /b 1
+echo installed> .venv\.%1
+exit /b 0
