@@ -78,8 +78,9 @@ def test_giza_is_exact_from_the_first_move_and_every_winnable_deal_is_won():
 
 
 def test_with_unlimited_passes_the_hints_look_through_the_stock_and_win():
-    deals = [deal for number in range(1, 9) if solve(deal := numbered_deal(number, "king-tut")).winnable]
-    assert [followed(deal, effort=0.3).is_won for deal in deals].count(False) <= 1 < len(deals)
+    deals = [deal for number in range(1, 7) if solve(deal := numbered_deal(number, "king-tut")).winnable]
+    assert deals
+    assert all(followed(deal, effort=0.1).is_won for deal in deals)
 
 
 def test_a_stock_of_more_than_63_cards_is_searched():

@@ -26,6 +26,14 @@ def pretty(cards):
     return Counter(card.pretty for card in cards if card)
 
 
+def round_again(position):
+    """The position after turning the stock until as many cards are left in it as now."""
+    after = position.apply(position.legal_moves()[-1])
+    while len(after.stock) != len(position.stock):
+        after = after.apply(after.legal_moves()[-1])
+    return after
+
+
 class Claims:
     """Reads one reason. A clause that it does not know is a failure, so that none goes unchecked."""
 
@@ -106,6 +114,9 @@ class Claims:
             "can wait, and waiting did better in trial games": lambda: (
                 other.grade == "close" and other.move in self.position.apply(best.move).legal_moves()
             ),
+            "can wait, since it costs nothing to see the whole stock first": lambda: (
+                self.view.passes_left is None and other.move in round_again(self.position).legal_moves()
+            ),
             "did worse in trial games, though not clearly": lambda: other.grade == "close",
             r"scores (about )?[\d.]+ less on average": lambda: (
                 is_worse
@@ -118,9 +129,7 @@ class Claims:
                 and figures == pytest.approx([100 * other.chance, 100 * best.chance], abs=0.5)
                 and ("about" in claim) != self.advice.exact
             ),
-            r"won none of its trial games|wins about [\d.]+% less often": lambda: (
-                is_worse and not self.advice.exact
-            ),
+            r"won (none of its|about [\d.]+% fewer) trial games": lambda: is_worse and not self.advice.exact,
         }
         (pattern,) = [pattern for pattern in claims if re.fullmatch(pattern, claim)]
         assert claims[pattern](), (clause, self.view)

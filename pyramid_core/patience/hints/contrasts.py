@@ -3,7 +3,7 @@
 from pyramid_core.patience.hints import wording
 from pyramid_core.patience.hints.grades import Option
 from pyramid_core.patience.hints.losses import last_partner, plain_loss, searched_loss
-from pyramid_core.patience.hints.ranking import Ranking
+from pyramid_core.patience.hints.ranking import Ranking, can_look_first
 from pyramid_core.patience.position import Position
 
 MOST_DECIMALS = 8
@@ -17,6 +17,8 @@ def contrast(view: Position, ranking: Ranking, best: Option, other: Option) -> s
         return "makes no difference"
     value = next(value for value in ranking.values if value.move == other.move)
     if other.grade == "close":
+        if value.points and not best.move.cards and can_look_first(view):
+            return "can wait, since it costs nothing to see the whole stock first"
         if value.gap <= 0:
             return "did just as well in trial games"
         if value.can_wait and value.points and not best.move.cards:
@@ -32,7 +34,7 @@ def contrast(view: Position, ranking: Ranking, best: Option, other: Option) -> s
             chance, better = _figure(100 * other.chance, decimals), _figure(100 * best.chance, decimals)
             if chance != better:
                 return f"wins {about}{chance}% of the time, against {better}%"
-    return f"wins {about}{_figure(100 * value.gap / (value.points + value.gap))}% less often"
+    return f"won about {_figure(100 * value.gap / (value.points + value.gap))}% fewer trial games"
 
 
 def _why_it_loses(view: Position, option: Option) -> str:

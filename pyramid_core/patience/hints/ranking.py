@@ -72,7 +72,7 @@ def rank(
     playouts = Playouts(evaluator)
     has_luck = any(len(world.hidden) > 1 for world in worlds)
     if has_luck:
-        pairs = [index for index in ratings if moves[index].cards]
+        pairs = [index for index in ratings if moves[index].cards and not can_look_first(view)]
         may_cycle = view.passes_left is None and all(view.stock) and view.stock_counted
         priors = _contenders(view, evaluator, moves, ratings)
         best = race(playouts, list(ratings), priors, pairs, int(RACE_WORK * effort), may_cycle=may_cycle)
@@ -85,6 +85,14 @@ def rank(
         values[index] = _value(evaluator, duel, moves, index, best)
     values.sort(key=lambda value: (value.move != moves[best], not value.games, _shortfall(value, for_score)))
     return Ranking(values, for_score, is_exact=False)
+
+
+def can_look_first(view: Position) -> bool:
+    """Whether going right round an unseen stock brings this very position back, at no cost."""
+    rules = view.rules
+    is_free = rules.passes is None and rules.wastes == 1 and not rules.must_play
+    is_counted = view.stock_counted and view.waste_counted
+    return is_free and is_counted and None in view.stock and len(view.waste) % rules.draw == 0
 
 
 def points_beside(best: MoveValue, value: MoveValue, for_score: bool) -> float:
@@ -130,6 +138,8 @@ def _contenders(
     """The moves that may be best, each with the policy's opinion of it."""
     if sure := [index for index in ratings if evaluator.is_sure(index)]:
         return {min(sure): 0}
+    if can_look_first(view):
+        return {len(moves) - 1: 0}
     kept = {
         index: rating
         for index, rating in ratings.items()
