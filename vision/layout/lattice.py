@@ -80,7 +80,8 @@ class Lattice:
         steps = self.steps(held)
         seen = np.array([card.frame for card in self.members.values()])
         seen[(seen[:, 2] * steps[:, 2]).sum(1) < 0, 1:] *= -1
-        size = np.median(np.linalg.norm(seen[:, 1:], axis=2) / np.linalg.norm(steps[:, 1:], axis=2), 0)
+        sizes = np.sort(np.hypot(*seen[:, 1:].T) / np.hypot(*steps[:, 1:].T))
+        size = (sizes[:, (len(held) - 1) // 2] + sizes[:, len(held) // 2]) / 2
         frames = self.steps(cells) * np.array([1, *size])[:, None]
         frames[:, 0] += _blend(_points(cells), _points(held), seen[:, 0] - steps[:, 0])
         wanted = [at for at, cell in enumerate(cells) if cell in self.members]
@@ -113,7 +114,7 @@ def _seeds(cards: Sequence[DetectedCard]) -> Iterator[tuple[DetectedCard, Detect
     if not cards:
         return
     frames = np.array([card.frame for card in cards])
-    offsets = (frames[:, 0] - frames[:, :1]) @ np.linalg.pinv(frames[:, 1:])
+    offsets = (frames[:, 0] - frames[:, :1]) @ np.linalg.inv(frames[:, 1:] + 1e-9 * np.eye(2))
     near = ((np.abs(offsets) > _SEED_OFFSETS[0]) & (np.abs(offsets) < _SEED_OFFSETS[1])).all(2)
     widths = np.hypot(*frames[:, 1].T)
     uppers, lowers = np.nonzero(near & _lie_alike(frames[:, 2], widths[:, None], frames))

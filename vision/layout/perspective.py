@@ -34,7 +34,7 @@ def fit_plane(corners: Sequence[Corner], size: tuple[int, int]) -> Floats:
     trust = np.array([corner.presence * corner.glyphs.max() for corner in corners])[:, None] ** 2
 
     camera = _USUAL_CAMERA + (_FIRST_TILT, 0, 0, 0, 0, 0)
-    camera[3] = -np.median(_distortions(camera[None], points)[0, :, :2])
+    camera[3] = -_distortions(camera[None], points)[0, :, :2].mean()
     for _ in range(_ROUNDS):
         errors = _distortions(camera + _NUDGES, points) / _AXIS_NOISE
         weights = (trust / (1 + (errors[0] ** 2).mean(1, keepdims=True) / 3)).repeat(3, 1).ravel()

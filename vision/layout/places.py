@@ -11,6 +11,7 @@ from pyramid_core.patience import Rules
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Corner, Scan, read_corners
+from vision.detect.crops import INDEX_MARGIN
 from vision.layout.lattice import Cell, Lattice, triangle
 
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -65,13 +66,17 @@ class Layout:
         found = {}
         for place in places:
             spots, downs = pack.index_places(self.frames[place])
+            order = [2, 0, 1, 3] if pack.corners[0].on_right > 0.5 else [0, 1, 2, 3]  # the likeliest first
+            spots, downs = spots[order], downs[order]
             nudges = _NUDGES @ self.frames[place, 1:]
             spots = np.vstack([spots[0] + nudges, spots[1:]])
             downs = np.vstack([np.tile(downs[0], (len(nudges), 1)), downs[1:]])
+            across, along = self.frames[place, 1:] / (pack.reach + INDEX_MARGIN)[:, None]
+            rights = np.sign(downs @ along)[:, None] * across
             seen = scan.shows(spots)
             cards = [
                 DetectedCard((c,), pack.reach)
-                for c in read_corners(scan.scales, spots[seen], downs[seen])
+                for c in read_corners(scan.scales, spots[seen], downs[seen], rights=rights[seen])
                 if c.presence > _FOUND_AGAIN
             ]
             if cards := [card for card in cards if self.lies_in(place, card)]:

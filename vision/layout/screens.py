@@ -25,11 +25,13 @@ def is_screenshot(seen: Scan) -> bool:
     drop = max(8, height // 100)
     if width < 3 or height <= drop:
         return False
-    rows, lower = (part[:: max(1, height // 64)].astype(np.int16) for part in (green[:-drop], green[drop:]))
+    rows, lower = (part[:: max(1, height // 40)].astype(np.int16) for part in (green[:-drop], green[drop:]))
     steps = np.abs(rows[:, 2:] - rows[:, :-2])
-    flat, edges, same = (steps == 0).mean(), steps > _EDGE, np.abs(rows - lower) < _SAME
+    if (flat := (steps == 0).mean()) < _FLAT:
+        return False
+    edges, same = steps > _EDGE, np.abs(rows - lower) < _SAME
     plumb = edges & same[:, 2:] & same[:, 1:-1] & same[:, :-2]
-    return bool(edges.any() and flat > (_FLAT if plumb.sum() > _PLUMB * edges.sum() else _BLANK))
+    return bool(edges.any() and (flat > _BLANK or plumb.sum() > _PLUMB * edges.sum()))
 
 
 def squared_up(corners: Sequence[Corner]) -> list[Corner]:

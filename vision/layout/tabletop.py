@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
+from statistics import median
 from typing import TypeVar
 
 import cv2
@@ -12,6 +13,7 @@ import numpy as np
 from vision.arrays import Bools, Floats
 from vision.detect.cards import DetectedCard, find_cards
 from vision.detect.corners import Corner, Scan, scan
+from vision.detect.crops import INDEX_MARGIN
 from vision.detect.plane import project
 from vision.detect.sighting import Outline
 from vision.layout.perspective import fit_plane, map_frames
@@ -30,6 +32,7 @@ _WORTH_ANOTHER_LOOK = 1.2  # how much the view from above must stretch some card
 _CARDS_ACROSS = 12  # a picture in which none was found
 _EASY, _MOSTLY = 0.95, 0.8  # a clarity, and the share of indices that have it
 _LEGIBLE_GLYPH, _GENTLE_SLANT = 13, 1.35  # pixels; and about 40 degrees from overhead
+_SCALE_ERROR = 0.07  # that the thresholds in card widths can bear
 _SAME_INDEX = 0.7  # glyph heights
 
 
@@ -100,7 +103,7 @@ class Tabletop:
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest coordinates of the part of the table that matters and is in view."""
         middles = np.array([card.middle for card in self.cards] or [np.full(2, _CARDS_ACROSS / 2)])
-        centre = np.median(middles, 0)
+        centre = np.sort(middles, 0)[len(middles) // 2]
         middles = middles.clip(centre - 3 * _AROUND_CARDS, centre + 3 * _AROUND_CARDS)
         around = _AROUND_CARDS if len(middles) > _FEW_CARDS else _AROUND_FEW_CARDS
         reach = np.linspace(middles.min(0) - around, middles.max(0) + around, 32)
@@ -175,19 +178,18 @@ def _tabletop(
     if not corners:
         to_picture = np.diag([1, 1, _CARDS_ACROSS / max(picture.size)])
         return Tabletop(picture, to_picture, [], flat, closest, picture_to_closest @ to_picture)
-    glyph = float(np.median([corner.height for corner in corners]))
+    glyph = median(corner.height for corner in corners)
     to_table = np.diag([1, 1, glyph]) if flat else fit_plane(corners, picture.size)
-    nearness = np.array([(*corner.at, 1) for corner in corners]) @ to_table[2]
-    near = [
-        c for c, each in zip(corners, nearness, strict=True) if each >= _HORIZON * abs(np.median(nearness))
-    ]
+    to_table[2] *= 2 * (median(corner.reach[0] for corner in corners) + INDEX_MARGIN[0])
+    nearness = (np.array([corner.at for corner in corners]) @ to_table[2, :2] + to_table[2, 2]).tolist()
+    near = list(compress(corners, np.greater_equal(nearness, _HORIZON * abs(median(nearness)))))
     cards = find_cards(sized_by_rows(_mapped(squared_up(near) if flat else near, to_table)))
-    # So far in glyph heights: only whole cards tell how many make a card's width.
-    shrink = np.diag(
-        [1, 1, np.median([card.width for card in cards[:: 1 + len(cards) // 7]]) if cards else 1]
-    )
-    to_picture = np.linalg.inv(shrink @ to_table)
-    cards = map_cards(shrink, cards)
+    # That scale was the reader's guess at a card's width, which whole cards can better.
+    width = median(card.width for card in cards) if cards else 1
+    if abs(width - 1) > _SCALE_ERROR:
+        to_table[2] *= width
+        cards = map_cards(np.diag([1, 1, width]), cards)
+    to_picture = np.linalg.inv(to_table)
     return Tabletop(picture, to_picture, cards, flat, closest, picture_to_closest @ to_picture)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
-from vision.layout.patches import Surfaces
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import CARD_HEIGHT, COLUMN_STEP
 from vision.patience.piles import DetectedPile, UnreadCard

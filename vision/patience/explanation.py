@@ -12,14 +12,15 @@ from pyramid_core.patience.piles import PileName
 from vision.arrays import Bools, Floats
 from vision.detect.cards import DetectedCard, within
 from vision.layout.lattice import Cell
-from vision.layout.patches import Patch, Surfaces
+from vision.layout.patches import Patch
 from vision.layout.places import Layout, grid
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import HALF_CARD
 from vision.patience.assignment import Assignment, Bearings, name_piles
 from vision.patience.columns import joined_in_columns
 from vision.patience.piles import DetectedPile, UnreadCard, piles_beside
-from vision.patience.pyramid import bare_places, cards_on, implied_places
+from vision.patience.pyramid import bare_places, cards_on, covered_places
 
 # Set on rendered tables and on photos of other games. Each card that was read in its place excuses so much:
 _UNREAD_EACH = 0.67
@@ -29,6 +30,7 @@ _SPARE_PILES_EACH = 1 / 5  # besides the discards
 _ADJOINING_EACH = 0.2  # cards' worth of faces that touch the pyramid and are no part of it
 _LEAST_ACROSS = 1.45  # half widths from one card of a row to the next
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
+_ILLEGIBLE = 0.85  # the chance that a mark is an index, and of the rank that it was read as
 _CLEAR = 0.98  # clarity
 _TOUCHING = 0.4  # card widths between edges
 _STRAY_FACE = 0.3  # cards' worth, which casts doubt on its neighbours
@@ -79,10 +81,10 @@ class Explanation:
         unread = self.held - self.layout.members.keys()
         if not self.rules.face_down:
             return frozenset()
-        covered = {p for place in self.held for p in implied_places(self.rules.rows, [place]) - {place}}
+        covered = covered_places(self.rules.rows, self.held)
         frames, surfaces = self.layout.frames, self.surfaces
         return frozenset(
-            p for p in unread if p in covered or surfaces.share(surfaces.backs, frames[p]) > _BACK
+            p for p in unread if p in covered or surfaces.share(surfaces.rows_of_backs, frames[p]) > _BACK
         )
 
     @cached_property
@@ -98,7 +100,15 @@ class Explanation:
         """Nothing hides an index on a screen, so a card there that has none is a back."""
         if self.rules.face_up_stock or not self.top.is_screenshot:
             return []
-        return [pile for pile in self._beside[0] if not pile.top.corners and not pile.is_heap]
+        piles = [pile for pile in self._beside[0] if not pile.is_heap]
+        # A back's design can pass for a faint index. The stock must be somewhere in a new deal.
+        has_stock = len(piles) > 1 or len(self.held) == self.rules.places
+        legibility = {
+            pile: max((c.presence * c.glyphs.max() for c in pile.top.corners), default=0) for pile in piles
+        }
+        return sorted(
+            (pile for pile in piles if legibility[pile] <= _ILLEGIBLE * has_stock), key=legibility.__getitem__
+        )
 
     @cached_property
     def piles(self) -> list[DetectedPile]:
@@ -162,7 +172,7 @@ class Explanation:
         """Whether there are face-down rows that this pyramid should have taken in."""
         if not self.rules.face_down and self._read > _FEW:
             return False
-        patches = self.surfaces.back_patches(self._frames)
+        patches = self.surfaces.back_patches(self._frames, in_rows=self.rules.face_down)
         touching = [patch for patch in patches if self._touches(patch.points)]
         if not self.rules.face_down:
             return sum(patch.area for patch in touching) > _HEAP_OF_BACKS
@@ -202,7 +212,7 @@ class Explanation:
             return False
         left, right = self.layout.frames[1:3]
         widths = np.hypot(*self._frames[:, 1].T)
-        return bool(np.hypot(*right[0] - left[0]) < _LEAST_ACROSS * np.median(widths))
+        return bool(np.hypot(*right[0] - left[0]) < _LEAST_ACROSS * widths.mean())
 
     @cached_property
     def higher_apexes(self) -> dict[Cell, bool]:
@@ -215,12 +225,14 @@ class Explanation:
         def shows(cards: Bools, shift: Floats) -> bool:
             return surfaces.share(cards, np.vstack([apex[0] + shift, apex[1:]]), *_HEAD) > _COVERED
 
-        cards, higher = surfaces.backs if self.rules.face_down else surfaces.inked_faces, {}
+        higher = {}
         for cell, child, way in (((-1, 0), left, 1), ((-1, -1), right, -1)):
             up = apex[0] - child[0]
-            is_title_bar = all(shows(surfaces.faces, up + far * across) for far in (-3, 3))
-            if shows(cards, up) and not is_title_bar:
-                higher[cell] = shows(cards, way * across)
+            if self.rules.face_down or shows(surfaces.face_chance > 0.5, up):
+                cards = surfaces.rows_of_backs if self.rules.face_down else surfaces.inked_faces
+                is_title_bar = all(shows(surfaces.faces, up + far * across) for far in (-3, 3))
+                if shows(cards, up) and not is_title_bar:
+                    higher[cell] = shows(cards, way * across)
         return higher
 
     @cached_property

@@ -10,12 +10,13 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.layout.lattice import triangle
-from vision.layout.patches import CARD_AREA, PIXELS, Surfaces
+from vision.layout.patches import CARD_AREA, PIXELS
 from vision.layout.places import Layout
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import CARD_HEIGHT, HALF_CARD
 from vision.patience.piles import turn_between
-from vision.patience.pyramid import implied_places
+from vision.patience.pyramid import covered_places, implied_places
 
 # In card widths.
 _ACROSS, _DOWN = (0.95, 1.5), (0.36, 1.7)  # the spacings that people and apps use
@@ -72,7 +73,7 @@ def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> Layout | Non
     )
     down = np.mean([card.facing(cards[0].frame[2])[2] for card in cards], 0)
     down /= np.hypot(*down)
-    faces, backs = surfaces.mask(card.frame for card in cards), surfaces.backs
+    faces, backs = surfaces.mask(card.frame for card in cards), surfaces.rows_of_backs
     gains = np.where(faces | backs, 1, np.where(surfaces.shown, -1, 0)).astype(np.float32) / (
         PIXELS**2 * CARD_AREA
     )
@@ -125,7 +126,9 @@ def _apexes(surfaces: Surfaces, axes: Floats) -> Iterator[Floats]:
     around = (np.abs(x) < 0.5 + _AROUND) & (y > -_AROUND) & (y < _DOWN[0]) & ~inside
     above = (np.abs(x) < _CLEAR_ABOVE) & (y > -_CLEAR_ABOVE) & (y < 0)
     template = (inside / inside.sum() - around / around.sum() - above / above.sum()).astype(np.float32)
-    fits = cv2.filter2D(surfaces.backs.astype(np.float32), -1, template, borderType=cv2.BORDER_CONSTANT)
+    fits = cv2.filter2D(
+        surfaces.rows_of_backs.astype(np.float32), -1, template, borderType=cv2.BORDER_CONSTANT
+    )
     for _ in range(_APEXES):
         _, best, _, at = cv2.minMaxLoc(fits)
         if best < _APEX_LIKENESS:
@@ -155,7 +158,7 @@ def _members(places: Floats, seen: Floats, rows: int) -> dict[int, int]:
     """The card in each place, by number. One that others would cover cannot be face up."""
     misfits = np.linalg.norm((places[:, None] - seen) / _SLACK, axis=2)
     members = {int(misfits[:, i].argmin()): i for i in range(len(seen)) if misfits[:, i].min() < 1}
-    covered = {p for place in members for p in implied_places(rows, [place]) - {place}}
+    covered = covered_places(rows, members)
     return {place: members[place] for place in sorted(members.keys() - covered)}
 
 

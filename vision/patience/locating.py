@@ -11,9 +11,9 @@ from vision.detect.cards import DetectedCard
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.plane import project
 from vision.layout.lattice import Cell, grow, lone_lattices, triangle
-from vision.layout.patches import Surfaces
 from vision.layout.perspective import map_frames
 from vision.layout.places import Layout
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.explanation import Explanation
 from vision.patience.face_down import find_face_down

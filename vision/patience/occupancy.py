@@ -20,6 +20,7 @@ _HEAD = -0.8, -0.5
 _FAINT, _SOLID = 0.9, 0.8  # presence: a card that needs paper under it, and one that needs no place
 _CLEAR = 0.97  # presence, below which a lone index is worth reading again where its place says it is
 _MAY_BE_FACE, _LIKELY_FACE, _FACE = 0.3, 0.5, 0.8  # the finder's chances
+_HOPELESS = 2.5  # places held for each card read, past which this is no pyramid and not worth reading again
 _INK_OR_EDGE = 0.78  # of the paper's brightness
 _ASIDE = 2.7  # half widths from a row's end, where there is only table
 # Set on rendered tables. Tints are logarithms of the ratios of channels, which shadows leave alone.
@@ -37,6 +38,8 @@ def complete(top: Tabletop, layout: Layout, rows: int, face_down: bool) -> tuple
                 del members[place]  # a faint mark on the bare table is no card
 
     def look_again(places: Sequence[int]) -> None:
+        if not face_down and len(held) > _HOPELESS * (len(members) + 1):
+            return
         for place, card in zip(places, top.look_again(layout.frames[list(places)]), strict=True):
             if card and (place not in members or _clarity(card) > _clarity(members[place])):
                 members[place] = card

@@ -9,7 +9,7 @@ from pyramid_core.patience import PRESETS, Rules
 from pyramid_core.patience.rules import MAX_ROWS, RulesError
 from pyramid_core.phrases import listed
 from vision.layout.lattice import triangle
-from vision.layout.patches import Surfaces
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.assignment import SIDE_BY_SIDE
 from vision.patience.explanation import Explanation

@@ -11,21 +11,22 @@ from pyramid_core.patience.piles import PileName
 from pyramid_core.phrases import listed
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
-from vision.detect.corners import Scan, scan
+from vision.detect.corners import Corner, Scan, scan
 from vision.detect.pack import CardEvidence
 from vision.detect.plane import project
 from vision.detect.sighting import Sighting
 from vision.layout.advice import advise, duplicates_advice, general_advice, row_name
 from vision.layout.lattice import triangle
-from vision.layout.patches import Surfaces
 from vision.layout.perspective import map_frames
 from vision.layout.places import Layout, LayoutError
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop, map_cards, read_closely
 from vision.patience.arrangement import HALF_CARD, fan_size
 from vision.patience.columns import column_cards, column_step
 from vision.patience.explanation import Explanation
 from vision.patience.locating import explain
 from vision.patience.other_rules import Contradiction, other_piles, other_pyramid
+from vision.patience.pyramid import covered_places
 from vision.patience.table import PatienceTable, Spot
 from vision.pictures import Picture, load_picture
 
@@ -88,6 +89,11 @@ def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTa
         )
         for place in sorted(seen.held - seen.face_down)
     }
+    if not any(card.shows_both_ends for card in top.cards):
+        for place in covered_places(seen.rules.rows, seen.held) & evidence.keys():
+            evidence[place] = replace(
+                evidence[place], corners=tuple(map(_by_colour, evidence[place].corners))
+            )
     size = seen.axes[1:] * HALF_CARD
     outlines = {name: top.outline(np.vstack([middle, size])) for name, middle in assignment.middles.items()}
     beneath = {}
@@ -112,6 +118,11 @@ def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTa
         _beneath=beneath,
         _layout=Layout(map_frames(top.to_picture, layout.frames), members),
     )
+
+
+def _by_colour(corner: Corner) -> Corner:
+    """A phone's covered card may show no suit, and then its neighbour's is easily taken for it."""
+    return replace(corner, suits=(corner.suits + corner.suits[::-1]) / 2)  # clubs, diamonds, hearts, spades
 
 
 def _pile_cards(seen: Explanation) -> dict[PileName, list[DetectedCard]]:

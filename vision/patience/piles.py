@@ -11,8 +11,9 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Scan
-from vision.layout.patches import Patch, Surfaces
+from vision.layout.patches import Patch
 from vision.layout.places import CORNERS
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 
 # Distances are in card widths between middles. These were set on rendered tables.
@@ -126,7 +127,8 @@ def piles_beside(
     on_paper = [
         c
         for c in cards
-        if surfaces.share(surfaces.face_chance if c.shows_both_ends else surfaces.faces, c.frame) > 0.5
+        if surfaces.share(surfaces.face_chance, c.frame) > 0.5
+        and (c.shows_both_ends or surfaces.share(surfaces.faces, c.frame) > 0.5)
     ]
     piles = [pile for pile in find_piles(on_paper) if _is_credible(top, pile)]
     patches = surfaces.face_patches([*pyramid, *(card.frame for pile in piles for card in pile.cards)])

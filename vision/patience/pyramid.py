@@ -10,8 +10,8 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.layout.lattice import Cell, Lattice, find_lattices, triangle
-from vision.layout.patches import Surfaces
 from vision.layout.places import Layout, overlap_support
+from vision.layout.surfaces import Surfaces
 
 # A card in its place scores 1. These were set on rendered tables.
 _UNREAD_COST = 0.7  # of each card that must be there and was not found
@@ -40,6 +40,11 @@ def implied_places(rows: int, places: Sequence[int]) -> set[int]:
     return set(np.flatnonzero(_beneath(rows)[list(places)].any(0)).tolist())
 
 
+def covered_places(rows: int, places: Iterable[int]) -> set[int]:
+    """Those that the cards in these places lie on, directly or not."""
+    return {beneath for place in places for beneath in implied_places(rows, [place]) - {place}}
+
+
 def open_places(rows: int, held: set[int]) -> list[int]:
     """The empty places that a card could still be in, because all beneath them are held."""
     return [place for place in range(len(_beneath(rows))) if implied_places(rows, [place]) - held == {place}]
@@ -62,7 +67,9 @@ def bare_places(
     surfaces: Surfaces, layout: Layout, places: Iterable[int], *, face_down: bool = False
 ) -> list[int]:
     """Those of these places that are out of view, or where too little shows for a card to be there."""
-    cards = surfaces.faces | surfaces.backs if face_down else surfaces.faces
+    if not (places := list(places)):
+        return []
+    cards = surfaces.faces | surfaces.rows_of_backs if face_down else surfaces.faces
     return [place for place in places if surfaces.share(cards, layout.frames[place]) < _COVERED]
 
 

@@ -17,8 +17,9 @@ from vision.detect.plane import project
 from vision.detect.sighting import Outline, Sighting
 from vision.layout.advice import advise, duplicates_advice, general_advice
 from vision.layout.lattice import triangle
-from vision.layout.patches import CARD_AREA, Patch, Surfaces
+from vision.layout.patches import CARD_AREA, Patch
 from vision.layout.places import Layout, LayoutError
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop, read_closely
 from vision.pictures import Picture, load_picture
 from vision.poker.pyramids import MOST_PLAYERS, PLACES, ROWS, find_pyramids, is_bare, is_face_down

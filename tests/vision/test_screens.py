@@ -1,0 +1,53 @@
+"""Screenshots of apps, in styles invented for these tests."""
+
+import pytest
+
+import vision
+from pyramid_core.patience import Game
+from tests.vision.random_tables import misreadings
+from tests.vision.screens import Style, photo_of, screenshot
+from tests.vision.staging import jpeg, shuffled
+
+
+def game(rules="standard"):
+    position = Game(shuffled(9), rules).position
+    for _ in range(5):
+        position = position.apply(position.legal_moves()[0])
+    return position.after("draw")
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        Style("classic", "either side", dimmed=True),
+        Style("phone", "below, stock on the right", width=90),
+        Style("ranks", "left", width=70, colour=(38, 32, 30)),
+    ],
+    ids=lambda style: style.faces,
+)
+def test_a_screenshot(style):
+    table = vision.read_patience(jpeg(screenshot(game(), style)))
+    assert misreadings(table, game()) == []
+    assert not any(word in " ".join(table.advice) for word in ("light", "camera", "closer"))
+    known = zip(table.position().pyramid, game().pyramid, strict=True)
+    assert all(read.could_be(card) for read, card in known if card)
+
+
+def test_a_photo_of_a_screen():
+    table = vision.read_patience(photo_of(screenshot(game(), Style("phone", "right", width=100))))
+    assert misreadings(table, game()) == []
+
+
+def test_two_face_up_piles_are_both_read_and_neither_is_sure():
+    position = game("microsoft")
+    table = vision.read_patience(screenshot(position, Style("phone", "either side", width=90)), "microsoft")
+    assert misreadings(table, position) == []
+    assert not table.waste.rank_sure
+    assert "which pile is which" in " ".join(table.advice)
+
+
+def test_a_screenshot_with_no_game_is_not_told_to_add_light():
+    with pytest.raises(
+        vision.LayoutError, match=r"No cards were found\. Take a screenshot of the whole game"
+    ):
+        vision.read_patience(screenshot(game(), Style(colour=(38, 32, 30)))[-110:-80])

@@ -1,0 +1,233 @@
+"""Where faces and backs lie on the table, whether or not an index was read on them.
+
+A layout must account for these. The finder's map of surfaces takes a pale table for a face and a patterned
+one for a back, so colour, ink and shape have a say.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.arrays import Bools, Floats, Image
+from vision.layout.patches import CARD_AREA, PIXELS, Patch, find_patches, solid, square
+from vision.layout.places import CORNERS, grid
+from vision.layout.tabletop import Tabletop
+
+# These were set on rendered tables and on photos of other games.
+_PAPER_TINT = 0.2  # the most that paper's colour varies over a table, in the logarithm of a ratio of channels
+_TABLE_TINT, _TABLE_BRIGHTNESS = 0.06, 0.15  # likewise, within which a spot is just the table's colour
+_NOISE = 8  # of 255: added to each channel, so that a dark one's noise does not count as tint
+_DEEPEST_SHADOW = 0.25  # of the paper's usual brightness
+_LEAST_BACK = 0.3  # cards' worth, to take a colour from
+_INK = 0.72  # of the paper's brightness nearby
+_LEAST_INK = 0.008  # of a face's area: an ace has about twice this
+_PALE_TABLE = 0.3  # the share of the bare table that passes for paper
+_FRAME_SLACK = 0.13  # card widths by which a card may overstep its frame
+_RING = 0.45  # card widths around a face, where the backs that it lies on show
+_BESIDE_FACES = 0.08  # the share of that which they take up, at least
+_TINT_BIN, _RARE = 0.14, 3  # a range of tints; and how many times commoner there a back's is than elsewhere
+_NEARBY = 1.5  # card widths
+
+
+class Surfaces:
+    """Small maps of the table from above."""
+
+    def __init__(self, top: Tabletop) -> None:
+        self._top = top
+        self._low, high = top.bounds
+        self._size = ((high - self._low) * PIXELS).astype(int).clip(2).tolist()
+        self._to_table = np.array([[1 / PIXELS, 0, self._low[0]], [0, 1 / PIXELS, self._low[1]], [0, 0, 1]])
+        self.shown: Bools = self._warped(np.ones((64, 64), np.uint8), top.to_picture, top.picture.size) > 0
+        self.face_chance, self.back_chance = (
+            self._warped(chances, top.to_closest, top.closest.size) * self.shown
+            for chances in top.closest.surfaces[1:].astype(np.float32)
+        )
+
+    def _warped(self, image: Image, to_picture: Floats, size: tuple[int, int]) -> Image:
+        """`image` covers a picture of that size, at any resolution."""
+        across, down = np.divide(image.shape[1::-1], size)
+        to_image = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(image, to_image @ to_picture @ self._to_table, self._size, flags=flags)
+
+    @cached_property
+    def _colours(self) -> Image:
+        picture = self._top.picture
+        return self._warped(picture.scales.image, self._top.to_picture, picture.size)
+
+    @cached_property
+    def _unprinted(self) -> Image:
+        """The colours, with the paper closed over the ink."""
+        return cv2.morphologyEx(self._colours, cv2.MORPH_CLOSE, square(0.45))
+
+    @cached_property
+    def _ink(self) -> Bools:
+        here, around = (
+            np.minimum(image[..., 0], image[..., 1]) for image in (self._colours, self._unprinted)
+        )
+        return np.asarray(here < np.float32(_INK) * around)
+
+    @cached_property
+    def _shades(self) -> list[Image]:
+        return _shades(self._unprinted)
+
+    def _difference(self, shade: Floats) -> tuple[Image, Image]:
+        """From a shade: in tint, and in brightness."""
+        blue, red, green = (
+            image - np.float32(value) for image, value in zip(self._shades, shade, strict=True)
+        )
+        return np.maximum(np.abs(blue), np.abs(red)), green
+
+    @cached_property
+    def _surroundings(self) -> Bools:
+        """Near the cards. Further off may be the floor, or the desk that a screen stands on."""
+        return np.asarray(self.shown & self.mask((card.frame for card in self._top.cards), _NEARBY))
+
+    @cached_property
+    def _table_shade(self) -> Floats | None:
+        bare = (self._surroundings & (self.face_chance + self.back_chance < 0.5))[::3, ::3]
+        return np.array([np.median(image[::3, ::3][bare]) for image in self._shades]) if bare.any() else None
+
+    @cached_property
+    def _like_table(self) -> Bools:
+        if self._table_shade is None:
+            return np.zeros_like(self.shown)
+        tint, brightness = self._difference(self._table_shade)
+        return np.asarray((tint < _TABLE_TINT) & (np.abs(brightness) < _TABLE_BRIGHTNESS))
+
+    @cached_property
+    def _paper(self) -> Bools:
+        if not self._top.cards:
+            return np.asarray(self.face_chance > 0.5)
+        middles = np.array([card.middle for card in self._top.cards])
+        shade = np.median([self.at(image, middles) for image in self._shades], 1)
+        tint, brightness = self._difference(shade)
+        paper = (tint < _PAPER_TINT) & (brightness > np.log(_DEEPEST_SHADOW)) & (self.face_chance > 0.5)
+        if self._table_shade is not None and self.at(self._like_table, middles).mean() < 0.1:
+            paper &= ~self._like_table
+        return np.asarray(paper)
+
+    @cached_property
+    def _near_ink(self) -> Bools:
+        return cv2.dilate((self._ink & self._paper).view(np.uint8), square(0.9)).view(np.bool_)
+
+    @cached_property
+    def is_pale(self) -> bool:
+        """Whether the table itself passes for paper, so that only ink shows where a card is."""
+        blank = self.shown & ~self._near_ink
+        return bool((self._paper & blank).sum() > _PALE_TABLE * blank.sum())
+
+    @cached_property
+    def faces(self) -> Bools:
+        if not self.is_pale:
+            return self._paper
+        # A card reaches a little way beyond its ink.
+        inked = cv2.dilate((self._ink & self._paper).view(np.uint8), square(0.7))
+        return np.asarray(self._paper & cv2.erode(inked, square(0.45)).view(np.bool_))
+
+    @cached_property
+    def inked_faces(self) -> Bools:
+        return np.asarray(self.faces & self._near_ink)
+
+    @cached_property
+    def backs(self) -> Bools:
+        """The finder leaves holes in a plain back, and out its white border. Colour fills them in."""
+        backs = (self.back_chance > 0.5) & ~self._like_table
+        bare = self._surroundings & ~backs & (self.face_chance < 0.5 if not self.is_pale else ~self._near_ink)
+        if backs.sum() > _LEAST_BACK * CARD_AREA * PIXELS**2 and bare[::3, ::3].any():
+            tints = np.dstack(_shades(cv2.blur(self._colours, square(0.2).shape))[:2])
+            tints -= np.median(tints[::3, ::3][bare[::3, ::3]], 0)
+            # A back's own colour is that of the part which is least like the table.
+            found = tints[backs]
+            back = np.median(found[np.argsort(np.hypot(*found.T))[len(found) // 2 :]], 0)
+            if (apart := np.hypot(*back)) > _PAPER_TINT:
+                alike = np.hypot(tints[..., 0] - back[0], tints[..., 1] - back[1]) < 0.45 * apart
+                nearby = cv2.dilate(backs.view(np.uint8), square(2.4)).view(np.bool_)
+                backs |= alike & nearby & self.shown & ~self._paper & ~self.mask(self._read_faces)
+        return cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, square(0.25)).view(np.bool_)
+
+    @cached_property
+    def rows_of_backs(self) -> Bools:
+        """For face-down rows. The finder can miss a plain back in dim light, but the faces lie on some."""
+        ring = self.mask(self._read_faces, _RING) & ~self.mask(self._read_faces, _FRAME_SLACK) & self.shown
+        if (self.backs & ring).sum() > _BESIDE_FACES * ring.sum():
+            return self.backs
+        tints = np.dstack(_shades(cv2.blur(self._colours, square(0.2).shape))[:2])
+        bins = (tints / _TINT_BIN + 16).clip(0, 31).astype(int) @ (32, 1)
+        near, overall = (
+            np.bincount(bins[where], minlength=1024) / (where.sum() + 1) for where in (ring, self.shown)
+        )
+        # The tint that is common around the faces, and rare on the table as a whole.
+        near[bins[self._paper & ring]] = 0
+        best = int((near * np.log((near + 1e-3) / (overall + 1e-3))).argmax())
+        if near[best] < _RARE * overall[best] or not near[best]:
+            return self.backs
+        alike = np.abs(tints - tints[ring & (bins == best)].mean(0)).max(2) < _TINT_BIN
+        backs = self.backs | (alike & self.shown & ~self.mask(self._read_faces))
+        return solid(
+            cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, square(0.25)).view(np.bool_)
+        ).view(np.bool_)
+
+    @cached_property
+    def _read_faces(self) -> list[Floats]:
+        """The frames of cards that are face up beyond doubt."""
+        return [card.frame for card in self._top.cards if card.shows_both_ends and card.presence > 0.99]
+
+    def at(self, image: Image, points: Floats) -> Floats:
+        """What one of the maps holds at these points of the table."""
+        x, y = np.moveaxis(np.rint(self.pixels(points)).clip(0, np.array(self._size) - 1).astype(int), -1, 0)
+        return np.asarray(image[y, x])
+
+    def pixels(self, points: Floats) -> Floats:
+        return np.asarray((points - self._low) * PIXELS)
+
+    def points(self, pixels: Floats) -> Floats:
+        return np.asarray(pixels / PIXELS + self._low)
+
+    def share(self, image: Image, frame: Floats, top: float = -0.8, bottom: float = 0.8) -> float:
+        """A map's mean over a band of a card, as far as that is in view."""
+        points = frame[0] + grid(top, bottom, 0.75, 6) @ frame[1:]
+        points = points[self._top.shows(points)]
+        return float(self.at(image, points).mean()) if len(points) else 0
+
+    def mask(self, frames: Iterable[Floats], slack: float = 0) -> Bools:
+        """Where cards in these frames are."""
+        mask = np.zeros(self._size[::-1], np.uint8)
+        frames = np.array(list(frames)).reshape(-1, 3, 2)
+        for corners in np.rint(16 * self.pixels(frames[:, :1] + CORNERS @ frames[:, 1:])).astype(np.int32):
+            cv2.fillConvexPoly(mask, corners, 1, shift=4)
+        return (cv2.dilate(mask, square(2 * slack)) if slack else mask).view(np.bool_)
+
+    def face_patches(self, explained: Iterable[Floats]) -> list[Patch]:
+        """The faces that lie outside these frames."""
+        free = ~self.mask(explained, _FRAME_SLACK)
+        if not solid((self.face_chance > 0.5) & free).any():
+            return []  # as on most tables, which then need no study of their colours
+        patches = find_patches(self.faces & free, self._low)
+        return [
+            replace(patch, inked_area=patch.area * self.at(self._near_ink, patch.points).mean())
+            for patch in patches
+            if self.at(self._ink, patch.points).mean() > _LEAST_INK
+        ]
+
+    def back_patches(self, explained: Iterable[Floats], *, in_rows: bool = False) -> list[Patch]:
+        """The backs that lie outside these frames."""
+        backs = self.rows_of_backs if in_rows else self.backs
+        return find_patches(backs & ~self.mask(explained, _FRAME_SLACK), self._low)
+
+    def face_down_piles(self, explained: Iterable[Floats]) -> list[Floats]:
+        """Their middles. A court card's picture can pass for a back, so cards that were read are left out."""
+        free = ~self.mask([*explained, *self._read_faces], _FRAME_SLACK)
+        patches = find_patches((self.back_chance > 0.5) & free, self._low)
+        if len(patches) != 1 or not patches[0].is_card_shaped:
+            patches = find_patches(self.backs & free, self._low)
+        return [patch.frame[0] for patch in patches if patch.is_squared_up]
+
+
+def _shades(colours: Image) -> list[Image]:
+    """As logarithms, so that a shadow changes only the last: blue and red against green, and then green."""
+    blue, green, red = cv2.split(cv2.log(colours + np.float32(_NOISE)))
+    return [blue - green, red - green, green]
