@@ -9,6 +9,7 @@ from companion.live.saving import Saver
 from companion.live.state import MovedOnError, State
 from companion.store.saved_game import ChosenRules, SavedGame
 from companion.web.access import Role, current_lan
+from companion.web.confirming import confirm_if_asked
 from companion.web.errors import error_response
 from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
 from companion.web.patience.actions import ACTIONS, ANY_ACTION
@@ -73,6 +74,7 @@ def act(action: str) -> dict[str, str]:
 
 @blueprint.post(f"/<any({', '.join(map(repr, ABOUT_SAVING))}):answer>")
 def settle(answer: str) -> dict[str, str]:
+    confirm_if_asked("End this game? Its score will stand.")
     current_table().settle(whole_number("revision", "The revision"), ABOUT_SAVING[answer])
     return {}
 

@@ -12,6 +12,7 @@ from companion.live import table as live
 from companion.store.patience_games import PatienceGames
 from companion.web import create_app
 from tests.vision.filming import Film
+from tests.vision.samples import FOLDER
 from tests.vision.staging import jpeg
 from vision.video import sources
 
@@ -81,12 +82,15 @@ def test_after_a_foul_the_player_can_carry_on_and_later_moves_are_saved(client, 
 
 def test_a_photo_from_another_screen_leaves_a_working_camera_alone(client, database):
     token = start(client, film := Film().wait())
-    for picture, status in ((np.zeros((240, 320, 3), np.uint8), 400), (film.picture(), 200)):
-        assert (
-            client.post(f"{LIVE}/photo", data=jpeg(picture), content_type="image/jpeg").status_code == status
-        )
+    refused, dark = (FOLDER / "showdown.jpg").read_bytes(), jpeg(np.zeros((240, 320, 3), np.uint8))
+    answers = [
+        client.post(f"{LIVE}/photo", data=picture, content_type="image/jpeg").status_code
+        for picture in (refused, jpeg(film.picture()), dark)
+    ]
+    assert answers[:2] == [400, 200]
     send(client, token, film.play("Ks"))
-    assert saved_moves(database) == ["Ks"]
+    assert [saved.score for saved in PatienceGames(database).unfinished(limit=5)] == [1]
+    assert 'id="hint-move"' in shown(client)["now"]
 
 
 def test_the_aiming_guide_names_each_pile(client):

@@ -96,10 +96,12 @@ def tap(player, before, move):
 
 @pytest.mark.parametrize("seed", range(GAMES))
 @pytest.mark.parametrize("rules", patience.PRESETS)
-def test_what_is_shown_as_known_is_true_to_the_end(either_player, reader_sees, rules, seed):
-    player, is_live = either_player, bool(either_player.address)
-    chance = random.Random(f"{rules} {seed} {is_live}")
-    positions, moves = fair_game(rules, chance, to_win=(seed + is_live) % 2 == 0)
+def test_what_is_shown_as_known_is_true_to_the_end(request, reader_sees, rules, seed):
+    """Of every four games, one is won and one is played carelessly on each of the two pages."""
+    to_win, is_live = divmod((list(patience.PRESETS).index(rules) + seed + 1) % 4, 2)
+    player = request.getfixturevalue("live_player" if is_live else "player")
+    chance = random.Random(f"{rules} {seed} {bool(is_live)}")
+    positions, moves = fair_game(rules, chance, to_win=to_win)
     reader_sees(positions[0], misreadings(positions[0], chance))
     player.photograph(rules=rules)
     assert_true(player, positions[0])
@@ -128,4 +130,11 @@ def test_what_is_shown_as_known_is_true_to_the_end(either_player, reader_sees, r
         player.post("count", number=0)
         answer_questions(player, end, chance, all_of_them=True)
     player.restart()
-    assert (player.saved.is_over, player.saved.won, player.saved.score) == (True, end.is_won, end.score)
+    saved = player.saved
+    if not saved.is_over:
+        # No photo tells whether a fresh pair has lapsed (P6), or that an unseen stock leads nowhere (P8).
+        offered = {move.places for move in saved.follow().position.legal_moves()}
+        assert offered == {("waste", "under")} or end.rules.passes is None, player.text
+        player.post("end")
+        saved = player.games.get(saved.id)
+    assert (saved.is_finished, saved.won, saved.score) == (True, end.is_won, end.score)

@@ -5,7 +5,7 @@ import { prose, toast } from "../messages.js";
 import "../patience/rules.js";
 import { listenForTaps } from "../patience/table.js";
 import { onPicture, pictureForm } from "../picture.js";
-import { askJson, send } from "../requests.js";
+import { askJson, send, sendAsking } from "../requests.js";
 import { keepAwake } from "./awake.js";
 import { BrowserCamera, canShareWindow, deviceCameras } from "./camera.js";
 import { updateHelp } from "./help.js";
@@ -108,7 +108,7 @@ async function listCameras() {
 async function act(action, body) {
   if (isSending) return;
   isSending = true;
-  await send(action, body).catch((error) => toast(error.message));
+  await sendAsking(action, body).catch((error) => toast(error.message));
   isSending = false;
 }
 
