@@ -74,11 +74,12 @@ class DetectedCard:
     def joined(self, other: "DetectedCard") -> "DetectedCard":
         return replace(self, corners=self.corners + other.corners)
 
-    def index_places(self, frame: Floats) -> tuple[Floats, Floats]:
-        """Where this pack's four indices would be on a card in `frame`, and which way each would run."""
+    def index_aims(self, frame: Floats) -> Floats:
+        """The place, right and down of each of this pack's four indices on a card in `frame`."""
         axes = frame[1:] / (self.reach + INDEX_MARGIN)[:, None]
         sides = np.array([(-1, -1), (1, 1), (1, -1), (-1, 1)])
-        return frame[0] + (sides * self.reach) @ axes, -sides[:, 1:] * axes[1]
+        ends = -sides[:, 1:]
+        return np.stack([frame[0] + (sides * self.reach) @ axes, ends * axes[0], ends * axes[1]], 1)
 
 
 def within(frame: Floats, points: Floats) -> Floats:
@@ -159,7 +160,12 @@ def _settle_sides(corners: Sequence[Corner], pairs: _Pairs, reach: Floats) -> Bo
     share_on_right = np.average(chances, weights=[corner.clarity for corner in corners])
     # With enough corners to judge by, one that looks right-handed in a pack of left-handed ones is not.
     least = 0.5 if share_on_right > _RIGHT_HANDED else _SURELY_RIGHT if len(corners) < _ENOUGH_CORNERS else 1
-    return np.where(twins.any(1), (across * twins).sum(1) < 0, chances > least)
+    # A fan shows both ends of one edge. One of those is a right-hand corner, however left-handed both look.
+    same_edge = (pairs.agreement > _TWINS) & (np.abs(across) < _TWIN_ERROR) & opposite
+    same_edge &= same_edge.T
+    rivals = (same_edge * chances).max(1)
+    by_looks = np.where(same_edge.any(1), chances > rivals, chances > least)
+    return np.where(twins.any(1), (across * twins).sum(1) < 0, by_looks)
 
 
 def _apart(aims: Floats, on_right: Bools, pairs: _Pairs, reach: Floats) -> Floats:

@@ -91,11 +91,8 @@ def scan(
     return replace(seen, corners=_corners(scales, indices.only(indices.presence > FAINTEST)))
 
 
-def read_corners(
-    scales: Scales, places: Floats, downs: Floats, *, rights: Floats | None = None
-) -> list[Corner]:
-    """Reads an index at about each place. `rights`, if known, undo the perspective from the first look."""
-    aims = square_aims(places, downs) if rights is None else np.stack([places, rights, downs], 1)
+def read_corners(scales: Scales, aims: Floats) -> list[Corner]:
+    """Reads an index at about each aim: a glyph's middle, and its rightward and downward vectors."""
     return _corners(scales, read_indices(scales, aims, np.ones(len(aims))))
 
 

@@ -20,6 +20,7 @@ _PICTURE_OR_PIPS = np.array(
 _INDEX_WRONG = 3e-4
 _COUNT_WRONG = 0.1
 _KIND_WRONG = 5e-4
+_KIND_POWER = 2  # of the odds of court against pips, on which it is too modest
 _SUIT_WRONG = 0.03
 _COVERED_WRONG = 0.1  # in a fan, most of the crop is other cards
 _SUIT_OVERLAP = 0.6  # the share of its evidence for a suit that the index's crop has not already given
@@ -36,11 +37,15 @@ def checked_by_faces(scales: Scales, indices: Indices) -> tuple[Floats, Floats]:
     glyphs, suits = indices.glyphs.copy(), indices.suits.copy()
     if len(shown):
         middles, pips = run_face_reader([scales.crop(FACE_CROP, *frame) for frame in frames[shown]])
-        kinds = middles @ _PICTURE_OR_PIPS
+        kinds = middles @ _PICTURE_OR_PIPS + 1e-9
+        counts, kinds = (
+            middles / kinds,
+            kinds**_KIND_POWER / (kinds**_KIND_POWER + np.abs(1 - kinds) ** _KIND_POWER),
+        )
         covered = np.maximum(
             indices.covered[shown], _is_overlaid(frames[shown], indices.only(shown.tolist()))
         )
-        fits = middles + _COUNT_WRONG * kinds + _KIND_WRONG + _COVERED_WRONG * covered[:, None]
+        fits = (counts + _COUNT_WRONG) * kinds + _KIND_WRONG + _COVERED_WRONG * covered[:, None]
         glyphs[shown] = _weighed(glyphs[shown], fits[:, _MIDDLE_OF_GLYPH])
         suits[shown] = _weighed(suits[shown], (pips + _SUIT_WRONG) ** _SUIT_OVERLAP)
     return glyphs, suits

@@ -15,6 +15,7 @@ CELL = 4  # the finder answers for each square of this many pixels
 SURFACE_CELL = 8  # or this many, for surfaces
 USUAL_HEIGHT = 13  # it gives a glyph's height relative to this many pixels
 USUAL_REACH = (3, 4.5)  # the reader gives the way from a glyph to its card's middle relative to this
+_LOG_HEIGHTS = -1, 1.2  # relative to the usual: 5 to 43 pixels, a little beyond what it was trained on
 _BATCH = 16  # crops: this many stay in the processor's cache
 
 
@@ -88,6 +89,6 @@ def glyph_peaks(maps: Floats, least: float, most: int) -> tuple[Floats, Floats, 
     directions = found[:, 3:5] / (np.hypot(*found[:, 3:5].T)[:, None] + 1e-9)
     return (
         places,
-        directions * USUAL_HEIGHT * np.exp(found[:, 5:].clip(-1, 1.2)),
+        directions * USUAL_HEIGHT * np.exp(found[:, 5:].clip(*_LOG_HEIGHTS)),
         1 / (1 + np.exp(-found[:, 0])),
     )

@@ -31,6 +31,7 @@ _MISREAD = 1e-3  # of a corner's being wrong, however clear it is
 _POOLING = 0.4  # n corners count as n ** (1 - this) witnesses, since they are one design printed again
 _MOST_ITERATIONS, _SETTLED = 40, 1e-4  # of belief propagation, and the change at which it stops
 _ALTERNATIVES = 5
+_SEEN_WEIGHT = 0.1  # among those, of a card that the picture suggests but the pack has no room for
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ def _sighting(
         number = DECK.index(card)
         rank_sure = _of_rank(chances, number) > _SURE and _of_rank(likelihoods, number) > _RANK_SEEN
         sure = rank_sure and not duplicate and chances[number] > _SURE and likelihoods[number] > _CARD_SEEN
-    likeliest = np.argsort(-(chances + 0.1 * likelihoods))[:_ALTERNATIVES] if place.corners else ()
+    likeliest = np.argsort(-(chances + _SEEN_WEIGHT * likelihoods))[:_ALTERNATIVES] if place.corners else ()
     return Sighting(
         card=card,
         sure=bool(sure),

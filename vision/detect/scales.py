@@ -12,6 +12,7 @@ from vision.detect.crops import CropShape, upright_crop
 from vision.detect.networks import SURFACE_CELL
 
 _SMALLEST_SIDE = 100  # pixels
+_CUBIC_FROM = 1.1  # the enlargement at which linear interpolation begins to blur
 _CROP_ENLARGEMENT = 1.18  # a crop may be enlarged this much from a halving, which aliases less than shrinking
 # Grey levels of a card's paper. A dim picture is brought to about the middle of the training scenes' range.
 _DIM, _WELL_LIT, _MOST_GAIN = 170, 200, 4
@@ -68,7 +69,9 @@ class Scales:
         level = self._level(1 / scale)
         left, top, right, bottom = (round(edge / 2**level) for edge in box)
         source = self.halvings[level][top:bottom, left:right]
-        sized = cv2.resize(source, size, interpolation=cv2.INTER_CUBIC if scale > 1.1 else cv2.INTER_LINEAR)
+        sized = cv2.resize(
+            source, size, interpolation=cv2.INTER_CUBIC if scale > _CUBIC_FROM else cv2.INTER_LINEAR
+        )
         if self.brightness >= _DIM:
             return sized
         return cv2.convertScaleAbs(sized, alpha=min(_WELL_LIT / (self.brightness + 1), _MOST_GAIN))

@@ -29,7 +29,7 @@ _SMALLEST_SIDE = 200  # pixels, of the coarsest survey
 
 # Glyph heights, in the pixels that the finder is given.
 _BEST_HEIGHT = 10.5  # what a patch's smaller glyphs are scaled to
-_TOO_SMALL, _TOO_LARGE = 7.5, 24  # outside these it begins to miss some
+_TOO_SMALL, _TOO_LARGE = 8.5, 24  # outside these it begins to miss some
 _SMALLER_GLYPHS = 15  # the percentile that counts as those
 # From the cards alone it overrates glyphs below this height, and this power of the estimate undoes that.
 _TRUE_ESTIMATE, _ESTIMATE_POWER = 11, 2

@@ -11,7 +11,6 @@ from pyramid_core.patience import Rules
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Corner, Scan, read_corners
-from vision.detect.crops import INDEX_MARGIN
 from vision.layout.lattice import Cell, Lattice, triangle
 
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -65,18 +64,13 @@ class Layout:
         """Reads the spots where these places' indices would be, in case the finder missed them."""
         found = {}
         for place in places:
-            spots, downs = pack.index_places(self.frames[place])
             order = [2, 0, 1, 3] if pack.corners[0].on_right > 0.5 else [0, 1, 2, 3]  # the likeliest first
-            spots, downs = spots[order], downs[order]
-            nudges = _NUDGES @ self.frames[place, 1:]
-            spots = np.vstack([spots[0] + nudges, spots[1:]])
-            downs = np.vstack([np.tile(downs[0], (len(nudges), 1)), downs[1:]])
-            across, along = self.frames[place, 1:] / (pack.reach + INDEX_MARGIN)[:, None]
-            rights = np.sign(downs @ along)[:, None] * across
-            seen = scan.shows(spots)
+            aims = pack.index_aims(self.frames[place])[order]
+            aims = np.vstack([np.repeat(aims[:1], len(_NUDGES), 0), aims[1:]])
+            aims[: len(_NUDGES), 0] += _NUDGES @ self.frames[place, 1:]
             cards = [
                 DetectedCard((c,), pack.reach)
-                for c in read_corners(scan.scales, spots[seen], downs[seen], rights=rights[seen])
+                for c in read_corners(scan.scales, aims[scan.shows(aims[:, 0])])
                 if c.presence > _FOUND_AGAIN
             ]
             if cards := [card for card in cards if self.lies_in(place, card)]:
