@@ -10,9 +10,7 @@ from vision.detect.scales import Scales
 from vision.detect.symbols import GLYPHS, MIDDLES, middle_of
 
 _MIDDLE_OF_GLYPH = np.array([middle_of(glyph) for glyph in GLYPHS])
-_PICTURE_OR_PIPS = np.array(
-    [[(one == "court") == (other == "court") for other in MIDDLES] for one in MIDDLES]
-)
+_SAME_KIND = np.array([[(one == "court") == (other == "court") for other in MIDDLES] for one in MIDDLES])
 
 # The chance left to any other answer, however clear a witness seems. Of 1,056 clear indices in real and
 # staged pictures, the face reader gave under 3% to the count for 22, to the suit for 1, and to the kind
@@ -29,26 +27,24 @@ _SUIT_OVERLAP = 0.6  # the share of its evidence for a suit that the index's cro
 def checked_by_faces(scales: Scales, indices: Indices) -> tuple[Floats, Floats]:
     """Each index's chances of glyphs and suits, weighed by the rest of its card."""
     aims = zip(indices.inward_aims, indices.reach, strict=True)
-    frames = np.array([face_aim(at, inward, down, reach) for (at, inward, down), reach in aims]).reshape(
-        -1, 3, 2
-    )
+    frames = np.reshape([face_aim(at, inward, down, reach) for (at, inward, down), reach in aims], (-1, 3, 2))
     in_view = ((frames[:, 0] > 0) & (frames[:, 0] < scales.size)).all(1)
     shown = np.flatnonzero(in_view & (indices.presence > FAINTEST))
     glyphs, suits = indices.glyphs.copy(), indices.suits.copy()
     if len(shown):
         middles, pips = run_face_reader([scales.crop(FACE_CROP, *frame) for frame in frames[shown]])
-        kinds = middles @ _PICTURE_OR_PIPS + 1e-9
-        counts, kinds = (
-            middles / kinds,
-            kinds**_KIND_POWER / (kinds**_KIND_POWER + np.abs(1 - kinds) ** _KIND_POWER),
-        )
-        covered = np.maximum(
-            indices.covered[shown], _is_overlaid(frames[shown], indices.only(shown.tolist()))
-        )
-        fits = (counts + _COUNT_WRONG) * kinds + _KIND_WRONG + _COVERED_WRONG * covered[:, None]
+        overlaid = _is_overlaid(frames[shown], indices.only(shown.tolist()))
+        fits = _fits(middles) + _COVERED_WRONG * np.maximum(indices.covered[shown], overlaid)[:, None]
         glyphs[shown] = _weighed(glyphs[shown], fits[:, _MIDDLE_OF_GLYPH])
         suits[shown] = _weighed(suits[shown], (pips + _SUIT_WRONG) ** _SUIT_OVERLAP)
     return glyphs, suits
+
+
+def _fits(middles: Floats) -> Floats:
+    """How well each of MIDDLES fits, trusting the face reader more on the kind than on the count."""
+    kinds = middles @ _SAME_KIND + 1e-9
+    same, other = kinds**_KIND_POWER, np.abs(1 - kinds) ** _KIND_POWER
+    return np.asarray((middles / kinds + _COUNT_WRONG) * same / (same + other) + _KIND_WRONG)
 
 
 def _is_overlaid(frames: Floats, indices: Indices) -> Bools:

@@ -89,7 +89,7 @@ class Reader(nn.Module):
 
 
 class FaceReader(nn.Module):
-    """Reads a whole card, too small for its index to show: scores for each of MIDDLES, and for each suit.
+    """Reads a whole card, reduced: scores for each of MIDDLES, and for each suit.
 
     The card is the one whose corner is top left. Others may cover most of it.
     """
