@@ -24,6 +24,7 @@ _SURVEY_PIXELS = 170_000  # a 1080p table's cards are still some 25 pixels wide
 _MOST_PIXELS = 2_100_000  # in all the patches together: a whole 1080p frame
 _MOST_ENLARGEMENT = 1.6
 _SCALE_STEP = 2.4  # the finder's glyphs, 6 to 30 pixels high, span two such steps
+_FURTHER_OFF = 1.2  # the least scale for a lesser patch, relative to the largest one's
 _WORTHWHILE = 1.2  # the least gain in scale for which a patch is searched again
 _SMALLEST_SIDE = 200  # pixels, of the coarsest survey
 
@@ -55,17 +56,20 @@ def search(scales: Scales, glyph_height: float | None = None) -> Search:
         candidates, maps = _search_box(scales, whole, min(finest, _BEST_HEIGHT / glyph_height))
         return Search(candidates, maps.surfaces)
 
-    scale = min((_SURVEY_PIXELS / whole.area) ** 0.5, 1)
+    survey_scale = scale = min((_SURVEY_PIXELS / whole.area) ** 0.5, 1)
     surveyed, survey = _search_box(scales, whole, scale)
     patches = list(_patches(survey, scales.for_search(whole, scale), surveyed, whole, scale))
     while max(scales.size) * (scale := scale / _SCALE_STEP) >= _SMALLEST_SIDE:
         surveyed = np.vstack([surveyed, _search_box(scales, whole, scale)[0]])
 
-    found, details = [], []
-    enlarged_area = sum(box.area * scale**2 for box, scale in patches)
-    for box, scale in patches:
-        limit = min(scale * (_MOST_PIXELS / enlarged_area) ** 0.5, _MOST_ENLARGEMENT)
-        candidates, maps, scale = _search_patch(scales, box, min(scale, limit), limit)
+    found, details, least = [], [], 0.0
+    limit = min((_MOST_PIXELS / max(1, sum(box.area for box, _ in patches))) ** 0.5, _MOST_ENLARGEMENT)
+    for box, wanted in patches:
+        if max(wanted, least) <= survey_scale:
+            continue
+        candidates, maps, scale = _search_patch(scales, box, min(max(wanted, least), limit), limit)
+        # The largest patch comes first. A lone card says little of its own size, and may lie further off.
+        least = least or _FURTHER_OFF * scale
         found.append(candidates)
         details.append((box, maps.surfaces))
         superseded = box.contains(surveyed[:, :2]) & (scale * _heights(surveyed) < _TOO_LARGE)
@@ -101,7 +105,7 @@ def _search_box(scales: Scales, box: Box, scale: float) -> tuple[Floats, FinderO
 def _patches(
     survey: FinderOutput, reduced: Image, candidates: Floats, whole: Box, scale: float
 ) -> Iterator[tuple[Box, float]]:
-    """Each patch of cards that the survey saw too coarsely, and the scale at which to search it."""
+    """Each patch of cards, largest first, and the scale that would suit it."""
     rows, columns = survey.heights.shape
     cell = np.array(whole.size) / (columns, rows)
     marked = _contrast(reduced) > _BLANK
@@ -116,9 +120,8 @@ def _patches(
         heights = survey.heights[cells.slices][faces[cells.slices]]
         height = np.percentile(heights, _SMALLER_GLYPHS) if len(heights) else usual
         height *= min(height / _TRUE_ESTIMATE, 1) ** (_ESTIMATE_POWER - 1)
-        wanted = min(scale * _BEST_HEIGHT / float(height), _MOST_ENLARGEMENT)
-        if wanted > scale:
-            yield Box(*np.rint(np.array(cells) * np.tile(cell, 2)).astype(int).tolist()), wanted
+        box = Box(*np.rint(np.array(cells) * np.tile(cell, 2)).astype(int).tolist())
+        yield box, scale * _BEST_HEIGHT / float(height)
 
 
 def _contrast(image: Image) -> Image:
