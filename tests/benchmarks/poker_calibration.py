@@ -46,6 +46,7 @@ def report(rows):
             f"and {came[here].mean():.1%} came: {100 * misses.mean():+.1f} ± {100 * error:.1f} points"
         )
         holds &= abs(misses.mean()) <= WITHIN
+    print(f"In all, {100 * (came - stated).mean():+.1f} points")
     return holds
 
 

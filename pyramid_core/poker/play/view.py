@@ -105,7 +105,7 @@ class View:
         ):
             raise InputError(f"that pyramid does not have {name}'s cards where the table has seen them")
         view = cls._seen_from(hand, seat, laid, seat.burnt or burnt)
-        if view.deal != hand.rules.deal:
+        if pyramid is not None and view.deal != hand.rules.deal:
             raise InputError(f"this table deals {hand.rules.deal} cards to each player, not {view.deal} (K1)")
         return view
 

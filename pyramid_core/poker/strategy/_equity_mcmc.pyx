@@ -23,6 +23,8 @@ from pyramid_core.poker.strategy._situation cimport Situation
 # the best one, and none is ever ruled out. A looser figure walks faster, but takes opponents for weaker than
 # they are: at ten times this one, a player expects about seven points of the pot too much.
 cdef double TOLERANCE = 0.015 * CERTAINTY
+# Those who play by the strategy also lay well. With the figure above, shares against them are a point or two high.
+cdef double TOLERANCE_IN_A_SITUATION = 0.006 * CERTAINTY
 
 # What work is counted in: each is about the nanoseconds that it takes on a laptop.
 cdef enum:
@@ -56,6 +58,7 @@ cdef class EquitySampler:
     cdef Plan plans[MOST_SEATS]
     cdef Holding hands[MOST_SEATS + 1]  # the stub comes after the players
     cdef int contenders
+    cdef double tolerance
     cdef Holding *holders[52]  # one entry for each unseen card, the players' first
     cdef int unseen, hidden  # how many entries there are, and how many are the players'
     cdef int next_holder
@@ -68,6 +71,7 @@ cdef class EquitySampler:
     ):
         _check(hands, contenders, unseen, policy.deal)
         self.policy, self.situation, self.random, self.contenders = policy, situation, seed, contenders
+        self.tolerance = TOLERANCE if situation is None else TOLERANCE_IN_A_SITUATION
         cdef bytearray pack = bytearray(unseen)
         shuffle_front(&self.random, pack, len(pack), len(pack))
 
@@ -207,9 +211,9 @@ cdef class EquitySampler:
         self.own_work += BOTTOM_WORK * (hand.plan.count + self.policy.unconstrained.count)
         if not (hand.known and hand.hidden):
             return Reading(laid, 1)
-        cdef Layout damning = laid + (<Layout>(TOLERANCE * sqrt(1 / max(bar, 1e-9) - 1) + 1) << KEY_BITS)
+        cdef Layout damning = laid + (<Layout>(self.tolerance * sqrt(1 / max(bar, 1e-9) - 1) + 1) << KEY_BITS)
         cdef Layout best = best_layout(self.policy, &self.policy.unconstrained, &subsets, damning)
-        cdef double regret = (best - laid >> KEY_BITS) / TOLERANCE
+        cdef double regret = (best - laid >> KEY_BITS) / self.tolerance
         return Reading(laid, 1 / (1 + regret * regret))
 
     cdef void add_shares(self, double *shares) noexcept nogil:

@@ -17,7 +17,8 @@ MILLISECOND = 1_000_000  # in the sampler's count of work, on a laptop
 ROUGHLY = 0.02  # an error that will do for choosing
 
 _USUAL_ERROR, _FINEST_ERROR = 0.005, 0.0005
-_USUAL_WORK = 32 * MILLISECOND
+# Both leave room under 50 ms. The work of reading varies more, with the size of the table.
+_WORK_ON_CARDS, _WORK_ON_READING = 28 * MILLISECOND, 18 * MILLISECOND
 
 # Neighbouring steps of the walk are alike, so the error comes from the means of long batches of them.
 # Batches are merged in pairs as the walk goes on, so that a slow walk gets longer ones.
@@ -49,7 +50,9 @@ def equity(view: View, *, error: float | None = None, seed: int = 0) -> Equity:
     """
     require(view, View, "view")
     sampler = sampler_for(view, situation_of(view) if view.seats else None, seed)
-    return estimate(sampler, _USUAL_ERROR, _USUAL_WORK) if error is None else estimate(sampler, error)
+    if error is not None:
+        return estimate(sampler, error)
+    return estimate(sampler, _USUAL_ERROR, _WORK_ON_READING if view.seats else _WORK_ON_CARDS)
 
 
 def apparent_equity(view: View, flipped: Collection[int], *, error: float) -> Equity:

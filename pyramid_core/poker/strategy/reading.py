@@ -19,7 +19,7 @@ from pyramid_core.poker.strategy.equity import (
 from pyramid_core.poker.strategy.situation import BET_CHOICES, bet_worths, situation_of
 
 _ERROR = 0.01  # of a share that is stated to the nearest point
-_READING_WORK, _CARDS_ALONE_WORK, _PLAY_OUT_WORK = 9 * MILLISECOND, 3 * MILLISECOND, 10 * MILLISECOND
+_READING_WORK, _CARDS_ALONE_WORK, _PLAY_OUT_WORK = 6 * MILLISECOND, 2 * MILLISECOND, 8 * MILLISECOND
 QUICK_WORK = 2 * MILLISECOND  # enough to catch the networks' larger mistakes
 _QUICK_WARM_UP = 150  # steps for each opponent
 _STEPS_AN_OPPONENT = 6  # of the walk, between one play-out and the next

@@ -63,10 +63,12 @@ def flip_reason(view: View, options: Sequence[Option], chosen: Action) -> str:
     if mixture := mix(view, options):
         sentences.append(f"The strategy mixes its flips here, so that none is a tell: {mixture}.")
     else:
-        sentences.append(f"The strategy nearly always shows {named(view, chosen)} here.")
+        usual = options[0].action
+        this_time = "" if chosen == usual else ", but not every time"
+        sentences.append(f"The strategy nearly always shows {named(view, usual)} here{this_time}.")
     worst = options[-1]
     cost = options[0].worth - worst.worth
-    if isinstance(worst.action, Flip) and worst.frequency < _WORTH_SAYING:
+    if isinstance(worst.action, Flip) and worst.frequency < _WORTH_SAYING and worst.action != chosen:
         sentences.append(
             f"Showing {named(view, worst.action)} now would cost about {amount(cost, view.money)}."
         )
