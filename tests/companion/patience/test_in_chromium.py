@@ -49,6 +49,10 @@ def test_upload_a_picture_correct_a_card_and_get_a_hint(page):
     tap(page.get_by_role("button", name="Count the stock"))
     tap(page.get_by_role("dialog").get_by_role("button", name="20"))
     expect(page.locator(".pile.stock b")).to_have_text("20")
+    for move, score in (("6d+7", "2"), ("9c+4h", "3")):
+        tap(page.locator(f'button[name=move][value="{move}"]'))
+        expect(page.locator("#score")).to_have_text(score)
+    expect(page.get_by_role("dialog")).to_contain_text("Which card is on top of the waste")
 
 
 @pytest.fixture(scope="module")

@@ -38,8 +38,8 @@ document.addEventListener("click", (event) => {
 });
 document.addEventListener("swapped", ({ detail: address }) => {
   setUp();
-  // A move that uncovers an unknown card is followed at once by the question.
-  if (/\/(play|correct)$/.test(address)) document.querySelector("#tell[data-at-once]")?.click();
+  // A move that uncovers an unknown card is followed by the question, as soon as the page takes taps again.
+  if (/\/(play|correct)$/.test(address)) setTimeout(() => document.querySelector("#tell[data-at-once]")?.click());
 });
 setUp();
 listenForTaps({ send: attempt, isBusy });
