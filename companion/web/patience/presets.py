@@ -10,8 +10,6 @@ class Blurb(NamedTuple):
     title: str
     differs: str
     """How it differs from the standard game, for someone who knows only how their family plays."""
-    winnable: float | None = None
-    """The share of deals that can be won with every card known, from docs/performance.md."""
 
 
 BLURBS = {
@@ -38,6 +36,22 @@ BLURBS = {
     "thirteen": Blurb(
         "Thirteen", "The pyramid is face down until uncovered, and the stock’s top card is face up."
     ),
+}
+
+
+# The share of deals that can be won with every card known, as `pyramid-cards survey` finds it.
+WINNABLE = {
+    "standard": 0.07,
+    "relaxed": 0.66,
+    "relaxed-pairing": 0.07,
+    "double": 0.05,
+    "tuts-tomb": 0.10,
+    "microsoft": 0.66,
+    "reserve": 0.48,
+    "giza": 0.36,
+    "king-tut": 0.56,
+    "apophis": 0.67,
+    "thirteen": 0.07,
 }
 
 

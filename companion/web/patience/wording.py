@@ -23,7 +23,7 @@ def install(app: Flask) -> None:
         app.add_template_filter(each)
     for function in (house_rules, presets.blurb, presets.miniatures, presets.view_box):
         app.add_template_global(function)
-    app.jinja_env.globals["presets"] = PRESETS
+    app.jinja_env.globals.update(presets=PRESETS, winnable=presets.WINNABLE)
     app.register_error_handler(IllegalMoveError, _refuse)
 
 

@@ -50,11 +50,21 @@ def test_rules_that_make_no_sense_are_refused_with_the_reason(player):
 def test_the_chooser_shows_and_describes_every_preset(player):
     player.open("/patience/play")
     assert player.html.count('class="layout-picture"') == len(patience.PRESETS)
-    assert presets.BLURBS.keys() == patience.PRESETS.keys()
+    assert presets.BLURBS.keys() == presets.WINNABLE.keys() == patience.PRESETS.keys()
     assert "What many apps call Tut’s Tomb is King Tut" in player.text
     for rules in patience.PRESETS.values():
         beside = sum(len(pile.dealt) if pile.shows == "all" else 1 for pile in rules.piles)
         assert len(presets.miniatures(rules)) >= rules.places + beside
+
+
+@pytest.mark.parametrize(
+    "name", sorted(patience.PRESETS.keys() - {"double", "reserve"})
+)  # those take too long
+def test_the_chooser_says_how_often_a_preset_can_be_won(name):
+    deals, stated = 150, presets.WINNABLE[name]
+    solutions = patience.solve_many([patience.numbered_deal(n + 1, name) for n in range(deals)], workers=1)
+    standard_error = (stated * (1 - stated) / deals) ** 0.5
+    assert abs(sum(each.winnable for each in solutions) / deals - stated) < 3 * standard_error
 
 
 def test_a_typed_number_that_cannot_be_won_is_never_dealt_as_winnable(player):

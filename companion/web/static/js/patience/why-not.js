@@ -11,5 +11,7 @@ document.addEventListener("click", async ({ target }) => {
   because.replaceChildren();
   const fields = new URLSearchParams([...new FormData(form), ["move", button.dataset.whyNot]]);
   const { reason, message } = await askJson(`${form.dataset.address}/why-not`, fields).catch((error) => error);
-  if (button.matches("[aria-pressed=true]")) because.replaceChildren(...prose(reason ?? message));
+  if (!button.matches("[aria-pressed=true]")) return;
+  because.replaceChildren(...prose(reason ?? message));
+  because.scrollIntoView({ block: "nearest" });
 });
