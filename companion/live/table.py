@@ -35,7 +35,8 @@ class LiveTable:
         self._looked: Pixels | None = None
         self._shot: Shot | None = None
         self._revision = secrets.randbits(40)  # so that no page from before a restart is taken for current
-        self._take_up(Saver.resume(database))
+        self._saver = Saver.resume(database)
+        self._tracker = Tracker(self._saver.follower)
         self.picture: Latest[Pixels | None] = Latest(None)
         self.state = Latest(self._state())
 
@@ -212,9 +213,7 @@ class LiveTable:
         saver.keep()
 
     def _take_up(self, saver: Saver) -> None:
-        self._saver: Saver = saver
-        self._tracker: Tracker = Tracker(saver.follower)
-        self._shot = None
+        self._saver, self._tracker, self._shot = saver, Tracker(saver.follower), None
         self._revision += 1
 
     def _switch_to(self, source: Source | None) -> None:
