@@ -8,7 +8,7 @@ from companion.web.access import open_to_guests
 from companion.web.learn.bet_letters import LETTER_OF
 from companion.web.learn.my_table import MyTable, at_typed_price, night_to_follow
 from companion.web.patience.forms import whole_number
-from companion.web.slow_work import READERS
+from companion.web.slow_work import ADVISERS, READERS
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError, poker
 from pyramid_core.phrases import listed
@@ -28,6 +28,7 @@ def show() -> str:
 
 @blueprint.post("")
 @open_to_guests
+@ADVISERS
 def advise() -> str:
     """The part of the page that answers the form."""
     cards = poker_cards([card for card in request.form.getlist("card") if card])

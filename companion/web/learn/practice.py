@@ -12,6 +12,7 @@ from companion.web.learn.board import Board
 from companion.web.learn.practice_hand import HERO, MIXED, STACK, PracticeHand, remembered_grade
 from companion.web.learn.replay import render_replay
 from companion.web.patience.forms import whole_number
+from companion.web.slow_work import ADVISERS
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
@@ -66,6 +67,7 @@ def move() -> Response:
 
 @blueprint.get("/replay")
 @open_to_guests
+@ADVISERS
 def replay() -> str:
     practice = PracticeHand.from_fields(request.args)
     if practice.game.hand:

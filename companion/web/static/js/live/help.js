@@ -8,6 +8,7 @@ const live = document.getElementById("live");
 const speak = document.getElementById("speak");
 let askedAt = null;
 let said = new Set();
+let hasSpoken = false;
 
 const turn = () => live.querySelector(".hint")?.dataset.hintNumber;
 
@@ -37,6 +38,7 @@ function say(text) {
   const words = new SpeechSynthesisUtterance(text);
   words.voice = own.find((voice) => voice.lang.startsWith("en")) ?? own[0] ?? null;
   words.lang = words.voice?.lang ?? "en";
+  words.addEventListener("start", () => (hasSpoken = true));
   speechSynthesis.cancel();
   speechSynthesis.speak(words);
 }
@@ -53,6 +55,13 @@ live.addEventListener("change", ({ target }) => {
   updateHelp();
 });
 live.addEventListener("click", ({ target }) => target.closest("#ask") && ask());
+// Safari is silent until it has been asked to speak during a tap.
+document.addEventListener("click", () => {
+  if (!speak.checked || hasSpoken) return;
+  say("");
+  said.clear();
+  updateHelp();
+});
 
 for (const level of live.querySelectorAll("[name=help]")) {
   if (level.value === localStorage.getItem("live-help")) level.checked = true;

@@ -1,12 +1,12 @@
 // The live page: shows the table's news and its picture, and passes on what the player chooses.
 
+import { keepAwake } from "../awake.js";
 import { element } from "../elements.js";
 import { prose, toast } from "../messages.js";
 import "../patience/rules.js";
 import { listenForTaps } from "../patience/table.js";
 import { onPicture, pictureForm } from "../picture.js";
 import { askJson, send, sendAsking } from "../requests.js";
-import { keepAwake } from "./awake.js";
 import { BrowserCamera, canShareWindow, deviceCameras } from "./camera.js";
 import { updateHelp } from "./help.js";
 import { pause } from "./pause.js";

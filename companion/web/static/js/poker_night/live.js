@@ -1,5 +1,6 @@
 // Keeps a night's page in step with the other screens, and keeps this one from going to sleep.
 
+import { keepAwake } from "../awake.js";
 import { askJson } from "../requests.js";
 import { refresh } from "../swap.js";
 
@@ -7,7 +8,6 @@ const POLL_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 5000;
 
 const shown = () => document.querySelector("[data-stamp]")?.dataset;
-let wakeLock;
 
 async function catchUp() {
   const { stampAt, stamp, follows } = shown();
@@ -26,14 +26,10 @@ async function catchUp() {
   if (shown().follows && shown().follows !== follows) location.assign(shown().follows);
 }
 
-async function stayAwake() {
-  // The browser lets the lock go whenever the page is hidden.
-  if (wakeLock?.released !== false) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
-}
-
 async function watch() {
-  const isOfOneNight = document.querySelector("[data-version]");
-  if (shown() && !document.hidden) await Promise.all([catchUp(), isOfOneNight && stayAwake()]);
+  const isOfOneNight = document.querySelector("[data-version]") !== null;
+  keepAwake(isOfOneNight);
+  if (shown() && !document.hidden) await catchUp();
   setTimeout(watch, POLL_MILLISECONDS);
 }
 
