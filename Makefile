@@ -6,13 +6,17 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --prefer-binary $(PIP_OPTIONS)
 NATIVE := $(wildcard $(foreach kind,pyx pxd pxi h,pyramid_core/*.$(kind) pyramid_core/*/*.$(kind) pyramid_core/*/*/*.$(kind)))
 
-.PHONY: run test test-lowest test-newest lint sanitize clean
+.PHONY: run test test-browsers test-lowest test-newest lint sanitize clean
 
 run: $(VENV)/.app
 	$(BIN)/pyramid-cards serve
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# Each user's main path in Firefox and WebKitGTK. It leaves screenshots in build/screenshots.
+test-browsers: $(VENV)/.dev
+	$(BIN)/python -m pytest tests/browsers
 
 # The tests with each dependency at the lowest version that pyproject.toml allows. It needs Python 3.11.
 test-lowest:
