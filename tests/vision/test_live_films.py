@@ -205,7 +205,7 @@ def test_a_player_who_holds_the_stock_discards_face_up_and_stacks_each_pair():
 
 def test_a_cut_to_another_table_and_deal(table):
     table.film.play("Ks")
-    other = Film(shuffled(3), table="felt", roll=6, fill=0.8)
+    other = Film(shuffled(3), table="cloth", roll=6, fill=0.8)
     other.count, other.frames = table.film.count, table.film.frames
     table.film = other.wait(0.5)
     assert table.seen() == ["Ks", "deal"]
@@ -213,7 +213,7 @@ def test_a_cut_to_another_table_and_deal(table):
 
 
 def test_a_cut_to_later_in_the_same_game_is_a_gap(table):
-    later = Film(table="felt", roll=6, fill=0.8).skip("Ks", "draw", "draw")
+    later = Film(table="cloth", roll=6, fill=0.8).skip("Ks", "draw", "draw")
     later.count, table.film = table.film.count, later
     later.wait(0.5)
     assert table.seen() == ["catch-up"]

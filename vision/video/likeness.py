@@ -20,6 +20,8 @@ _BANDS_AGREE = 0.8
 
 _WIDTH, _HEIGHT = 72, 100
 _MARGIN = 7  # left out of comparisons: it may show the table, or the card beneath
+_MOST_STRETCH, _MOST_SHIFT = 0.25, 24  # a share, and pixels: more than a nudge or an outline's error
+_SPECKS = 20  # pixels of ink that may be noise
 _INK_DIFFERS, _SHARE_DIFFERS = 0.3, 0.004
 
 
@@ -61,6 +63,9 @@ class Face(NamedTuple):
         return Face(_ink(card[..., 1:]))
 
     def is_like(self, other: "Face") -> bool:
+        least, most = sorted(int((_inner(face.ink) > _INK_DIFFERS).sum()) for face in (self, other))
+        if most > 2 * least + _SPECKS:
+            return False
         return _alike(self.ink, other.ink) or any(
             _alike(self.ink, _aligned(np.ascontiguousarray(ink), self.ink))
             for ink in (other.ink, other.ink[::-1, ::-1])
@@ -85,5 +90,7 @@ def _aligned(ink: Ink, target: Ink) -> Ink:
     except cv2.error:  # they have too little in common to line up
         return ink
     found[:, 2] = found[:, 2] - _MARGIN * found[:, :2].sum(1)
+    if np.abs(found[:, :2] - np.eye(2)).max() > _MOST_STRETCH or np.abs(found[:, 2]).max() > _MOST_SHIFT:
+        return ink  # left free, a blank patch of any card would line up with bare table
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpAffine(ink, found, (_WIDTH, _HEIGHT), flags=flags), np.float32)
