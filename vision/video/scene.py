@@ -96,8 +96,15 @@ class Scene:
         return table
 
     def _share(self, mask: Mask, outline: Outline) -> float:
-        inside = self.mask_of([outline])
-        return int(np.count_nonzero(mask & inside)) / max(1, int(np.count_nonzero(inside)))
+        corners = np.clip(np.nan_to_num(outline * self.scale), -9999, 9999).round()
+        (left, top), (right, bottom) = np.maximum([corners.min(axis=0), corners.max(axis=0) + 1], 0).astype(
+            int
+        )
+        around = mask[top:bottom, left:right]
+        if not around.any():
+            return 0
+        inside = mask_of([corners - (left, top)], around)
+        return int(np.count_nonzero(around & inside)) / max(1, int(np.count_nonzero(inside)))
 
     def _has_arrived(self, region: Mask, table: Mask) -> bool:
         """What arrives brings a sharp edge. What has left takes its edge away, and a shadow has none."""

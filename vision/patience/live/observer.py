@@ -198,7 +198,7 @@ class Observer:
 
         once_only = {spot.dealt for spot in spots.values() if spot.dealt and self.rules.packs == 1}
         on_top = piles.find(self._beside_the_spots(cards), seen, scene, pack, spots[0].outline, once_only)
-        dealt, tops = self._named(on_top)
+        dealt, tops = self._named(on_top) if on_top else (dealt, {})
         for at, sighting in dealt.items():
             glimpses[at] = spots[at].reconsidered(glimpses[at], sighting)
         shown = {name: piles.glimpses(name, tops.get(name), seen, scene) for name in piles.face_up}

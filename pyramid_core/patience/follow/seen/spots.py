@@ -95,7 +95,7 @@ def with_each_card(position: Position, change: Callable[[Card], Card | None]) ->
     """The position with every known card changed, or made unknown."""
 
     def changed(cards: tuple[Card | None, ...]) -> tuple[Card | None, ...]:
-        return tuple(card and change(card) for card in cards)
+        return tuple([card and change(card) for card in cards])
 
     return replace(
         position,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from pyramid_core.cards import KING, Card
@@ -24,6 +25,8 @@ from pyramid_core.patience.position import Position
 Shown: TypeAlias = Place | tuple[PileName, int]
 """A face-up card: a place, the top of a pile, or a pile and how many cards lie on this one."""
 
+_remembered = lru_cache(maxsize=4)  # each frame of video asks several times about the same memory
+
 
 def without_doubts(position: Position) -> Position:
     """Where a rank has been seen five times, its discards are not certain, and perhaps none of it is."""
@@ -41,6 +44,7 @@ def without_doubts(position: Position) -> Position:
     return plainly(position)
 
 
+@_remembered
 def facts(memory: Memory) -> Position:
     position, (fewest, most) = without_doubts(memory.position), stock_range(memory)
     if fewest == len(position.stock):
@@ -92,6 +96,7 @@ def _other_ranks(memory: Memory, card: Card) -> list[Card]:
     return [other for other in candidates if other.rank != card.rank][:3]
 
 
+@_remembered
 def question(memory: Memory) -> Question | None:
     """In order of how much hangs on the answer."""
     if memory.pending:
@@ -113,6 +118,7 @@ def question(memory: Memory) -> Question | None:
     return questions.card(position, doubted[-1], blocks=False) if doubted else None
 
 
+@_remembered
 def likeliest(memory: Memory) -> Position:
     """What to advise on: each doubted card as its likeliest reading, if the pack has room for that."""
     position = memory.position

@@ -23,7 +23,7 @@ class Pending(NamedTuple):
     view: View
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Memory:
     rules: Rules
     game: Record | None = None
