@@ -300,3 +300,13 @@ def test_reserve_cards_are_known_by_name_however_the_reader_numbers_them():
     assert told(table.follower.see(view)) == ["catch-up"]
     assert table.follower.position.side_piles == table.position.side_piles
     assert table.follower.pile_names(view)["reserve3"] == "reserve4"
+
+
+def test_a_fresh_pair_that_may_have_lapsed_ends_no_game_and_is_hinted_with_its_condition():
+    table = RealTable("Pyramid: 9c Qd 2d" + " --" * 25 + "; Stock: 4h Jh 5s 8c; Waste: As", "tuts-tomb")
+    table.photo()
+    table.play(*["draw"] * 4).photo()
+    table.follower.count_stock(0)
+    assert (table.follower.position.is_over, table.follower.question.places) == (False, ("under",))
+    table.follower.correct("under", "5s")
+    assert "only if your last move was the draw" in table.follower.hint().reason

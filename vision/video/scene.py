@@ -17,7 +17,6 @@ _SQUARE = np.ones((3, 3), np.uint8)
 _CHANGE_WITHOUT_A_NUDGE = 0.005
 _FEWEST_MATCHES = 12
 _LEAST_EDGE_OF_A_HAND = 20  # pixels
-_BORDER_OF_A_CUT = 0.5  # share of it; two arms cover less than a fifth
 _COVERED = 0.08  # of a card's area
 
 
@@ -60,12 +59,6 @@ class Scene:
             if self._has_arrived(region := labels == label, table):
                 arms |= region
         self.hands = grown(arms, 2) | moving
-
-    @property
-    def is_elsewhere(self) -> bool:
-        """Whether more of the picture's border has changed than arms could cover."""
-        border = np.concatenate([*self.changed[[1, -2]], *self.changed.T[[1, -2]]])
-        return bool(border.mean() > _BORDER_OF_A_CUT)
 
     @cached_property
     def is_pale(self) -> bool:

@@ -29,7 +29,8 @@ from vision.video.scene import Scene
 from vision.video.stillness import Mask, grown
 
 _MOST_SURPRISES = 4  # more spots than two moves change, and it may be the camera or the deal that changed
-_HIDDEN_BY_A_CUT = 1 / 3  # of the cards: more than a resting hand covers
+_HIDDEN_BY_A_CUT = 1 / 3  # of the cards, or of the picture: more than a resting hand covers
+_UNDER_A_HAND = 4  # cards that one may touch
 _FEWEST_TO_TELL_A_DEAL = 3  # cards
 OUT_OF_SIGHT = "The table cannot be seen. Check the camera."
 
@@ -96,14 +97,22 @@ class Observer:
 
     def _is_mostly_hidden(self, scene: Scene) -> bool:
         held = [spot.outline for spot in self._spots.values() if spot.is_held]
-        return scene.is_elsewhere or sum(map(scene.hides, held)) > _HIDDEN_BY_A_CUT * max(len(held), 12)
+        is_picture_hidden = bool(scene.hands.mean() > _HIDDEN_BY_A_CUT)
+        return is_picture_hidden or sum(map(scene.hides, held)) > max(
+            _UNDER_A_HAND, _HIDDEN_BY_A_CUT * len(held)
+        )
 
     def _after_a_cut(self, scene: Scene) -> View | None:
         """To a camera that has been moved, or a film that cuts, the whole new picture looks like a hand."""
         seen = scan(scene.frame)
         table = self._read(seen, like=None)
-        if table is None or not (scene.is_elsewhere or self._is_another_deal(table)):
-            self.advice = (OUT_OF_SIGHT,) if scene.is_elsewhere else ()
+        if table is None:
+            self.advice = (OUT_OF_SIGHT,) if scene.hands.mean() > 2 * _HIDDEN_BY_A_CUT else ()
+            return None
+        # No hand lets most of the cards be read through it.
+        clear = [np.array(card.outline) for card in table.sightings.values() if card.rank_sure]
+        shows_through = sum(map(scene.hides, clear)) > max(_UNDER_A_HAND, len(clear) / 2)
+        if not (shows_through or self._is_another_deal(table)):
             return None
         self._background, self.sees_hands = scene.small, False
         view = self._survey(table, seen, Scene(scene.frame, scene.small), is_new=True)
