@@ -1,9 +1,7 @@
 """Solving in bulk: `solve_many` and `survey`."""
 
 import itertools
-import multiprocessing
 import threading
-from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -47,10 +45,10 @@ def test_closing_the_stream_stops_its_searches():
             assert not thread.is_alive()
 
 
-def test_any_executor_will_do():
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        assert list(solve_many(DEALS, executor=pool)) == list(map(solve, DEALS))
-        assert survey("relaxed", 200, executor=pool) == survey("relaxed", 200)
+def test_any_executor_will_do(executor):
+    assert list(solve_many(DEALS, executor=executor, workers=2)) == list(map(solve, DEALS))
+    far, near = survey("giza", 100, executor=executor, workers=2), survey("giza", 100)
+    assert (far, far.results.tolist()) == (near, near.results.tolist())
 
 
 def test_a_survey_counts_the_same_deals_as_solve():

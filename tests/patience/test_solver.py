@@ -8,12 +8,33 @@ from dataclasses import replace
 import pytest
 
 from pyramid_core import InputError
-from pyramid_core.patience import PRESETS, Game, numbered_deal, solve, winnable_deal
+from pyramid_core.patience import (
+    PRESETS,
+    Game,
+    numbered_deal,
+    numbered_decks,
+    solve,
+    solve_array,
+    winnable_deal,
+)
+from pyramid_core.patience.piles import Pile
 from pyramid_core.patience.solver import job
 from tests.patience.test_rules import small
 
 ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any test's patience
 LARGE_STOCKS = ["microsoft,packs=2", "apophis,packs=2,goal=pyramid", "king-tut,packs=2"]
+SIGNATURE = {
+    ("standard", "win", 300): 61_193,
+    ("relaxed", "win", 1000): 135_688,
+    ("microsoft", "win", 1000): 124_439,
+    ("microsoft", "shortest", 10): 81_355,
+    ("tuts-tomb", "score", 100): 49_902,
+    ("double", "win", 5): 15_784,
+    ("reserve", "win", 20): 197_127,
+    ("giza", "win", 50): 75_231,
+    ("king-tut", "win", 30): 65_206,
+    ("apophis", "win", 50): 11_690,
+}
 
 
 def verdicts(rules, deals=300):
@@ -50,13 +71,44 @@ def test_easier_rules_never_lose_a_deal():
     assert len({sum(wins) for wins in results}) == len(results)
 
 
-def test_the_two_searches_agree_on_whole_deals():
-    """On its last pass, a game with redeals is solved by the search for one pass."""
-    for number in range(1, 150):
-        deal = numbered_deal(number, "passes=2")
-        all_drawn = replace(deal, stock=(), waste=deal.stock)
-        if all_drawn.legal_moves()[0].kind == "redeal":
-            assert solve(all_drawn).winnable == solve(all_drawn.after("redeal")).winnable, number
+def for_the_general_search(deal):
+    """The same game with a king of the stock in a reserve, which no tuned search plays."""
+    king = next((card for card in deal.stock if card.rank == 13), None)
+    stock = tuple(card for card in deal.stock if card != king)
+    return king and replace(
+        deal, rules=replace(deal.rules, reserve=1), stock=stock, side_piles=(Pile((king,)),)
+    )
+
+
+@pytest.mark.parametrize(
+    ("rules", "numbers"),
+    [
+        ("standard", range(1, 100)),
+        ("tuts-tomb", range(1, 20)),
+        ("cover_pair", range(1, 40)),
+        ("passes=2", range(1, 60)),
+        ("microsoft", [993, 1649, 1742, 3342]),  # lost for want of time, as only a subgame shows quickly
+    ],
+)
+def test_the_tuned_searches_agree_with_the_general_one_on_whole_deals(rules, numbers):
+    objective = "score" if rules == "tuts-tomb" else "win"
+    deals = [deal for number in numbers if for_the_general_search(deal := numbered_deal(number, rules))]
+    tuned = [solve(deal, objective) for deal in deals]
+    general = [solve(for_the_general_search(deal), objective) for deal in deals]
+    assert [(each.winnable, each.score) for each in tuned] == [
+        (each.winnable, each.score) for each in general
+    ]
+    assert deals
+
+
+def test_the_node_counts_are_as_signed():
+    """They are the same on every machine. A change that moves them should say why, and by how much."""
+    counts = {
+        job: int(solve_array(numbered_decks(range(1, deals + 1), rules), objective, rules=rules).nodes.sum())
+        for job in SIGNATURE
+        for rules, objective, deals in [job]
+    }
+    assert counts == SIGNATURE
 
 
 def test_the_best_score_comes_with_a_line_that_makes_it():

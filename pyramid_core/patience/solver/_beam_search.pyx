@@ -17,13 +17,18 @@ from ._layer cimport Drawing, Layer, State, discard, empty, offer
 from ._meter cimport Buffer, release, reserve, tick
 from ._open_pile cimport can_clear
 from ._orders cimport forget
-from ._problem cimport KING, UNLIMITED, Answer, Problem, Step
+from ._problem cimport KING, LOST, STOPPED, UNLIMITED, WON, Answer, Problem, Step, is_classic
 from ._shapes cimport SHAPES
 
 cdef enum:
+    # The widths and the priorities were tuned on the node counts of `bench solver`.
     FIRST_WIDTH = 2
     WIDENING = 8
+    # The fewest moves are nearly always found by the second beam, and all that is left then is the proof.
+    FIRST_WIDTH_FOR_MOVES = 16
+    WIDTH_FOR_PROOF = 1 << 16
     GRADES = 128
+    UNPROVED = -2
 
 cdef struct BackPointer:
     uint32_t parent
@@ -37,6 +42,7 @@ cdef struct Beam:
     int enough    # a line worth less than this raises the target; one worth as much ends the search
     int best      # the value of the best line so far, or -1
     bint dropped  # a state that might have led somewhere
+    bint weighs_pyramid
     Layer layers[2]
     Buffer trail  # a back pointer for each state that was expanded
     uint32_t trail_size
@@ -47,10 +53,11 @@ cdef inline int priority(const Beam* beam, const State* state) noexcept nogil:
     """Lower is better. It only decides what is tried first, so it needs no proof."""
     cdef const Problem* problem = &beam.deal.problem
     if beam.goal.counts_moves:
-        return moves_at_least(beam.goal, state) + SHAPES[state.shape].size // 2
+        return moves_at_least(beam.goal, state)
     if problem.redeals == UNLIMITED:
-        return SHAPES[state.shape].size
-    return state.redeals * (problem.pile_size * 2 // 3 + 1) + state.drawn + SHAPES[state.shape].size
+        return SHAPES[state.shape].size + state.drawn // 4
+    cdef int clock = state.redeals * (problem.pile_size * 2 // 3 + 1) + state.drawn
+    return clock + (SHAPES[state.shape].size if beam.weighs_pyramid else 0)
 
 
 cdef bint rank_states(Beam* beam, const Layer* layer) noexcept nogil:
@@ -58,13 +65,13 @@ cdef bint rank_states(Beam* beam, const Layer* layer) noexcept nogil:
     cdef const State* states = <State*>layer.states.data
     cdef uint32_t starts[GRADES + 1]
     cdef uint32_t index
-    cdef int grade, best = NO_LINE, worst = 0
+    cdef int grade, best = NO_LINE, worst = -NO_LINE
     if not reserve(&beam.deal.meter, &beam.order, layer.size * sizeof(uint32_t)):
         return False
     for index in range(layer.size):
         grade = priority(beam, states + index)
         best, worst = min(best, grade), max(worst, grade)
-    worst = min(worst - best, GRADES - 1)
+    worst = max(0, min(worst - best, GRADES - 1))
     memset(starts, 0, (worst + 2) * sizeof(uint32_t))
     for index in range(layer.size):
         starts[min(priority(beam, states + index) - best, worst) + 1] += 1
@@ -157,16 +164,19 @@ cdef void run(Beam* beam, size_t width) noexcept nogil:
         layer, following, length = following, layer, length + 1
 
 
-cdef int search(Goal* goal, int target, int enough, bint counts_moves) noexcept nogil:
-    """Widens the beam until it is finished or has dropped nothing. Returns the value of the line found, or -1."""
+cdef int search(Goal* goal, int target, int enough, bint counts_moves, size_t width, size_t widest) noexcept nogil:
+    """Widens the beam until it is finished or has dropped nothing. Returns the value of the line found, or -1.
+
+    Returns UNPROVED rather than go beyond `widest`, unless that is ANY_WIDTH.
+    """
     cdef Deal* deal = goal.deal
     cdef const Problem* problem = &deal.problem
-    cdef size_t width = FIRST_WIDTH
     cdef Beam beam
     if not aim(goal, target, counts_moves):
         return -1
     memset(&beam, 0, sizeof(Beam))
     beam.deal, beam.goal, beam.enough, beam.best = deal, goal, enough, -1
+    beam.weighs_pyramid = not (goal.must_win and is_classic(problem))
     beam.start = first_state(&beam.jumps, goal)
     beam.layers[0].drawing = beam.layers[1].drawing = Drawing(
         0 if problem.must_play else problem.draw, counts_moves, problem.wastes == 1, problem.redeals == UNLIMITED
@@ -177,7 +187,10 @@ cdef int search(Goal* goal, int target, int enough, bint counts_moves) noexcept 
             break
         if not counts_moves and beam.best >= goal.target and not aim(goal, beam.best + 1, False):
             break
-        width *= WIDENING
+        width = WIDTH_FOR_PROOF if counts_moves and width == FIRST_WIDTH_FOR_MOVES * WIDENING else width * WIDENING
+        if width > widest != ANY_WIDTH:
+            beam.best = UNPROVED
+            break
     discard(beam.layers, &deal.meter)
     discard(beam.layers + 1, &deal.meter)
     forget(&beam.jumps.orders, &deal.meter)
@@ -187,12 +200,17 @@ cdef int search(Goal* goal, int target, int enough, bint counts_moves) noexcept 
 
 
 cdef bint reach(Goal* goal, int target) noexcept nogil:
-    return search(goal, target, target, False) >= 0
+    return search(goal, target, target, False, FIRST_WIDTH, ANY_WIDTH) >= 0
+
+
+cdef Verdict win_within(Goal* goal, size_t narrowest, size_t widest) noexcept nogil:
+    cdef int best = search(goal, 0, 0, False, narrowest, widest)
+    return WON if best >= 0 else STOPPED if best == UNPROVED else LOST
 
 
 cdef int maximise(Goal* goal, int enough) noexcept nogil:
-    return search(goal, 0, enough, False)
+    return search(goal, 0, enough, False, FIRST_WIDTH, ANY_WIDTH)
 
 
 cdef bint minimise_moves(Goal* goal, int target) noexcept nogil:
-    return search(goal, target, target, True) >= 0
+    return search(goal, target, target, True, FIRST_WIDTH_FOR_MOVES, ANY_WIDTH) >= 0

@@ -5,6 +5,7 @@ from libc.string cimport memcpy, memset
 
 from ._bits cimport Bits, below, bit, count, lowest, of_rank, one
 from ._deal cimport Deal
+from ._goal cimport moves_at_least
 from ._meter cimport stop, tick
 from ._orders cimport FIRST_ORDER, number_of, stored
 from ._problem cimport (
@@ -14,11 +15,10 @@ from ._removals cimport (
     remove, remove_pile_card, remove_with_pyramid, remove_with_reserve, remove_within_reserve, remove_without_pile,
     take_implied_kings,
 )
-from ._goal cimport moves_at_least
 from ._shapes cimport BENEATH, SHAPES
 
 cdef enum:
-    MOST_MOVES = 60000  # that a State and a Step have room to count
+    MOST_MOVES = 60000  # that a State and a Step have room for. Only restacked wastes can take so many
 
 
 cdef State first_state(Jumps* jumps, Goal* goal) noexcept nogil:
@@ -120,9 +120,7 @@ cdef inline bint count_turn(Turn* turn) noexcept nogil:
     """False if no line that makes this draw or redeal is worth having."""
     turn.turns += 1
     turn.state.moves += turn.goal.counts_moves
-    if turn.turns > MOST_MOVES or turn.state.moves > MOST_MOVES:
-        return stop(&turn.deal.meter, NODES)
-    return not turn.goal.counts_moves or moves_at_least(turn.goal, &turn.state) < turn.goal.to_beat
+    return turn.state.moves <= turn.most_moves
 
 
 cdef inline bint count_redeal(Turn* turn) noexcept nogil:
@@ -144,6 +142,8 @@ cdef inline void turn_one_waste(Turn* turn, bint fresh, bint pyramid_can_go) noe
     cdef int size = turn.pile_size, began = state.drawn, top, under, upcoming
     # A face-up card that is drawn alone can do nothing in the waste that it could not do before.
     cdef bint draw_brings_news = not (problem.face_up_stock and problem.draw == 1), is_news = True, redealt = False
+    # Once it is in step with the first, the next pass brings up the same cards.
+    cdef int last_drawn = began if problem.draw == 1 or began % problem.draw == 0 else size
     cdef bint takes_every_king = problem.face_up_stock and problem.draw == 1 and not problem.must_play
     while True:
         top = turn.pile[state.drawn - 1] if state.drawn else NO_CARD
@@ -167,7 +167,7 @@ cdef inline void turn_one_waste(Turn* turn, bint fresh, bint pyramid_can_go) noe
             return
         if state.drawn < size:
             state.drawn, fresh, is_news = min(state.drawn + problem.draw, size), problem.fresh_pair, draw_brings_news
-            if redealt and state.drawn > began and (problem.draw == 1 or began % problem.draw == 0) or not count_turn(turn):
+            if redealt and state.drawn > last_drawn or not count_turn(turn):
                 return
         elif redealt or not count_redeal(turn):
             return
@@ -239,6 +239,9 @@ cdef void turn_several_wastes(Jumps* jumps, uint8_t* waste, bint pyramid_can_go)
         else:
             if not (count_redeal(turn) and tick(&turn.deal.meter)):
                 return
+            if max(turn.turns, state.moves) > MOST_MOVES:
+                stop(&turn.deal.meter, NODES)
+                return
             restack(turn, waste)
             state.order = number_of(&jumps.orders, &turn.deal.meter, turn.pile, turn.pile_size)
             if state.order in (FIRST_ORDER, first_restacked):
@@ -258,7 +261,9 @@ cdef void expand(Jumps* jumps, const State* state, uint32_t parent, bint fresh, 
     cdef int index, card, size = 0
     cdef Bits cards
     look_at(turn, state)
-    turn.into, turn.state.parent = into, parent
+    turn.into, turn.state.parent, turn.most_moves = into, parent, 0
+    if turn.goal.counts_moves:
+        turn.most_moves = turn.goal.to_beat - 1 - (moves_at_least(turn.goal, state) - state.moves)
     if problem.wastes == 1:
         for index in range(2):
             cards = state.pile[index]

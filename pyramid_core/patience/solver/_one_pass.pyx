@@ -1,205 +1,175 @@
-"""One pass, as reachability in a pushdown system. _waste_graph.pxd describes what is built here."""
+"""Takes moves back from the end of the game to its start, through the nodes of the relaxed graph.
 
-from libc.stdint cimport uint32_t
+Going backwards the whole waste is known, so a line that gets there is real. The graph rules out nearly every
+wrong turn. If it lets too many through, the search starts again and asks `is_real` at each step.
+"""
+
+from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
-from ._bits cimport Bits, Tally, at_least, bit, each, lesser, lowest, one
-from ._meter cimport release, reserve, tick, zeroed
-from ._outcomes cimport Front, list_after, list_first, outcome, turn_to
-from ._problem cimport KING, NO_CARD, PILE, Problem
-from ._extract_line cimport extract_arrival, extract_clearance
-from ._shapes cimport COLUMN, SHAPES
-from ._relaxed_graph cimport rule_out
-from ._waste_graph cimport EMPTY, Graph, Link, Node, Reach, Spot, node_at
+from ._bits cimport below, bit, highest, lowest
+from ._deal cimport step
+from ._meter cimport release, tick
+from ._origins cimport Origins, forget, is_real
+from ._problem cimport KING, NO_CARD, PILE, Answer
+from ._relaxed_graph cimport (
+    ANY_WASTE, EMPTY, Edge, Graph, build, discard, lies_on, partners_of, reach_of, tops_at, was_just_drawn,
+)
+from ._seen cimport Seen, is_earliest
+from ._shapes cimport SHAPES
 
 cdef enum:
-    SHAPES_OF_SEVEN_ROWS = 1430  # with no more than these, the graph costs less than a relaxed copy
+    GUESSES_PER_SHAPE = 4  # nodes before the search turns careful; about what the graph itself cost
+
+cdef struct Search:
+    Graph graph
+    Seen seen
+    Origins origins
+    int64_t guesses  # that are left
+    bint is_careful
 
 
-cdef void number_the_pile(Graph* graph, bint clear_all) noexcept nogil:
-    cdef Problem* problem = &graph.deal.problem
-    cdef int index, rank, level = 0
-    cdef Bits behind_king = 0, under
-    for index in range(problem.pile_size):
-        rank = problem.pile[index]
-        if rank == KING:
-            behind_king = bit(level)
-            continue
-        under = graph.of_rank[KING - rank]
-        if index < problem.waste_size:
-            graph.first_level = level + 1
-            if problem.waste_pairing or problem.fresh and index == problem.waste_size - 1:
-                under &= bit(level) & ~behind_king
-            else:
-                under = 0
-        graph.lands_on[level] = under
-        level += 1
-        graph.rank[level], graph.index[level] = rank, index
-        graph.needs[level] = one(KING - rank) if clear_all else 0
-        graph.of_rank[rank] |= bit(level)
-    graph.last_level = level
-    for level in range(graph.last_level, 0, -1):
-        graph.to_come[level - 1] = graph.to_come[level] + one(graph.rank[level])
+cdef inline Bits top_of(Bits waste) noexcept nogil:
+    return bit(highest(waste)) if waste else ~<Bits>0
 
 
-cdef inline bint is_hopeful(const Graph* graph, const Reach* reach, int level, Tally needs) noexcept nogil:
-    """Two waste cards never pair. So every one needs its own partner in the pyramid or the stock."""
-    return (
-        at_least(reach.cards + graph.to_come[level], needs)
-        and at_least(graph.most_needs, needs)
-        and not reach.dead & bit(level)
-    )
+cdef inline int last_removed(Search* search, int shape, int level, Bits waste, Bits cards) noexcept nogil:
+    """One of `cards` that a real line has on top of this waste at this node, or EMPTY if there is none."""
+    cdef int card
+    cards &= tops_at(&search.graph, shape, level) & ~below(highest(waste) if waste else EMPTY) << 1
+    while cards:
+        card = highest(cards)
+        cards ^= bit(card)
+        if lies_on(&search.graph, shape, level, card, top_of(waste)):
+            if has_line(search, shape, level, waste | bit(card)):
+                return card
+    return EMPTY
 
 
-cdef inline void add_link(Graph* graph, int shape, int level, const Link* link, Tally needs) noexcept nogil:
-    cdef Reach* reach = graph.reach + shape
-    cdef Node* node
-    if not is_hopeful(graph, reach, level, needs):
-        return
-    if not reserve(&graph.deal.meter, &graph.links, (graph.link_count + 2) * sizeof(Link)):
-        return
-    if not reach.linked:
-        reach.nodes = graph.node_count
-        graph.node_count += graph.last_level + 1
-        if not reserve(&graph.deal.meter, &graph.nodes, graph.node_count * sizeof(Node)):
-            return
-    node = node_at(graph, shape, level)
-    if not reach.linked & bit(level):
-        reach.linked |= bit(level)
-        node[0] = Node(0, needs, 0, 0)
-    graph.link_count += 1
-    (<Link*>graph.links.data)[graph.link_count] = link[0]
-    (<Link*>graph.links.data)[graph.link_count].next = node.first_link
-    node.tops, node.needs, node.first_link = node.tops | link.tops, lesser(node.needs, needs), graph.link_count
+cdef inline bint is_worth_trying(Search* search, int shape, int level, Bits waste) noexcept nogil:
+    if search.is_careful:
+        return is_real(&search.origins, shape, level, waste)
+    search.guesses -= 1
+    return search.guesses >= 0 and is_earliest(&search.seen, &search.graph.deal.meter, waste, shape << 8 | level, 1)
 
 
-cdef inline void remove_top(Graph* graph, Front* front, Spot drawn, const Node* source) noexcept nogil:
-    """Takes the card that was drawn to reach `drawn` off the waste, in each way that it can go."""
-    cdef Link link = Link(source.tops, 0, Spot(drawn.shape, drawn.level - 1), front.shape, NO_CARD)
-    cdef Tally needs = source.needs
-    cdef int rank = KING - graph.rank[drawn.level]
-    cdef Bits places = SHAPES[front.shape].exposed & graph.deal.in_pyramid[rank]
-    cdef uint32_t index
-    if graph.lands_on[front.level] & bit(drawn.level):
-        add_link(graph, front.shape, front.level + 1, &link, needs)
-    while places and front.level >= graph.first_level:
-        link.place = lowest(places)
-        places &= places - 1
-        if not front.listed & bit(link.place):
-            list_after(graph, front, link.place)
-        for index in range(front.first[COLUMN[link.place]], front.end[COLUMN[link.place]]):
-            add_link(graph, outcome(graph, index), front.level, &link, needs)
+cdef inline bint note(Answer* answer, int card, int mate) noexcept nogil:
+    answer.steps[answer.length] = step(card, mate, 0)
+    answer.length += 1
+    return True
 
 
-cdef void walk_back(Graph* graph, Front* front, Spot spot, Bits wanted) noexcept nogil:
-    """Finds every node at which a wanted top card can have been drawn."""
-    cdef Node* node = node_at(graph, spot.shape, spot.level)
-    cdef Link* link
-    cdef uint32_t index = node.first_link
-    if node.walk == graph.walk:
-        return
-    node.walk = graph.walk
-    if node.tops & wanted & bit(spot.level):
-        remove_top(graph, front, spot, node - 1)
+cdef bint has_line(Search* search, int shape, int level, Bits waste) noexcept nogil:
+    """Whether a real line gets here. If so, its steps are written to the answer."""
+    cdef Graph* graph = &search.graph
+    cdef Deal* deal = graph.deal
+    cdef const Edge* edge
+    cdef uint32_t index = reach_of(graph, shape).first_edge
+    cdef int card
+    if not tops_at(graph, shape, level) & top_of(waste):
+        return False
+    if not level and shape == deal.start:
+        return True
+    if not (is_worth_trying(search, shape, level, waste) and tick(&deal.meter)):
+        return False
+
+    # 1. A draw.
+    if waste and was_just_drawn(graph, shape, level, highest(waste)):
+        return has_line(search, shape, level - 1, waste ^ bit(level))
+
+    # 2. The removal of a pyramid card.
     while index:
-        link = <Link*>graph.links.data + index
-        index = link.next
-        if link.tops & wanted:
-            walk_back(graph, front, link.source, wanted)
+        edge = <Edge*>graph.edges.data + index
+        index = edge.next
+        if edge.mate != NO_CARD:
+            if has_line(search, edge.shape, level, waste):
+                return note(deal.answer, edge.place, edge.mate)
+        elif level >= graph.first_level:
+            card = last_removed(search, edge.shape, level, waste, partners_of(graph, edge.place))
+            if card != EMPTY:
+                return note(deal.answer, PILE + graph.index[card], edge.place)
 
-
-cdef void expand(Graph* graph, Front* front, int shape) noexcept nogil:
-    cdef Reach* reach = graph.reach + shape
-    cdef Bits for_pyramid = turn_to(graph, front, shape), wanted
-    cdef bint can_draw = False
-    cdef Tally needs = 0
-    cdef Node* node
-    cdef int level
-    for level in range(lowest(reach.linked), graph.last_level + 1):
-        node = node_at(graph, front.shape, level)
-        needs += graph.needs[level]
-        can_draw = can_draw and is_hopeful(graph, reach, level, needs)
-        if reach.linked & bit(level):
-            if can_draw:
-                node.tops, node.needs = node.tops | bit(level), lesser(node.needs, needs)
-        elif can_draw:
-            node[0] = Node(bit(level), needs, 0, 0)
-        elif reach.linked >> level:
-            needs = 0
-            continue
-        else:
-            return
-        can_draw, needs = True, node.needs
-        wanted = node.tops & (graph.lands_on[level] | (for_pyramid if level >= graph.first_level else 0))
-        if wanted and tick(&graph.deal.meter):
-            graph.walk += 1
-            front.level = level
-            walk_back(graph, front, Spot(front.shape, level), wanted)
-
-
-cdef int build(Graph* graph, OpenPile* open_pile, int most_of_a_rank) noexcept nogil:
-    """Expands the shapes, larger before smaller, and returns the one with the fewest cards."""
-    cdef Deal* deal = graph.deal
-    cdef Link start = Link(bit(EMPTY), 0, Spot(deal.start, 0), deal.start, NO_CARD)
-    cdef Front front
-    cdef int shape, best = deal.start
-    cdef uint32_t index
-    front.open_pile, graph.most_needs = open_pile, each(most_of_a_rank)
-    list_first(graph, &front)
-    for index in range(graph.outcome_count):
-        add_link(graph, outcome(graph, index), 0, &start, 0)
-    for shape in range(deal.start, -1, -1):
-        if graph.reach[shape].linked and not deal.meter.stopped:
-            expand(graph, &front, shape)
-            if SHAPES[shape].size < SHAPES[best].size:
-                best = shape
-    return best
-
-
-cdef bint conclude(Graph* graph, int best, bint for_score) noexcept nogil:
-    cdef Deal* deal = graph.deal
-    cdef bint won = best == 0
-    if deal.meter.stopped:
+    # 3. The last card drawn going with the one that it landed on.
+    if not level or waste >> level:
         return False
-    if won and deal.problem.clear_all:
-        won = graph.reach.linked >> graph.last_level != 0 and node_at(graph, 0, graph.last_level).tops & bit(EMPTY) != 0
-    if won and deal.problem.clear_all:
-        extract_clearance(graph)
-    elif won or for_score:
-        extract_arrival(graph, best)
-    else:
+    card = last_removed(search, shape, level - 1, waste, graph.lands_on[level - 1])
+    if card == EMPTY:
+        return waste == ANY_WASTE and has_line(search, shape, level - 1, waste)
+    if level <= graph.first_level and deal.problem.waste_pairing:
+        # The pair lay in the waste from the start, and in real play it goes when it comes to the top.
+        deal.answer.implied[0] |= bit(graph.index[level]) | bit(graph.index[card])
+        return True
+    return note(deal.answer, PILE + graph.index[level], PILE + graph.index[card])
+
+
+cdef bint has_line_to_end(Search* search, int shape, int level, Bits waste) noexcept nogil:
+    if has_line(search, shape, level, waste):
+        return True
+    if search.is_careful or search.guesses >= 0:
         return False
-    deal.answer.left = SHAPES[best].size
-    deal.answer.implied[0] |= deal.in_pile[KING]
-    return won
+    search.is_careful = True
+    return has_line(search, shape, level, waste)
 
 
-cdef bint clear_by_degrees(Graph* graph, OpenPile* open_pile) noexcept nogil:
-    """A deal with many wins has a large graph, but then one of them keeps the waste short."""
-    cdef int attempt, shape
-    for attempt in range(1, 4):
-        if conclude(graph, build(graph, open_pile, attempt if attempt < 3 else 15), False):
+cdef bint ends_at(Search* search, int shape) noexcept nogil:
+    cdef Graph* graph = &search.graph
+    cdef int earliest = graph.last_level if graph.takes_all else graph.first_level
+    cdef Bits levels = reach_of(graph, shape).levels & ~below(earliest)
+    while levels:
+        if has_line_to_end(search, shape, lowest(levels), bit(EMPTY) if graph.takes_all else ANY_WASTE):
+            graph.deal.answer.left = SHAPES[shape].size
+            graph.deal.answer.implied[0] |= graph.deal.in_pile[KING]
             return True
-        graph.node_count = graph.link_count = 0
-        for shape in range(graph.deal.start + 1):
-            graph.reach[shape].linked = 0
+        levels &= levels - 1
     return False
 
 
-cdef bint play_out(Deal* deal, OpenPile* open_pile) noexcept nogil:
-    cdef Graph graph
-    cdef bint won = False, clear_all = deal.problem.clear_all and open_pile != NULL
-    memset(&graph, 0, sizeof(Graph))
-    graph.deal = deal
-    number_the_pile(&graph, clear_all)
-    if zeroed(&deal.meter, &graph.reaches, (deal.start + 1) * sizeof(Reach)):
-        graph.reach = <Reach*>graph.reaches.data
-        if clear_all and deal.start >= SHAPES_OF_SEVEN_ROWS:
-            won = rule_out(&graph, open_pile) and clear_by_degrees(&graph, open_pile)
-        else:
-            won = conclude(&graph, build(&graph, open_pile, 15), open_pile == NULL)
-    release(&deal.meter, &graph.reaches)
-    release(&deal.meter, &graph.nodes)
-    release(&deal.meter, &graph.links)
-    release(&deal.meter, &graph.outcomes)
+cdef void end_with_fewest(Search* search) noexcept nogil:
+    cdef int start = search.graph.deal.start, shape, size
+    cdef Bits sizes = 0
+    for shape in range(start + 1):
+        sizes |= bit(SHAPES[shape].size) if reach_of(&search.graph, shape).levels else 0
+    while sizes:
+        size = lowest(sizes)
+        sizes &= sizes - 1
+        for shape in range(start + 1):
+            if SHAPES[shape].size == size and ends_at(search, shape):
+                return
+
+
+cdef bint begin(Search* search, Deal* deal, bint must_clear, Bits witness) noexcept nogil:
+    memset(&search.seen, 0, sizeof(Seen))
+    memset(&search.origins, 0, sizeof(Origins))
+    cdef bint is_built = build(&search.graph, deal, must_clear, witness)
+    search.origins.graph, search.is_careful = &search.graph, False
+    search.guesses = GUESSES_PER_SHAPE * search.graph.reach_count
+    return is_built
+
+
+cdef void end(Search* search) noexcept nogil:
+    forget(&search.origins)
+    release(&search.graph.deal.meter, &search.seen.visits)
+    discard(&search.graph)
+
+
+cdef bint win_in_one_pass(Deal* deal, Bits witness) noexcept nogil:
+    cdef Search search
+    cdef bint won = begin(&search, deal, True, witness) and ends_at(&search, 0)
+    end(&search)
     return won
+
+
+cdef void score_in_one_pass(Deal* deal) noexcept nogil:
+    cdef Search search
+    if begin(&search, deal, False, 0):
+        end_with_fewest(&search)
+    end(&search)
+
+
+cdef bint may_win_in_one_pass(Deal* deal, Bits witness) noexcept nogil:
+    cdef Graph graph
+    cdef bint may_win = build(&graph, deal, True, witness) and (
+        tops_at(&graph, 0, graph.last_level) & bit(EMPTY) if graph.takes_all else reach_of(&graph, 0).levels
+    ) != 0
+    discard(&graph)
+    return may_win

@@ -1,249 +1,259 @@
-"""Builds the relaxed graph forwards from the deal, then traces the wins in it backwards."""
+"""Builds the graph, a shape at a time: larger before smaller, so that each has all its ways in by its turn."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
-from ._bits cimport Bits, Tally, at_least, bit, each, lesser, lowest, of_rank
-from ._meter cimport Buffer, release, reserve, tick, zeroed
-from ._outcomes cimport Front, list_after, list_first, outcome, turn_to
-from ._problem cimport KING, MAX_PILE
-from ._shapes cimport COLUMN, SHAPES
-from ._waste_graph cimport EMPTY
+from ._bits cimport at_least, bit, excess, greater, lowest, of_rank, one
+from ._deal cimport after_card, after_pair, mates_of, tally_of
+from ._meter cimport release, reserve, tick, zeroed
+from ._pairings cimport can_pair_up
+from ._problem cimport NO_CARD, Problem
+from ._shapes cimport MAX_ROWS, SHAPES
 
 cdef enum:
-    CARDS = MAX_PILE + 1
-    SLOT_BITS = 15  # nearly two slots for every shape
-    BLOCK_SIZE = 15
-    NO_FAMILY = 0   # its landing for EMPTY is the waste that the game starts from
+    LOW_RANKS = 6
+    BORROWS = 0x21084210  # the fifth bit of each low rank's count
+    MOST_EDGES = MAX_ROWS * (MAX_ROWS + 5) // 2  # from one shape: each exposed card with the pile, or another
 
-# As in Node.
-cdef struct Wastes:
-    Bits tops
-    Tally needs
-
-# The shapes with one surplus are a family. A landing is all that one card is drawn onto in one family, and is
-# numbered CARDS * family + card.
-cdef struct Slot:
-    uint32_t surplus
-    uint32_t family
-
-# The removal of a landing's card from the top of the waste.
-cdef struct Edge:
-    uint32_t landing
-    uint16_t cause      # the shape before it
-    uint8_t level       # after it
-    uint8_t took_stock  # its partner was the next card of the stock
-
-# Edges into one shape. They are kept together since reading them one by one would mostly miss the cache.
-cdef struct EdgeBlock:
-    uint32_t next
-    uint32_t size
-    Edge edges[BLOCK_SIZE]
-
-cdef struct RelaxedGraph:
-    Graph* graph
-    uint32_t surplus[CARDS]  # of the stock, by level
-    Wastes wastes[CARDS]     # of the shape that is being expanded, by level
-    Buffer slots, landings, blocks
-    Buffer first_blocks     # by shape
-    uint32_t family_count, block_count
+# Wastes by level. Only those of `levels` are initialised.
+cdef struct Column:
+    Bits levels
+    Wastes wastes[LEVELS]
 
 
-cdef uint32_t surplus_of(Tally cards) noexcept nogil:
-    """Five bits for each pair of ranks, so that surpluses can be added."""
-    cdef uint32_t surplus = 0
+cdef inline uint32_t highs_of(Tally cards) noexcept nogil:
+    """The high cards, each counted under the low rank that it can take."""
+    cdef uint32_t highs = 0
     cdef int rank
-    for rank in range(1, KING // 2 + 1):
-        surplus = 32 * surplus + of_rank(cards, rank) - of_rank(cards, KING - rank)
-    return surplus
+    for rank in range(LOW_RANKS + 1, KING):
+        highs = highs << 5 | of_rank(cards, rank)
+    return highs
 
 
-cdef inline void merge(Wastes* wastes, Wastes more) noexcept nogil:
-    wastes.tops, wastes.needs = wastes.tops | more.tops, lesser(wastes.needs, more.needs)
+cdef inline uint32_t lows_of(Tally cards) noexcept nogil:
+    return cards & (one(LOW_RANKS + 1) - 1)
 
 
-cdef inline void forget(Wastes* wastes) noexcept nogil:
-    cdef int index
-    for index in range(CARDS):
-        wastes[index] = Wastes(0, each(15))
+cdef inline bint has_partners(uint32_t lows, uint32_t highs) noexcept nogil:
+    """Two waste cards never pair, so each low one needs its own high one from elsewhere. The high ones then have
+    theirs too, since the table holds as many of one as of the other."""
+    return (highs + BORROWS - lows) & BORROWS == BORROWS
 
 
-cdef inline Wastes* landing_at(const RelaxedGraph* relaxed, uint32_t landing) noexcept nogil:
-    return <Wastes*>relaxed.landings.data + landing
+cdef inline Wastes merged(Wastes a, Wastes b) noexcept nogil:
+    cdef uint32_t difference = a.lows + BORROWS - b.lows, kept = difference & BORROWS
+    return Wastes(a.tops | b.tops, a.lows - (difference & (kept - (kept >> 4))))
 
 
-cdef inline EdgeBlock* block_at(const RelaxedGraph* relaxed, uint32_t index) noexcept nogil:
-    return <EdgeBlock*>relaxed.blocks.data + index
+cdef inline void add(Wastes* wastes, Bits* levels, int level, Wastes more) noexcept nogil:
+    cdef const Wastes* already = wastes + level if levels[0] >> level & 1 else &more
+    wastes[level] = merged(already[0], more)
+    levels[0] |= bit(level)
 
 
-cdef inline Slot* slot_for(const RelaxedGraph* relaxed, uint32_t surplus) noexcept nogil:
-    cdef Slot* slots = <Slot*>relaxed.slots.data
-    cdef uint32_t index = <uint32_t>(surplus * 0x9E3779B1U) >> (32 - SLOT_BITS)
-    while slots[index].family and slots[index].surplus != surplus:
-        index = (index + 1) % (1 << SLOT_BITS)
-    return slots + index
-
-
-cdef bint add_family(RelaxedGraph* relaxed) noexcept nogil:
-    if not reserve(&relaxed.graph.deal.meter, &relaxed.landings, (relaxed.family_count + 1) * CARDS * sizeof(Wastes)):
-        return False
-    forget(landing_at(relaxed, relaxed.family_count * CARDS))
-    relaxed.family_count += 1
-    return True
-
-
-cdef inline bint add_edge(RelaxedGraph* relaxed, int shape, Edge edge) noexcept nogil:
-    cdef Graph* graph = relaxed.graph
-    cdef uint32_t* first = <uint32_t*>relaxed.first_blocks.data + shape
-    if not at_least(graph.reach[shape].cards + graph.to_come[edge.level], landing_at(relaxed, edge.landing).needs):
-        return False
-    if not first[0] or block_at(relaxed, first[0]).size == BLOCK_SIZE:
-        if not reserve(&graph.deal.meter, &relaxed.blocks, (relaxed.block_count + 2) * sizeof(EdgeBlock)):
-            return False
-        relaxed.block_count += 1
-        block_at(relaxed, relaxed.block_count).next = first[0]
-        block_at(relaxed, relaxed.block_count).size = 0
-        first[0] = relaxed.block_count
-    cdef EdgeBlock* block = block_at(relaxed, first[0])
-    block.edges[block.size] = edge
-    block.size += 1
-    return True
-
-
-cdef inline void remove_top(RelaxedGraph* relaxed, Front* front, uint32_t landing) noexcept nogil:
-    cdef Graph* graph = relaxed.graph
-    cdef int card = landing % CARDS, place
-    cdef Bits places = SHAPES[front.shape].exposed & graph.deal.in_pyramid[KING - graph.rank[card]]
-    cdef uint32_t index
-    if graph.lands_on[front.level] & bit(card):
-        if add_edge(relaxed, front.shape, Edge(landing, front.shape, front.level + 1, True)):
-            merge(relaxed.wastes + front.level + 1, landing_at(relaxed, landing)[0])
-    while places and front.level >= graph.first_level:
-        place = lowest(places)
-        places &= places - 1
-        if not front.listed & bit(place):
-            list_after(graph, front, place)
-        for index in range(front.first[COLUMN[place]], front.end[COLUMN[place]]):
-            add_edge(relaxed, outcome(graph, index), Edge(landing, front.shape, front.level, False))
-
-
-cdef void gather(RelaxedGraph* relaxed, int shape) noexcept nogil:
-    cdef uint32_t index = (<uint32_t*>relaxed.first_blocks.data)[shape]
-    cdef EdgeBlock* block
-    cdef Edge edge
-    forget(relaxed.wastes)
-    while index:
-        block = block_at(relaxed, index)
-        for edge in block.edges[: block.size]:
-            merge(relaxed.wastes + edge.level, landing_at(relaxed, edge.landing)[0])
-        index = block.next
-
-
-cdef void expand(RelaxedGraph* relaxed, Front* front, int shape) noexcept nogil:
-    cdef Graph* graph = relaxed.graph
-    cdef Bits for_pyramid = turn_to(graph, front, shape), wanted
-    cdef Tally cards = graph.reach[shape].cards, needs
-    cdef uint32_t surplus = surplus_of(cards), drawn_in
-    cdef Slot* own = slot_for(relaxed, surplus)
-    cdef Wastes* wastes
-    cdef int level, card
-    if not own.family and add_family(relaxed):
-        own[0] = Slot(surplus, relaxed.family_count - 1)
-    for level in range(graph.last_level + 1):
-        wastes, front.level = relaxed.wastes + level, level
-        if not wastes.tops:
+cdef void number_the_pile(Graph* graph) noexcept nogil:
+    cdef Problem* problem = &graph.deal.problem
+    cdef int index, rank, level = 0
+    cdef Bits behind_king = 0, under
+    cdef Tally to_come = 0
+    for index in range(problem.pile_size):
+        rank = problem.pile[index]
+        if rank == KING:
+            behind_king = bit(level)
             continue
-        wanted = wastes.tops & (for_pyramid | graph.lands_on[level])
-        while wanted and tick(&graph.deal.meter):
-            card = lowest(wanted)
-            wanted &= wanted - 1
-            drawn_in = slot_for(relaxed, surplus + relaxed.surplus[level] - relaxed.surplus[card]).family
-            remove_top(relaxed, front, CARDS * drawn_in + card)
-        if level < graph.last_level:
-            needs = wastes.needs + graph.needs[level + 1]
-            if at_least(cards + graph.to_come[level + 1], needs):
-                merge(wastes + 1, Wastes(bit(level + 1), needs))
-                merge(landing_at(relaxed, CARDS * own.family + level + 1), wastes[0])
+        under = graph.of_rank[KING - rank]
+        if index < problem.waste_size:
+            graph.first_level = level + 1
+            if problem.waste_pairing or problem.fresh and index == problem.waste_size - 1:
+                under &= bit(level) & ~behind_king
+            else:
+                under = 0
+        graph.lands_on[level] = under
+        level += 1
+        graph.rank[level], graph.index[level] = rank, index
+        graph.lows[level] = one(rank) if graph.takes_all and rank <= LOW_RANKS else 0
+        graph.of_rank[rank] |= bit(level)
+    graph.last_level = level
+    for level in range(graph.last_level, 0, -1):
+        to_come += one(graph.rank[level])
+        graph.highs_to_come[level - 1] = highs_of(to_come)
+        graph.surplus[level - 1] = lows_of(to_come) - highs_of(to_come)
 
 
-cdef bint build_forwards(RelaxedGraph* relaxed, OpenPile* open_pile) noexcept nogil:
-    """Whether the relaxed graph has a win."""
-    cdef Graph* graph = relaxed.graph
-    cdef Front front
-    cdef uint32_t index
-    cdef int shape
-    front.open_pile = open_pile
-    landing_at(relaxed, CARDS * NO_FAMILY + EMPTY)[0] = Wastes(bit(EMPTY), 0)
-    list_first(graph, &front)
-    for index in range(graph.outcome_count):
-        add_edge(relaxed, outcome(graph, index), Edge(CARDS * NO_FAMILY + EMPTY, graph.deal.start, 0, False))
-    for shape in range(graph.deal.start, -1, -1):
-        if graph.deal.meter.stopped:
-            return False
-        if (<uint32_t*>relaxed.first_blocks.data)[shape] or not shape:
-            gather(relaxed, shape)
-            expand(relaxed, &front, shape)
-    return relaxed.wastes[graph.last_level].tops & bit(EMPTY) != 0
+cdef inline Reach* new_reach(Graph* graph, int shape, Tally cards, Tally partners) noexcept nogil:
+    graph.reach_count += 1
+    (<uint16_t*>graph.reach_numbers.data)[shape] = graph.reach_count
+    cdef Reach* reach = reach_of(graph, shape)
+    cdef uint32_t highs = highs_of(cards)
+    reach[0] = Reach(0, cards, partners, 0, highs, lows_of(cards) - highs, 0, False)
+    return reach
 
 
-cdef void trace_shape(RelaxedGraph* relaxed, int shape, Bits* winning, Bits* uncovered) noexcept nogil:
-    """`winning` has the tops that lead on to a win, by shape and level; `uncovered` the same, by landing."""
-    cdef Graph* graph = relaxed.graph
-    cdef int levels = graph.last_level + 1, level
-    cdef uint32_t index, family = slot_for(relaxed, surplus_of(graph.reach[shape].cards)).family
-    cdef EdgeBlock* block
-    cdef Edge edge
-    cdef Bits tops
-    for level in range(graph.last_level, -1, -1):
-        tops = winning[shape * levels + level]
-        if not tops:
-            continue
-        graph.reach[shape].dead ^= bit(level)
-        index = (<uint32_t*>relaxed.first_blocks.data)[shape] if level else 0
-        while index:
-            block = block_at(relaxed, index)
-            for edge in block.edges[: block.size]:
-                if edge.level == level and landing_at(relaxed, edge.landing).tops & tops:
-                    uncovered[edge.landing] |= landing_at(relaxed, edge.landing).tops & tops
-                    winning[edge.cause * levels + level - edge.took_stock] |= bit(edge.landing % CARDS)
-            index = block.next
-        if level and tops & bit(level):
-            winning[shape * levels + level - 1] |= uncovered[CARDS * family + level]
+cdef inline Reach* follow(Graph* graph, int shape, int place, int mate) noexcept nogil:
+    """Adds the edge for a removal, and returns where it leads; or NULL if that is a dead end."""
+    cdef Deal* deal = graph.deal
+    cdef const Reach* source = reach_of(graph, shape)
+    cdef int rank = deal.problem.pyramid[place], after
+    cdef Tally cards = source.cards - one(rank), partners = source.partners
+    if mate != NO_CARD:
+        after, cards = after_pair(deal, shape, place, mate), cards - one(KING - rank)
+    elif of_rank(partners, rank):
+        after, partners = after_card(deal, shape, place), partners - one(rank)
+    else:
+        return NULL
+    cdef Reach* reach = reach_of(graph, after)
+    if reach == graph.reaches.data:
+        reach = new_reach(graph, after, cards, partners)
+    elif not reach.can_clear and at_least(reach.partners, partners):
+        return NULL
+    reach.partners = greater(reach.partners, partners)
+    if not reach.can_clear:
+        reach.witness = source.witness
+        reach.can_clear = not source.witness & ~SHAPES[after].cards or can_pair_up(
+            deal, SHAPES[after].cards, excess(cards, reach.partners), rank, &reach.witness
+        )
+        if not reach.can_clear:
+            return NULL
+    graph.edge_count += 1
+    (<Edge*>graph.edges.data)[graph.edge_count] = Edge(reach.first_edge, shape, place, mate)
+    reach.first_edge = graph.edge_count
+    return reach
 
 
-cdef bint trace_backwards(RelaxedGraph* relaxed) noexcept nogil:
-    cdef Graph* graph = relaxed.graph
-    cdef size_t nodes = (graph.deal.start + 1) * (graph.last_level + 1)
-    cdef Buffer marks = Buffer(NULL, 0)
-    cdef int shape
-    if not zeroed(&graph.deal.meter, &marks, (nodes + CARDS * relaxed.family_count) * sizeof(Bits)):
-        return False
-    (<Bits*>marks.data)[graph.last_level] = bit(EMPTY)
-    for shape in range(graph.deal.start + 1):
-        graph.reach[shape].dead = ~<Bits>0
-        if (<uint32_t*>relaxed.first_blocks.data)[shape]:
-            trace_shape(relaxed, shape, <Bits*>marks.data, <Bits*>marks.data + nodes)
-    release(&graph.deal.meter, &marks)
-    return True
-
-
-cdef bint rule_out(Graph* graph, OpenPile* open_pile) noexcept nogil:
-    cdef RelaxedGraph relaxed
+cdef inline void pass_on(const Graph* graph, const Wastes* wastes, Bits levels, Reach* into) noexcept nogil:
+    cdef uint32_t highs = into.highs
+    cdef Bits reached = into.levels
     cdef int level
+    while levels:
+        level = lowest(levels)
+        levels &= levels - 1
+        if has_partners(wastes[level].lows, highs + graph.highs_to_come[level]):
+            add(wastes_of(into), &reached, level, wastes[level])
+    into.levels = reached
+
+
+cdef inline Family* family_of(Graph* graph, uint32_t surplus) noexcept nogil:
+    cdef uint16_t* number = family_slot(graph, surplus)
+    if not number[0]:
+        graph.family_count += 1
+        number[0] = graph.family_count
+        family_at(graph, number[0])[0] = Family(0, surplus)
+    return family_at(graph, number[0])
+
+
+cdef inline void draw_through(Graph* graph, Reach* reach, Bits wanted, Column* left_by) noexcept nogil:
+    """Finishes a shape's nodes. `left_by` gets, by rank, the wastes that the removal of a wanted card leaves."""
+    cdef Family* family = family_of(graph, reach.surplus)
+    cdef Wastes* wastes = wastes_of(reach)
+    cdef uint32_t highs = reach.highs, lows
+    cdef Bits ahead = reach.levels, finished = 0, cards
+    cdef const Wastes* under
+    cdef int level, card
+    while ahead:
+        level = lowest(ahead)
+        lows = wastes[level].lows + graph.lows[level + 1]
+        if level < graph.last_level and has_partners(lows, highs + graph.highs_to_come[level + 1]):
+            add(wastes, &ahead, level + 1, Wastes(bit(level + 1), lows))
+            add(<Wastes*>(family + 1), &family.cards, level + 1, wastes[level])
+        cards = wastes[level].tops & graph.lands_on[level]
+        while cards:
+            under = uncovered(graph, reach, level, lowest(cards))
+            cards &= cards - 1
+            if under != NULL and has_partners(under.lows, highs + graph.highs_to_come[level + 1]):
+                add(wastes, &ahead, level + 1, under[0])
+        cards = wastes[level].tops & wanted if level >= graph.first_level else 0
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            under = uncovered(graph, reach, level, card)
+            if under:
+                add(left_by[graph.rank[card]].wastes, &left_by[graph.rank[card]].levels, level, under[0])
+        finished, ahead = finished | bit(level), ahead ^ bit(level)
+    reach.levels = finished
+
+
+cdef inline void follow_pairs(Graph* graph, int shape, Bits levels) noexcept nogil:
+    cdef Bits exposed = SHAPES[shape].exposed, mates
+    cdef Reach* into
+    while exposed:
+        mates = mates_of(graph.deal, shape, lowest(exposed))
+        while mates:
+            into = follow(graph, shape, lowest(exposed), lowest(mates))
+            if into:
+                pass_on(graph, wastes_of(reach_of(graph, shape)), levels, into)
+            mates &= mates - 1
+        exposed &= exposed - 1
+
+
+cdef void expand(Graph* graph, int shape) noexcept nogil:
+    cdef Deal* deal = graph.deal
+    cdef Reach* reach = reach_of(graph, shape)
+    cdef Reach* into
+    cdef Column left_by[KING]
+    cdef Column* left
+    cdef Bits exposed = SHAPES[shape].exposed, wanted = 0
+    cdef bint is_waiting = shape == deal.start and graph.first_level != 0
+    cdef int rank
+    while exposed:
+        rank = KING - deal.problem.pyramid[lowest(exposed)]
+        wanted, left_by[rank].levels = wanted | graph.of_rank[rank], 0
+        exposed &= exposed - 1
+
+    # A pair within the pyramid may as well come before a draw as after it.
+    if not is_waiting:
+        follow_pairs(graph, shape, reach.levels)
+    draw_through(graph, reach, wanted, left_by)
+    if is_waiting:
+        follow_pairs(graph, shape, reach.levels & bit(graph.first_level))
+    exposed = SHAPES[shape].exposed
+    while exposed:
+        left = left_by + KING - deal.problem.pyramid[lowest(exposed)]
+        into = follow(graph, shape, lowest(exposed), NO_CARD) if left.levels else NULL
+        if into:
+            pass_on(graph, left.wastes, left.levels, into)
+        exposed &= exposed - 1
+
+
+cdef inline bint make_room(Graph* graph) noexcept nogil:
+    """For all that one shape can add, so that nothing moves while it is expanded."""
     meter = &graph.deal.meter
-    memset(&relaxed, 0, sizeof(RelaxedGraph))
-    relaxed.graph = graph
-    for level in range(graph.last_level + 1):
-        relaxed.surplus[level] = surplus_of(graph.to_come[level])
-    cdef bint may_win = (
-        zeroed(meter, &relaxed.slots, sizeof(Slot) << SLOT_BITS)
-        and zeroed(meter, &relaxed.first_blocks, (graph.deal.start + 1) * sizeof(uint32_t))
-        and add_family(&relaxed)
-        and build_forwards(&relaxed, open_pile)
-        and trace_backwards(&relaxed)
+    return (
+        reserve(meter, &graph.reaches, (graph.reach_count + MOST_EDGES + 2) * graph.reach_size)
+        and reserve(meter, &graph.edges, (graph.edge_count + MOST_EDGES + 1) * sizeof(Edge))
+        and reserve(meter, &graph.families, (graph.family_count + 2) * graph.family_size)
     )
-    release(meter, &relaxed.slots)
-    release(meter, &relaxed.first_blocks)
-    release(meter, &relaxed.landings)
-    release(meter, &relaxed.blocks)
-    return may_win
+
+
+cdef bint build(Graph* graph, Deal* deal, bint must_clear, Bits witness) noexcept nogil:
+    cdef int shape
+    memset(graph, 0, sizeof(Graph))
+    graph.deal, graph.takes_all = deal, must_clear and deal.problem.clear_all
+    number_the_pile(graph)
+    graph.reach_size = sizeof(Reach) + (graph.last_level + 1) * sizeof(Wastes)
+    graph.family_size = sizeof(Family) + (graph.last_level + 1) * sizeof(Wastes)
+    graph.family_bits = 4
+    while 1 << graph.family_bits < 2 * (deal.start + 1):
+        graph.family_bits += 1
+    if not (
+        zeroed(&deal.meter, &graph.reach_numbers, (deal.start + 1) * sizeof(uint16_t))
+        and zeroed(&deal.meter, &graph.family_numbers, sizeof(uint16_t) << graph.family_bits)
+        and make_room(graph)
+    ):
+        return False
+    reach_of(graph, deal.start).levels = family_at(graph, 0).cards = 0  # those that stand for none
+    cdef Reach* start = new_reach(graph, deal.start, tally_of(deal, deal.start), deal.partners)
+    start.levels, start.witness, start.can_clear = bit(0), witness if must_clear else 0, True
+    wastes_of(start)[0] = Wastes(bit(EMPTY), 0)
+    for shape in range(deal.start, -1, -1):
+        if (<uint16_t*>graph.reach_numbers.data)[shape] and reach_of(graph, shape).levels:
+            if not (make_room(graph) and tick(&deal.meter)):
+                return False
+            expand(graph, shape)
+    return True
+
+
+cdef void discard(Graph* graph) noexcept nogil:
+    release(&graph.deal.meter, &graph.reach_numbers)
+    release(&graph.deal.meter, &graph.family_numbers)
+    release(&graph.deal.meter, &graph.reaches)
+    release(&graph.deal.meter, &graph.families)
+    release(&graph.deal.meter, &graph.edges)

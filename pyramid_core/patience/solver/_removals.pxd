@@ -20,6 +20,7 @@ cdef struct Turn:
     Layer* into
     State state                    # as the turns so far have left it
     int turns
+    int most_moves                 # with which it can still beat the best line
     uint8_t pile[MAX_CARDS]        # its cards in order
     int pile_size
     uint32_t reserve_tops

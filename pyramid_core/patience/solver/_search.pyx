@@ -8,13 +8,14 @@ from ._bits cimport Bits, bit, one
 from ._deal cimport past_kings
 from ._goal cimport Goal, drop_goal, set_goal
 from ._meter cimport start
-from ._one_pass cimport play_out
-from ._open_pile cimport OpenPile, begin, can_clear, end
+from ._one_pass cimport score_in_one_pass
+from ._open_pile cimport OpenPile, begin, end
 from ._problem cimport (
     CHALLENGE, KING, LOST, MAX_CARDS, MAX_PILE, MAX_PLACES, MAX_RESERVE, MAX_WASTES, NO_MEMORY, SCORE, SHORTEST,
-    STOPPED, UNLIMITED, WIN, WON, is_classic,
+    STOPPED, UNLIMITED, WON,
 )
 from ._shapes cimport SHAPES, shape_of
+from ._verdict cimport find_win, is_one_pass
 
 cdef str CANNOT_HOLD = "not a position that the solver can hold"
 
@@ -104,18 +105,6 @@ cdef void sort_by_rank(Deal* deal, const Problem* problem) noexcept nogil:
     deal.start = past_kings(deal, deal.shape)
 
 
-cdef inline bint is_one_pass(const Problem* problem) noexcept nogil:
-    return is_classic(problem) and not (problem.redeals or problem.must_play)
-
-
-cdef bint find_win(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept nogil:
-    if not (begin(open_pile, deal, 0) and can_clear(open_pile, deal.start, deal.partners)):
-        return False
-    if is_one_pass(&deal.problem):
-        return play_out(deal, open_pile)
-    return set_goal(goal, deal, open_pile, WIN) and reach(goal, 0)
-
-
 cdef bint meet_challenge(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept nogil:
     cdef int target = deal.problem.challenge.target
     if not set_goal(goal, deal, open_pile, CHALLENGE):
@@ -132,17 +121,20 @@ cdef bint search(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objectiv
         return meet_challenge(goal, deal, open_pile)
     cdef bint won
     if objective == SCORE and is_one_pass(problem):
-        won = play_out(deal, NULL)
+        won = problem.clear_all and find_win(deal, goal, open_pile)
+        if not won:
+            score_in_one_pass(deal)
+            won = not (problem.clear_all or deal.answer.left)
     else:
-        won = find_win(goal, deal, open_pile)
+        won = find_win(deal, goal, open_pile)
         if not won and objective == SCORE and set_goal(goal, deal, open_pile, SCORE):
             maximise(goal, goal.ceiling - (not problem.clear_all))
     deal.answer.takes_all = won and problem.clear_all
 
     # When every card has to be drawn once and removed once, all wins are as long as each other.
     if won and objective == SHORTEST and (problem.redeals or problem.face_up_stock or not problem.clear_all):
-        set_goal(goal, deal, open_pile, SHORTEST)
-        minimise_moves(goal, 0)
+        if set_goal(goal, deal, open_pile, SHORTEST) and begin(open_pile, deal, 0):
+            minimise_moves(goal, 0)
     return won
 
 

@@ -11,7 +11,6 @@ from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules, RulesLike
-from pyramid_core.patience.solver import _batch
 from pyramid_core.patience.solver.challenges import ChallengeSolution, meet_challenge
 from pyramid_core.patience.solver.job import (
     CHALLENGES,
@@ -91,11 +90,26 @@ def winning_moves(
 
 
 def judge_moves(job: Job, position: Position, cancelled: Cancelled = None) -> dict[Move, bool | None]:
-    """`winning_moves`, for a position that is `solvable`."""
+    """`winning_moves`, for a position that is `solvable`. Each winning line settles several moves."""
     moves = position.legal_moves()
-    afters = [position.apply(move) for move in moves]
-    results = _batch.solve_positions(afters, job, cancelled)
-    return {move: result[0] for move, result in zip(moves, results, strict=True)}
+    (whole,) = solve_batch(job, [position], cancelled)
+    if whole.winnable is False:
+        return dict.fromkeys(moves, False)
+    verdicts: dict[Move, bool | None] = dict.fromkeys(_could_come_first(position, whole.moves), True)
+    for move in moves:
+        if move not in verdicts:
+            (after,) = solve_batch(job, [position.apply(move)], cancelled)
+            verdicts[move] = after.winnable
+            if after:
+                verdicts |= dict.fromkeys(_could_come_first(position, (move, *after.moves)), True)
+    return {move: verdicts[move] for move in moves}
+
+
+def _could_come_first(position: Position, line: tuple[Move, ...]) -> list[Move]:
+    """A removal within the pyramid can be brought forward, if it is legal: it disturbs no draw."""
+    if not line or position.rules.must_play or "under" in line[0].places:
+        return list(line[:1])
+    return [line[0], *(move for move in line if move.is_within_pyramid)]
 
 
 def solve_many(
