@@ -11,7 +11,15 @@ import click
 
 from pyramid_core import patience
 
-ONE_PACK = [name for name, rules in patience.PRESETS.items() if rules.packs == 1]
+DEALS = {
+    "double": 1000,
+    "reserve": 2000,
+    "giza": 10_000,
+    "king-tut": 5000,
+    "apophis": 10_000,
+    "thirteen": 10_000,
+}
+USUAL_DEALS = 1_000_000
 CORES = sorted(os.sched_getaffinity(0))
 MOST_SECONDS, MOST_BYTES = 1, 256_000_000
 
@@ -56,11 +64,14 @@ def gain_from_two_cores(rules, deals):
 
 @click.command()
 @click.argument("rule_sets", nargs=-1)
-@click.option("--deals", default=100_000, show_default=True)
+@click.option("--deals", type=int, help="How many for each. The default is as in docs/performance.md.")
 @click.option("--cores", is_flag=True, help="Measure only the gain from a second core.")
 def main(rule_sets, deals, cores):
     job = gain_from_two_cores if cores else measure
-    holds = [job(patience.Rules.parse(rules), deals) for rules in rule_sets or ONE_PACK]
+    holds = [
+        job(patience.Rules.parse(rules), deals or DEALS.get(rules, USUAL_DEALS))
+        for rules in rule_sets or patience.PRESETS
+    ]
     sys.exit(not all(holds))
 
 
