@@ -13,53 +13,45 @@ class Blurb(NamedTuple):
 
 
 BLURBS = {
-    "standard": Blurb(
-        "Standard", "Go through the stock once, a card at a time, and clear every card.", 0.071
-    ),
-    "relaxed": Blurb("Relaxed", "Go through the stock three times.", 0.661),
-    "relaxed-pairing": Blurb(
-        "Relaxed pairing", "The top two cards of the waste may pair at any time.", 0.071
-    ),
-    "double": Blurb("Double Pyramid", "Two packs, dealt in nine rows.", 0.052),
+    "standard": Blurb("Standard", "Go through the stock once, a card at a time, and clear every card."),
+    "relaxed": Blurb("Relaxed", "Go through the stock three times."),
+    "relaxed-pairing": Blurb("Relaxed pairing", "The top two cards of the waste may pair at any time."),
+    "double": Blurb("Double Pyramid", "Two packs, dealt in nine rows."),
     "tuts-tomb": Blurb(
         "Tut’s Tomb",
         "One pass, played for the score: a point for each pyramid card. "
         "What many apps call Tut’s Tomb is King Tut with the house rule Cover pair.",
-        0.095,
     ),
     "microsoft": Blurb(
-        "Microsoft",
-        "The stock’s top card lies face up and can pair. Three passes to clear the pyramid.",
-        0.665,
+        "Microsoft", "The stock’s top card lies face up and can pair. Three passes to clear the pyramid."
     ),
-    "reserve": Blurb("Reserve", "Seven more cards lie face up in a row, and any of them can pair.", 0.481),
-    "giza": Blurb("Giza", "No stock: the other cards lie face up in eight columns of three.", 0.363),
+    "reserve": Blurb("Reserve", "Seven more cards lie face up in a row, and any of them can pair."),
+    "giza": Blurb("Giza", "No stock: the other cards lie face up in eight columns of three."),
     "king-tut": Blurb(
         "King Tut",
         "Draw three at a time, round and round, to clear the pyramid. "
         "With Cover pair, this is the Tut’s Tomb of many apps.",
-        0.558,
     ),
-    "apophis": Blurb("Apophis", "Each draw deals a card to each of three wastes. Three passes.", 0.67),
+    "apophis": Blurb("Apophis", "Each draw deals a card to each of three wastes. Three passes."),
     "thirteen": Blurb(
-        "Thirteen", "The pyramid is face down until uncovered, and the stock’s top card is face up.", 0.071
+        "Thirteen", "The pyramid is face down until uncovered, and the stock’s top card is face up."
     ),
 }
 
 
-# The share of deals that can be won with every card known, as `pyramid-cards survey` finds it.
+# The share of deals that can be won with every card known, from docs/performance.md.
 WINNABLE = {
-    "standard": 0.07,
-    "relaxed": 0.66,
-    "relaxed-pairing": 0.07,
-    "double": 0.05,
-    "tuts-tomb": 0.10,
-    "microsoft": 0.66,
-    "reserve": 0.48,
-    "giza": 0.36,
-    "king-tut": 0.56,
+    "standard": 0.071,
+    "relaxed": 0.661,
+    "relaxed-pairing": 0.071,
+    "double": 0.052,
+    "tuts-tomb": 0.095,
+    "microsoft": 0.665,
+    "reserve": 0.481,
+    "giza": 0.363,
+    "king-tut": 0.558,
     "apophis": 0.67,
-    "thirteen": 0.07,
+    "thirteen": 0.071,
 }
 
 
