@@ -1,8 +1,6 @@
 """Comparing strategies."""
 
 import random
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
 import pytest
 
@@ -69,10 +67,8 @@ def test_progress_is_told_to_a_function_or_drawn(capsys):
     assert (printed.out, "100%" in printed.err) == ("", True)
 
 
-def test_a_process_pool_gives_the_same_results():
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        pooled = compare(["book", "hints"], "giza", 4, executor=pool)
-    assert pooled == compare(["book", "hints"], "giza", 4)
+def test_any_executor_gives_the_same_results(executor):
+    assert compare(["book", "hints"], "giza", 4, executor=executor) == compare(["book", "hints"], "giza", 4)
 
 
 def test_an_illegal_choice_names_the_strategy_and_the_deal():
