@@ -17,7 +17,7 @@ from pyramid_core.poker.strategy.layout_policies import TABLES
 from pyramid_core.poker.strategy.network import Floats, Network, mix_of
 from pyramid_core.poker.strategy.stored_policy import BET_TEMPERATURE, FLIP_TEMPERATURE, STORE, row_odds
 
-ROUNDS = 1300
+ROUNDS = 1650
 _EXAMPLES_A_ROUND = 16_384
 _BATCH = 512
 _CHECKPOINT_EVERY = 50  # rounds
@@ -28,8 +28,8 @@ _WEIGHT_OF_DEAL = {6: 4, 7: 1, 8: 1}
 
 # Each of these falls geometrically from its first value to its second.
 _RATE = (2e-3, 2e-5)
-_HEAT = (6, 1)  # times the stored temperatures
-_COOLED = 0.75  # the part of the training after which the heat is off
+_HEAT = (6, 2.5)  # times the stored temperatures: real opponents are looser than the strategy
+_COOLED = 0.75  # the part of the training after which the heat stays as it is
 _WARM_UP = 10  # rounds, while Adam's moments fill
 
 # A choice counts in the fit as often as it is made, since there its worth must be exact, and this much more.
