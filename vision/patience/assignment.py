@@ -18,6 +18,7 @@ from vision.patience.piles import BESIDE, DetectedPile
 # Distances are in card widths between middles.
 SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
 _UNMOVED = 0.6  # from where a pile was in an earlier picture: less than halfway to its neighbour
+_JUST_BELOW = 2.9  # the bottom row, with no room for another row of cards between
 _AS_NEAR = 1.25  # a ratio of distances from the stock, within which either pile could be the waste
 _SOLID = 0.95  # presence
 _COLUMN_STEP, _COLUMN_WIDTH = 0.25, 0.4  # a column's cards are at least so far down, and at most so far aside
@@ -189,7 +190,7 @@ def _name_reserve(
             [min(within(axes, np.array([c.middle for c in p.cards])), key=lambda at: at[1]) for p in piles]
         )
         worth = np.where([_from_stock(pile, stocks) < NEXT_TO for pile in piles], 0.3, 1)
-        is_below = points[:, 1] > pyramid.base + OFF_LINE
+        is_below = (points[:, 1] > pyramid.base + OFF_LINE) & (points[:, 1] < pyramid.base + _JUST_BELOW)
         worth += 0.2 * is_below
         # A column whose first cards were missed seems to begin lower down.
         line, along = best_line(
@@ -199,7 +200,7 @@ def _name_reserve(
             turns=(0,) if rules.columns else (0, 1),
         )
         line = sorted(sorted(line, key=lambda at: -worth[at])[:free], key=line.index)
-        # One by itself may be the waste or the discards, unless it is below the pyramid.
+        # One by itself may be the waste or the discards, unless it is just below the pyramid.
         is_lone = len(line) == 1 and not is_below[line[0]]
         if worth[line].max() < 1 or (is_lone and (not has_waste or piles[line[0]].patch)):
             break
