@@ -12,6 +12,7 @@ PIXELS = 16  # to a card's width: a pip is three across
 _NARROWEST = 0.5  # card widths: a thinner strip is the edge of a pile, or a badly placed frame
 _CARD_SIDES = (0.72, 1.4), (1.0, 1.95)  # card widths: the shorter and longer sides of a card or a neat pile
 _STOCK_SIDES = (0.55, 1.38), (0.8, 1.85)
+_CORNERED = 0.93  # an ellipse fills 0.79 of its rectangle, and a map's coarse pixels add about 0.1
 _RECTANGULAR = 0.72  # of its bounding rectangle, that a card fills
 
 
@@ -28,6 +29,11 @@ class Patch:
         sides = 2 * np.linalg.norm(self.frame[1:], axis=1)
         fits = all(least < side < most for side, (least, most) in zip(sides, _STOCK_SIDES, strict=True))
         return fits and self.area * CARD_AREA > _RECTANGULAR * float(sides.prod())
+
+    @property
+    def has_corners(self) -> bool:
+        """As a back has, and a mug has not."""
+        return self.area * CARD_AREA > _CORNERED * 4 * float(np.linalg.norm(self.frame[1:], axis=1).prod())
 
     @property
     def is_card_shaped(self) -> bool:

@@ -224,7 +224,8 @@ class Surfaces:
         patches = find_patches((self.back_chance > 0.5) & free, self._low)
         if len(patches) != 1 or not patches[0].is_card_shaped:
             patches = find_patches(self.backs & free, self._low)
-        return [patch.frame[0] for patch in patches if patch.is_squared_up]
+        piles = [patch for patch in patches if patch.is_squared_up]
+        return [patch.frame[0] for patch in [pile for pile in piles if pile.has_corners] or piles]
 
 
 def _shades(colours: Image) -> list[Image]:

@@ -32,6 +32,7 @@ _WORTH_ANOTHER_LOOK = 1.2  # how much the view from above must stretch some card
 _CARDS_ACROSS = 12  # a picture in which none was found
 _EASY, _MOSTLY = 0.95, 0.8  # a clarity, and the share of indices that have it
 _LEGIBLE_GLYPH, _GENTLE_SLANT = 13, 1.35  # pixels; and about 40 degrees from overhead
+_STEEP = 1.75  # a slant of about 55 degrees
 _SCALE_ERROR = 0.07  # that the thresholds in card widths can bear
 _SAME_INDEX = 0.7  # glyph heights
 
@@ -49,6 +50,13 @@ class Tabletop:
     @staticmethod
     def of(seen: Scan) -> "Tabletop":
         return _tabletop(seen, seen.corners, seen, np.eye(3))
+
+    @property
+    def is_steep(self) -> bool:
+        """Whether it is seen from so low that a whole pile may have been missed."""
+        return bool(self.cards) and bool(
+            self.slant(np.array([card.middle for card in self.cards[::4]])).max() > _STEEP
+        )
 
     @property
     def is_legible(self) -> bool:
@@ -154,14 +162,14 @@ class Tabletop:
 
 
 def read_closely(top: Tabletop, read: Callable[[Tabletop], T], is_settled: Callable[[T], bool]) -> T:
-    """Reads the picture as it is, and then from above if that leaves any doubt or ends in a refusal."""
+    """Reads the picture as it is, and then from above if it is steep, or leaves any doubt, or is refused."""
     try:
         reading = read(top)
     except LayoutError:
         if top.is_legible or (closer := top.from_above) is None:
             raise
     else:
-        if is_settled(reading) or (closer := top.from_above) is None:
+        if (is_settled(reading) and not top.is_steep) or (closer := top.from_above) is None:
             return reading
     return read(closer)
 

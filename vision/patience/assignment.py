@@ -95,7 +95,11 @@ def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
     if beside := [pile for pile in piles if _from_stock(pile, stocks) < (NEXT_TO if pile.patch else BESIDE)]:
         first, *others = (_from_stock(pile, stocks) for pile in beside)
         result.middles.pop("waste", None)
-        result.name("waste", beside[0], doubtful=any(other < _AS_NEAR * first for other in others))
+        # Of two face-down piles, the one beside a heap may be no stock.
+        is_suspect = len(stocks) > 1 and beside[0].is_heap
+        result.name(
+            "waste", beside[0], doubtful=is_suspect or any(other < _AS_NEAR * first for other in others)
+        )
     elif "waste" in result.middles:
         return  # its place is known, and is empty
     elif stocks:

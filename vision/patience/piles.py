@@ -124,12 +124,7 @@ def piles_beside(
 ) -> tuple[list[DetectedPile], list[Patch]]:
     """The face-up piles outside the pyramid's frames, read or not, and all faces that no index explains."""
     cards = [card for card in cards if _SIZES[0] < card.width < _SIZES[1]]
-    on_paper = [
-        c
-        for c in cards
-        if surfaces.share(surfaces.face_chance, c.frame) > 0.5
-        and (c.shows_both_ends or surfaces.share(surfaces.faces, c.frame) > 0.5)
-    ]
+    on_paper = [card for card in cards if _is_on_paper(surfaces, card)]
     piles = [pile for pile in find_piles(on_paper) if _is_credible(top, pile)]
     patches = surfaces.face_patches([*pyramid, *(card.frame for pile in piles for card in pile.cards)])
     for patch in patches:
@@ -144,6 +139,13 @@ def piles_beside(
             is_cut_off = bool(card.corners) and not top.shows(card.frame[0] + CORNERS @ card.frame[1:]).all()
             piles.append(DetectedPile((card,), None if is_cut_off else patch))
     return piles, patches
+
+
+def _is_on_paper(surfaces: Surfaces, card: DetectedCard) -> bool:
+    """Rather than a mark on a chip or a cloth. Indices at both ends outweigh the finder's map."""
+    if card.shows_both_ends and card.presence > _CREDIBLE_BY_ONE_END:
+        return True
+    return all(surfaces.share(paper, card.frame) > 0.5 for paper in (surfaces.face_chance, surfaces.faces))
 
 
 def _is_credible(top: Tabletop, pile: DetectedPile) -> bool:
