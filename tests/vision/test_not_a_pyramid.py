@@ -27,7 +27,7 @@ SPREADS = {
     "two rows of four": [Laid(PACK[i], 1.15 * (i % 4) + 0.5 * (i // 4), 1.55 * (i // 4)) for i in range(8)],
     "a row and a stock": [*(Laid(PACK[i], 1.3 * i, 0) for i in range(5)), Laid(BACK, 0, 1.8)],
     "klondike": [
-        Laid(PACK[column] if row == column else BACK, 1.2 * column, 0.25 * row)
+        Laid(PACK[column] if row == column else BACK, 1.2 * column, 0.35 * row)
         for column in range(7)
         for row in range(column + 1)
     ],

@@ -28,7 +28,7 @@ _BARE_EACH = 1 / 6  # places where no card shows though one must: a hand may be 
 _INTRUDERS_EACH = 1 / 5  # clear cards that lie on the pyramid, but in none of its places
 _SPARE_PILES_EACH = 1 / 5  # besides the discards
 _ADJOINING_EACH = 0.2  # cards' worth of faces that touch the pyramid and are no part of it
-_LEAST_ACROSS = 1.45  # half widths from one card of a row to the next
+_ACROSS = 1.45, 3.7  # half widths from one card of a row to the next
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
 _ILLEGIBLE = 0.85  # the chance that a mark is an index, and of the rank that it was read as
 _CLEAR = 0.98  # clarity
@@ -203,16 +203,16 @@ class Explanation:
         bare = bare_places(self.surfaces, self.layout, unread, face_down=self.rules.face_down)
         # A face-up card among face-down rows is in play, so none can be passed over.
         excused = 0 if self.rules.face_down else _INTRUDERS_EACH * self._read
-        return self._is_cramped or len(bare) > _BARE_EACH * self._read or len(self.intruders) > excused
+        return self._is_badly_spaced or len(bare) > _BARE_EACH * self._read or len(self.intruders) > excused
 
     @property
-    def _is_cramped(self) -> bool:
-        """Whether the cards of a row would hide each other, as in a fan."""
+    def _is_badly_spaced(self) -> bool:
+        """Whether a row's cards would hide each other, as in a fan, or have room for another between."""
         if len(self.held) < 2:
             return False
         left, right = self.layout.frames[1:3]
         widths = np.hypot(*self._frames[:, 1].T)
-        return bool(np.hypot(*right[0] - left[0]) < _LEAST_ACROSS * widths.mean())
+        return not _ACROSS[0] < np.hypot(*right[0] - left[0]) / widths.mean() < _ACROSS[1]
 
     @cached_property
     def higher_apexes(self) -> dict[Cell, bool]:
@@ -246,7 +246,9 @@ class Explanation:
             return "unread"
         if any(self.higher_apexes.values()) or self._has_stray_backs:
             return "unread"
-        spare = len(self.spare_piles) - 1 - 2 * bool(self.backs or self.known)
+        spare = (
+            len(self.spare_piles) - 1 - 2 * bool(self.known or (self.backs and not self.assignment.doubtful))
+        )
         if spare > _SPARE_PILES_EACH * self._read or not (
             self._read > _FEW or self.known or self._is_an_ending
         ):
