@@ -100,6 +100,7 @@ def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTa
     for name, cards in _pile_cards(seen).items():
         pile = assignment.named[name]
         doubtful = name in _unclear_piles(seen) or bool(pile.patch and not pile.top_is_clear)
+        doubtful |= seen.is_ambiguous and len(cards) > 1  # the other way up, a column's order is reversed
         *lower, evidence[name] = (
             CardEvidence(top.outline(card.facing(seen.axes[2])), card.corners, doubtful) for card in cards
         )
