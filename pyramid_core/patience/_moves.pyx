@@ -5,12 +5,14 @@ A state may come unchecked from a user, so every index is checked, and anything 
 """
 
 cimport cython
-from cpython.object cimport PyObject_GenericSetAttr
-from cpython.type cimport PyType_GenericAlloc
+from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
 from libc.stdint cimport uint64_t
 
 from pyramid_core import cards as _cards
 from pyramid_core.patience import move as _move, piles as _piles
+
+cdef extern from "Python.h":
+    object PyType_GenericAlloc(PyTypeObject* kind, Py_ssize_t items)
 
 cdef object Card = _cards.Card, Move = _move.Move, Pile = _piles.Pile
 cdef object UNKNOWN = _piles.UNKNOWN, DRAW = _move.DRAW, REDEAL = _move.REDEAL
@@ -74,7 +76,7 @@ cdef Fields fields_of(state):
 
 cdef object state_of(Fields fields, type kind):
     """Fills the slots directly, since a frozen dataclass's `__init__` takes longer than the whole move."""
-    state = PyType_GenericAlloc(kind, 0)
+    state = PyType_GenericAlloc(<PyTypeObject*>kind, 0)
     PyObject_GenericSetAttr(state, "rules", fields.rules.rules)
     PyObject_GenericSetAttr(state, "pyramid", fields.pyramid)
     PyObject_GenericSetAttr(state, "stock", fields.stock)
@@ -90,7 +92,7 @@ cdef object state_of(Fields fields, type kind):
 
 
 cdef object removal(tuple cards, tuple places):
-    move = PyType_GenericAlloc(<type>Move, 0)
+    move = PyType_GenericAlloc(<PyTypeObject*>Move, 0)
     PyObject_GenericSetAttr(move, "kind", "remove")
     PyObject_GenericSetAttr(move, "cards", cards)
     PyObject_GenericSetAttr(move, "places", places)
