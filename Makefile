@@ -6,7 +6,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --prefer-binary $(PIP_OPTIONS)
 NATIVE := $(wildcard $(foreach kind,pyx pxd pxi h,pyramid_core/*.$(kind) pyramid_core/*/*.$(kind) pyramid_core/*/*/*.$(kind)))
 
-.PHONY: run test test-browsers test-lowest test-newest lint sanitize clean
+.PHONY: run test test-browsers test-lowest test-newest test-windows test-aarch64 test-clang lint sanitize clean
 
 run: $(VENV)/.app
 	$(BIN)/pyramid-cards serve
@@ -26,6 +26,10 @@ test-lowest:
 
 test-newest:
 	$(MAKE) test VENV=build/newest PYTHON=$(NEWEST_PYTHON)
+
+# Slow. The script's first lines say what each needs.
+test-windows test-aarch64 test-clang: $(VENV)/.dev
+	.ci/other-system $(@:test-%=%)
 
 lint: $(VENV)/.train
 	$(BIN)/ruff check .
