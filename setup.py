@@ -1,5 +1,6 @@
 """Builds the Cython extensions. Everything else about the package is in pyproject.toml."""
 
+import multiprocessing
 import os
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ from setuptools import Extension, setup
 # PYRAMID_CHECKED=1 turns Cython's bounds checks on; `make sanitize` adds AddressSanitizer.
 CHECKED = os.environ.get("PYRAMID_CHECKED") == "1"
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+# A worker that is not forked would run this script again.
+FORKS = multiprocessing.get_start_method() == "fork"
 
 extensions = [
     Extension(".".join(source.with_suffix("").parts), [source.as_posix()], extra_compile_args=FLAGS)
@@ -24,7 +27,10 @@ directives = {
 }
 setup(
     ext_modules=cythonize(
-        extensions, compiler_directives=directives, build_dir="build/checked" if CHECKED else "build/cython"
+        extensions,
+        compiler_directives=directives,
+        build_dir="build/checked" if CHECKED else "build/cython",
+        nthreads=os.cpu_count() if FORKS else 0,
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )
