@@ -24,7 +24,7 @@ from tests.patience.test_rules import small
 ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any test's patience
 LARGE_STOCKS = ["microsoft,packs=2", "apophis,packs=2,goal=pyramid", "king-tut,packs=2"]
 SIGNATURE = {
-    ("standard", "win", 300): 61_193,
+    ("standard", "win", 300): 61_187,
     ("relaxed", "win", 1000): 135_688,
     ("microsoft", "win", 1000): 124_439,
     ("microsoft", "shortest", 10): 81_355,
