@@ -23,6 +23,7 @@ MOST_FRAME_PIXELS = 7680 * 4320
 STREAM_SCHEMES = ("http://", "https://", "rtsp://", "rtsps://")
 _RETRY_SECONDS = 1.0
 _STREAM_TIMEOUT_MS = 5000
+_SILENT = 0  # OpenCV's lowest log level
 _MOST_GAPS = 3  # cameras that would not open, being busy or absent, before the listing gives up
 _MOST_SPOILT_FRAMES = 5  # in a row, before a camera counts as stopped
 _DIRECTSHOW_REST_SECONDS = 0.1
@@ -49,7 +50,8 @@ class CameraName(NamedTuple):
 def _hush() -> None:
     """OpenCV and FFmpeg print their own warnings about things that we report in plain words."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    logging: Any = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.11 has it at the top
+    logging.setLogLevel(_SILENT)
 
 
 def film_frames(path: Path) -> Iterator[VideoFrame]:

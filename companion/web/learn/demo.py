@@ -8,6 +8,7 @@ from companion.web.access import open_to_guests
 from companion.web.learn.practice_hand import COMPUTERS, STACK
 from companion.web.learn.replay import render_replay
 from companion.web.patience.forms import whole_number
+from companion.web.slow_work import ADVISERS
 from pyramid_core import poker
 
 blueprint = Blueprint("demo", __name__)
@@ -18,6 +19,7 @@ FIRST_SEED = 0
 
 @blueprint.get("/poker/demo")
 @open_to_guests
+@ADVISERS
 def show() -> str:
     number = whole_number("hand", "The hand’s number") or 1
     seed = FIRST_SEED + number - 1
