@@ -141,7 +141,9 @@ class Observer:
         held = sum(spot.is_held for spot in spots.values())
         if most_surprises is not None and (surprises > most_surprises or 0 < held <= surprises):
             return None
-        found = {at: spot.find(cards, seen, scene, pack) for at, spot in stirred.items()}
+        found = {
+            at: spot.find(self._nearest_to(at, cards), seen, scene, pack) for at, spot in stirred.items()
+        }
         return self._view(
             {at: evidence for at, evidence in found.items() if evidence}, cards, seen, scene, pack
         )
@@ -166,7 +168,11 @@ class Observer:
         cards, found = self._cards(seen, pack), dict[Spot, CardEvidence]()
         for at, spot in self._spots.items():
             spot.needs_reading(scene)
-            if evidence := table.evidence(at) if isinstance(at, int) else spot.find(cards, seen, scene, pack):
+            if (
+                evidence := table.evidence(at)
+                if isinstance(at, int)
+                else spot.find(self._nearest_to(at, cards), seen, scene, pack)
+            ):
                 found[at] = evidence
         return self._view(found, cards, seen, scene, pack)
 
@@ -230,6 +236,15 @@ class Observer:
         dealt = {at: spot.evidence for at, spot in self._spots.items() if spot.evidence}
         named = identify([*dealt.values(), *tops.values()], self.rules.packs)
         return dict(zip(dealt, named, strict=False)), dict(zip(tops, named[len(dealt) :], strict=True))
+
+    def _nearest_to(self, at: Spot, cards: Sequence[DetectedCard]) -> Sequence[DetectedCard]:
+        """A column's cards may lie so close that one would pass for being in two spots."""
+        if isinstance(at, int):
+            return cards
+        column = {
+            key: spot.outline.mean(axis=0) for key, spot in self._spots.items() if place_of(key) == at[0]
+        }
+        return [c for c in cards if at == min(column, key=lambda key: np.hypot(*column[key] - c.middle))]
 
     def _beside_the_spots(self, cards: Sequence[DetectedCard]) -> list[DetectedCard]:
         points = np.array([card.corners[0].at for card in cards]).reshape(-1, 2)
