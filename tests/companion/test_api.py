@@ -80,7 +80,7 @@ def test_a_mistake_is_named(client, name, body, message):
 
 
 def test_broken_json_is_named_with_its_place(client):
-    assert "line 2 column 1" in client.post("/api/v1/hint", data='{"deal": "Ks",\n}').json["error"]
+    assert "line 2 column 1" in client.post("/api/v1/hint", data='{"deal": "Ks",\n?}').json["error"]
 
 
 def routes(app):
