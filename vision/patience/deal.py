@@ -94,7 +94,10 @@ def _drawn(table: PatienceTable) -> list[Sighting]:
 
 def _cards(sightings: Sequence[Sighting | None]) -> tuple[list[Card | None], list[int]]:
     """Each card as far as it is sure, and the indices of those whose very rank is in doubt."""
-    cards = [seen and seen.card and (seen.card if seen.sure else Card(seen.card.rank)) for seen in sightings]
+    cards = [
+        (seen.card if seen.sure else Card(seen.card.rank)) if seen and seen.card else None
+        for seen in sightings
+    ]
     return cards, [at for at, seen in enumerate(sightings) if seen and not seen.rank_sure]
 
 

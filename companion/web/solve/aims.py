@@ -1,7 +1,7 @@
 """What the player wants from a deal, as it travels in an address."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, cast, get_args
+from typing import Any, Literal, cast, get_args
 
 from flask import request
 
@@ -51,7 +51,7 @@ class Aim:
         return self.challenge.needed if self.challenge and self.kind != "win" else None
 
     @property
-    def query(self) -> dict[str, object]:
+    def query(self) -> dict[str, Any]:
         values: dict[str, object] = {"aim": self.kind, "rank": self.rank}
         if challenge := self.challenge:
             values |= {"target": challenge.target, "earned": challenge.earned, "deals": challenge.deals}

@@ -51,7 +51,7 @@ class Walk:
                 game.play(move)
         return game
 
-    def address(self, **changes: object) -> str:
+    def address(self, **changes: Any) -> str:
         query: dict[str, Any] = {
             "deal": request.args.get("deal"),
             "rules": rules_text(self.game.rules, self.preset),
