@@ -91,7 +91,7 @@ def test_a_hand_is_arranged():
     ("arguments", "message"),
     [
         (["solve", "nowhere.txt"], "cannot read nowhere.txt"),
-        (["solve", SEEDS / "pictures" / "patience.jpg"], "a picture, not text"),
+        (["solve", SEEDS / "pictures" / "patience.jpg"], "needs the stock too"),
         (["solve", SEEDS / "deals" / "winnable.txt", "--rules", "hard"], "'hard' is not a rule"),
         (["hint", SEEDS / "deals" / "winnable.txt", "--stock", 3], "go with a picture"),
         (["survey", "--deals", 0], "the number of deals"),

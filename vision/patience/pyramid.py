@@ -79,7 +79,8 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
     solid = [card for card in cards if card.presence > _SOLID]
     for lattice in islice(find_lattices(cards), _MOST_LATTICES):
         for choice in _cuts(lattice, rows):
-            if _is_beyond_doubt(*choice, len(solid)):
+            leads = all(choice[0] > score for score, _, _ in choices)
+            if leads and _is_beyond_doubt(*choice, len(solid)):
                 return Layout.cut(*choice[1:], rows), False
             choices.append(choice)
     ranking: list[tuple[float, Layout]] = []
