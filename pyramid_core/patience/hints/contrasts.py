@@ -17,7 +17,7 @@ def contrast(view: Position, ranking: Ranking, best: Option, other: Option) -> s
         return "makes no difference"
     value = next(value for value in ranking.values if value.move == other.move)
     if other.grade == "close":
-        if value.points and not best.move.cards and can_look_first(view):
+        if not best.move.cards and can_look_first(view):
             return "can wait, since it costs nothing to see the whole stock first"
         if value.gap <= 0:
             return "did just as well in trial games"
