@@ -30,6 +30,7 @@ def follow(game, step):
 def test_a_picture_and_a_tapped_stock_lead_to_a_won_game(page):
     page.goto("/")
     page.get_by_role("link", name="Show me how to win").tap()
+    expect(page.locator("#card-0")).to_have_attribute("aria-current", "true")  # the script has loaded
     picture = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg(photograph(table_of(DEAL)))}
     page.get_by_label("Picture or screenshot").set_input_files(picture)
     expect(page.locator("#card-0 .card")).to_have_attribute("data-card", str(DEAL.pyramid[0]))
