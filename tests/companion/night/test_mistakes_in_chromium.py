@@ -107,6 +107,7 @@ def test_final_stacks_outlast_a_rebuy_which_can_be_struck_out_after_somebody_has
     press(page, "Save this change")
     says(page, "The night so far")
     page.get_by_role("link", name="Table", exact=True).press("Enter")
+    expect(count.get_by_label("Cy")).to_have_value("12.50")  # put back by a script, and required
     count.get_by_label("Bo").fill("37,50")
     press(page, "End the night")
     says(page, "Ann pays Bo $10")
