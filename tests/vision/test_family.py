@@ -5,7 +5,7 @@ import pytest
 import vision
 from pyramid_core import InputError
 from pyramid_core.patience import PRESETS, UNKNOWN, Game
-from tests.vision.random_tables import misreadings, random_position
+from tests.vision.random_tables import misreadings, random_family, random_position, verdict
 from tests.vision.staging import Laid, Stage, extent_of, photograph, shuffled, table_of
 from vision.patience.arrangement import guide
 from vision.patience.stock import read_spread
@@ -34,6 +34,32 @@ def test_a_game_in_progress(preset):
     if preset == "thirteen":
         assert table.position().pyramid[:21] == (UNKNOWN,) * 21
         assert table.sightings.keys() == {*range(21, 28), "stock", "waste"}
+
+
+@pytest.mark.parametrize(
+    ("preset", "seed"),
+    [
+        pytest.param("thirteen", 1032, id="backs on a checked cloth"),
+        pytest.param("thirteen", 1069, id="an outline that fits two ways"),
+        pytest.param("reserve", 1038, id="a stock on a checked cloth"),
+        pytest.param("reserve", 1056, id="a reserve card in line with the waste"),
+        pytest.param("giza", 2083, id="columns that touch"),
+        pytest.param("giza", 2092, id="discards beside the columns"),
+        pytest.param("apophis", 2069, id="discards in line with the wastes"),
+        pytest.param("apophis", 2050, id="a shape that is the same upside down"),
+    ],
+)
+def test_an_awkward_table(preset, seed):
+    assert verdict(*random_family(preset, seed)) == "perfect"
+
+
+def test_giza_with_a_card_out_of_sight_is_refused():
+    position = after("giza")
+    lost = next(card for card in position.pyramid[21:] if card.rank != 13)
+    with pytest.raises(vision.LayoutError, match="do not pair up"):
+        vision.read_patience(
+            photograph([c for c in table_of(position) if c.card != str(lost)], size=SIZE), "giza"
+        )
 
 
 def test_an_earlier_picture_says_which_waste_is_left():

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Bools, Floats, Image
+from vision.layout.back_colour import backs_by_colour, shades
 from vision.layout.patches import CARD_AREA, PIXELS, Patch, find_patches, solid, square
 from vision.layout.places import CORNERS, grid
 from vision.layout.tabletop import Tabletop
@@ -19,16 +20,15 @@ from vision.layout.tabletop import Tabletop
 # These were set on rendered tables and on photos of other games.
 _PAPER_TINT = 0.2  # the most that paper's colour varies over a table, in the logarithm of a ratio of channels
 _TABLE_TINT, _TABLE_BRIGHTNESS = 0.06, 0.15  # likewise, within which a spot is just the table's colour
-_NOISE = 8  # of 255: added to each channel, so that a dark one's noise does not count as tint
 _DEEPEST_SHADOW = 0.25  # of the paper's usual brightness
-_LEAST_BACK = 0.3  # cards' worth, to take a colour from
+_MOST_PLAIN_BACKS = 4  # cards' worth of the table's own colour: any more is a pattern on the table
 _INK = 0.72  # of the paper's brightness nearby
 _LEAST_INK = 0.008  # of a face's area: an ace has about twice this
 _PALE_TABLE = 0.3  # the share of the bare table that passes for paper
 _FRAME_SLACK = 0.13  # card widths by which a card may overstep its frame
-_RING = 0.45  # card widths around a face, where the backs that it lies on show
-_BESIDE_FACES = 0.08  # the share of that which they take up, at least
-_TINT_BIN, _RARE = 0.14, 3  # a range of tints; and how many times commoner there a back's is than elsewhere
+_EDGE = 0.06  # card widths beyond its frame, where a card still colours the table
+_PATCHY = 0.3  # card widths: on a finely patterned back, the finder may mark only the rim
+_SOLID = 0.9  # presence
 _NEARBY = 1.5  # card widths
 
 
@@ -72,7 +72,7 @@ class Surfaces:
 
     @cached_property
     def _shades(self) -> list[Image]:
-        return _shades(self._unprinted)
+        return shades(self._unprinted)
 
     def _difference(self, shade: Floats) -> tuple[Image, Image]:
         """From a shade: in tint, and in brightness."""
@@ -112,7 +112,7 @@ class Surfaces:
 
     @cached_property
     def _near_ink(self) -> Bools:
-        return cv2.dilate((self._ink & self._paper).view(np.uint8), square(0.9)).view(np.bool_)
+        return _widened(self._ink & self._paper, 0.45)
 
     @cached_property
     def is_pale(self) -> bool:
@@ -134,42 +134,33 @@ class Surfaces:
 
     @cached_property
     def backs(self) -> Bools:
-        """The finder leaves holes in a plain back, and out its white border. Colour fills them in."""
-        backs = (self.back_chance > 0.5) & ~self._like_table
-        bare = self._surroundings & ~backs & (self.face_chance < 0.5 if not self.is_pale else ~self._near_ink)
-        if backs.sum() > _LEAST_BACK * CARD_AREA * PIXELS**2 and bare[::3, ::3].any():
-            tints = np.dstack(_shades(cv2.blur(self._colours, square(0.2).shape))[:2])
-            tints -= np.median(tints[::3, ::3][bare[::3, ::3]], 0)
-            # A back's own colour is that of the part which is least like the table.
-            found = tints[backs]
-            back = np.median(found[np.argsort(np.hypot(*found.T))[len(found) // 2 :]], 0)
-            if (apart := np.hypot(*back)) > _PAPER_TINT:
-                alike = np.hypot(tints[..., 0] - back[0], tints[..., 1] - back[1]) < 0.45 * apart
-                nearby = cv2.dilate(backs.view(np.uint8), square(2.4)).view(np.bool_)
-                backs |= alike & nearby & self.shown & ~self._paper & ~self.mask(self._read_faces)
-        return cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, square(0.25)).view(np.bool_)
+        """The finder says roughly where, and their colour says exactly."""
+        found = self._found_backs
+        if self._coloured_backs is not None:
+            return np.asarray(self._coloured_backs & _widened(found, _NEARBY))
+        if found.sum() > _MOST_PLAIN_BACKS * CARD_AREA * PIXELS**2:
+            return np.zeros_like(found)
+        return cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_CLOSE, square(0.25)).view(np.bool_)
+
+    @cached_property
+    def _found_backs(self) -> Bools:
+        return np.asarray((self.back_chance > 0.5) & self._faceless & ~self._like_table)
+
+    @cached_property
+    def _coloured_backs(self) -> Bools | None:
+        likely = _widened(self._found_backs, _PATCHY) & ~self._paper
+        return backs_by_colour(self._colours, self._faceless, likely)
 
     @cached_property
     def rows_of_backs(self) -> Bools:
-        """For face-down rows. The finder can miss a plain back in dim light, but the faces lie on some."""
-        ring = self.mask(self._read_faces, _RING) & ~self.mask(self._read_faces, _FRAME_SLACK) & self.shown
-        if (self.backs & ring).sum() > _BESIDE_FACES * ring.sum():
-            return self.backs
-        tints = np.dstack(_shades(cv2.blur(self._colours, square(0.2).shape))[:2])
-        bins = (tints / _TINT_BIN + 16).clip(0, 31).astype(int) @ (32, 1)
-        near, overall = (
-            np.bincount(bins[where], minlength=1024) / (where.sum() + 1) for where in (ring, self.shown)
-        )
-        # The tint that is common around the faces, and rare on the table as a whole.
-        near[bins[self._paper & ring]] = 0
-        best = int((near * np.log((near + 1e-3) / (overall + 1e-3))).argmax())
-        if near[best] < _RARE * overall[best] or not near[best]:
-            return self.backs
-        alike = np.abs(tints - tints[ring & (bins == best)].mean(0)).max(2) < _TINT_BIN
-        backs = self.backs | (alike & self.shown & ~self.mask(self._read_faces))
-        return solid(
-            cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, square(0.25)).view(np.bool_)
-        ).view(np.bool_)
+        """For face-down rows, which lie about the face-up cards."""
+        backs = backs_by_colour(self._colours, self._faceless, self._surroundings)
+        return self.backs if backs is None else backs
+
+    @cached_property
+    def _faceless(self) -> Bools:
+        faces = (card.frame for card in self._top.cards if card.presence > _SOLID)
+        return np.asarray(self.shown & ~self.mask(faces, _EDGE))
 
     @cached_property
     def _read_faces(self) -> list[Floats]:
@@ -199,7 +190,7 @@ class Surfaces:
         frames = np.array(list(frames)).reshape(-1, 3, 2)
         for corners in np.rint(16 * self.pixels(frames[:, :1] + CORNERS @ frames[:, 1:])).astype(np.int32):
             cv2.fillConvexPoly(mask, corners, 1, shift=4)
-        return (cv2.dilate(mask, square(2 * slack)) if slack else mask).view(np.bool_)
+        return _widened(mask.view(np.bool_), slack) if slack else mask.view(np.bool_)
 
     def face_patches(self, explained: Iterable[Floats]) -> list[Patch]:
         """The faces that lie outside these frames."""
@@ -222,13 +213,13 @@ class Surfaces:
         """Their middles. A court card's picture can pass for a back, so cards that were read are left out."""
         free = ~self.mask([*explained, *self._read_faces], _FRAME_SLACK)
         patches = find_patches((self.back_chance > 0.5) & free, self._low)
-        if len(patches) != 1 or not patches[0].is_card_shaped:
+        if len(patches) != 1 or not (patches[0].is_card_shaped and patches[0].is_squared_up):
             patches = find_patches(self.backs & free, self._low)
         piles = [patch for patch in patches if patch.is_squared_up]
-        return [patch.frame[0] for patch in [pile for pile in piles if pile.has_corners] or piles]
+        if (cornered := [pile for pile in piles if pile.has_corners]) or self._coloured_backs is None:
+            piles = cornered
+        return [pile.frame[0] for pile in piles]
 
 
-def _shades(colours: Image) -> list[Image]:
-    """As logarithms, so that a shadow changes only the last: blue and red against green, and then green."""
-    blue, green, red = cv2.split(cv2.log(colours + np.float32(_NOISE)))
-    return [blue - green, red - green, green]
+def _widened(mask: Bools, by: float) -> Bools:
+    return cv2.dilate(mask.view(np.uint8), square(2 * by)).view(np.bool_)

@@ -17,7 +17,7 @@ from vision.detect.crops import INDEX_MARGIN
 from vision.detect.plane import project
 from vision.detect.sighting import Outline
 from vision.layout.perspective import fit_plane, map_frames
-from vision.layout.places import CORNERS, Layout, LayoutError
+from vision.layout.places import CORNERS, Layout, LayoutError, grid
 from vision.layout.screens import is_screenshot, sized_by_rows, squared_up
 
 T = TypeVar("T")
@@ -34,6 +34,7 @@ _EASY, _MOSTLY = 0.95, 0.8  # a clarity, and the share of indices that have it
 _LEGIBLE_GLYPH, _GENTLE_SLANT = 13, 1.35  # pixels; and about 40 degrees from overhead
 _STEEP = 1.75  # a slant of about 55 degrees
 _SCALE_ERROR = 0.07  # that the thresholds in card widths can bear
+_INK_OR_EDGE = 0.78  # of the paper's brightness
 _SAME_INDEX = 0.7  # glyph heights
 
 
@@ -137,6 +138,12 @@ class Tabletop:
 
     def shades(self, points: Floats) -> Floats:
         return self.picture.shades(project(self.to_picture, points))
+
+    def shows_ink(self, frame: Floats, top: float, bottom: float) -> bool:
+        """Whether a band of a card has ink or an edge in it, as a pale table has not."""
+        points = frame[0] + grid(top, bottom, 0.9, 28) @ frame[1:]
+        darkest, lightest = np.percentile(self.shades(points), (0.7, 95))
+        return bool(darkest < _INK_OR_EDGE * lightest)
 
     def surface(self, points: Floats) -> Floats:
         """The mean chances of table, face and back over some points."""

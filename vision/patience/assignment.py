@@ -12,8 +12,8 @@ from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import within
 from vision.patience.arrangement import PILE_STEP, ROW_STEP, arrangement
-from vision.patience.lines import NEXT_TO, OFF_LINE, best_line, number_along, step_along
-from vision.patience.piles import BESIDE, DetectedPile
+from vision.patience.lines import NEXT_TO, OFF_LINE, best_line, number_along, step_along, without_outliers
+from vision.patience.piles import BESIDE, DetectedPile, turn_between
 
 # Distances are in card widths between middles.
 SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
@@ -22,6 +22,9 @@ _JUST_BELOW = 2.9  # the bottom row, with no room for another row of cards betwe
 _AS_NEAR = 1.25  # a ratio of distances from the stock, within which either pile could be the waste
 _SOLID = 0.95  # presence
 _COLUMN_STEP, _COLUMN_WIDTH = 0.25, 0.4  # a column's cards are at least so far down, and at most so far aside
+_THROWN = np.radians(20)  # no two cards of a column are turned so far apart
+_HIGHER = 1.05  # than its neighbours: more than two missed cards would explain
+_FEWEST_ON_END = 3  # reserve cards one below another: two could be one of them and the waste
 _LATE = 8  # cards gone from the pyramid, by when an empty stock is likelier than an empty waste
 
 
@@ -165,7 +168,7 @@ def _name_wastes(
         )
     if not line or (stock is None and len(line) == 1 and piles[line[0]].is_heap):
         return
-    line = line[: len(names)]
+    line = without_outliers(line, points[:, along], (len(names) - 1) * NEXT_TO)[: len(names)]
     way = -1 if stock is not None and stock > points[line, along].mean() else 1
     line = line[::way]
     xs = way * points[line, along]
@@ -186,14 +189,19 @@ def _name_reserve(
     """Reserve cards and columns lie in rows. Which of them is which makes no difference to the game."""
     axes = pyramid.axes
     piles = [pile for pile in result.left_over if _could_be_reserve(pile, axes, rules)]
-    has_waste = not rules.stock_size or any(_from_stock(pile, stocks) < NEXT_TO for pile in result.left_over)
+    beside = [pile for pile in result.left_over if _from_stock(pile, stocks) < NEXT_TO]
+    waste = min(beside, key=lambda pile: _from_stock(pile, stocks), default=None)
+    has_waste = not rules.stock_size or waste is not None
+    # The pile beside the stock may yet be the end of a row that leads on from it.
+    if waste and waste in piles and sum(pile.distance(waste.top.middle) < NEXT_TO for pile in piles) == 1:
+        piles.remove(waste)
     rows: list[tuple[list[DetectedPile], Floats, int]] = []
     free = len(names)
     while piles and free:
         points = np.array(
             [min(within(axes, np.array([c.middle for c in p.cards])), key=lambda at: at[1]) for p in piles]
         )
-        worth = np.where([_from_stock(pile, stocks) < NEXT_TO for pile in piles], 0.3, 1)
+        worth = np.where([pile is waste for pile in piles], 0.3, 1)
         is_below = (points[:, 1] > pyramid.base + OFF_LINE) & (points[:, 1] < pyramid.base + _JUST_BELOW)
         worth += 0.2 * is_below
         # A column whose first cards were missed seems to begin lower down.
@@ -201,12 +209,16 @@ def _name_reserve(
             points * (1, 0.45 if rules.columns else 1),
             worth,
             reach=1.6 * len(names),
-            turns=(0,) if rules.columns else (0, 1),
+            turns=(0,) if rules.columns or len(piles) < _FEWEST_ON_END else (0, 1),
         )
+        if rules.columns and len(line) > 1:  # but one that begins higher up is the discards
+            line = [at for at in line if points[at, 1] > _level_beside(points, line, at) - _HIGHER]
         line = sorted(sorted(line, key=lambda at: -worth[at])[:free], key=line.index)
         # One by itself may be the waste or the discards, unless it is just below the pyramid.
         is_lone = len(line) == 1 and not is_below[line[0]]
-        if worth[line].max() < 1 or (is_lone and (not has_waste or piles[line[0]].patch)):
+        if worth[line].max() < 1 or (
+            is_lone and (not has_waste or piles[line[0]].patch or (rules.columns and rows))
+        ):
             break
         rows.append(([piles[at] for at in line], points[line, along], along))
         piles, free = [pile for at, pile in enumerate(piles) if at not in line], free - len(line)
@@ -225,12 +237,20 @@ def _name_reserve(
             result.name(name, pile, doubtful=is_lone)
 
 
+def _level_beside(points: Floats, line: list[int], at: int) -> float:
+    """Where the higher of the two nearest in the line begins."""
+    nearest = sorted(set(line) - {at}, key=lambda other: abs(points[other, 0] - points[at, 0]))
+    return float(points[nearest[:2], 1].min())
+
+
 def _could_be_reserve(pile: DetectedPile, axes: Floats, rules: Rules) -> bool:
-    middles = [card.middle for card in pile.cards if card.presence > _SOLID]
-    if len(middles) < 2:
+    cards = [card for card in pile.cards if card.presence > _SOLID]
+    if len(cards) < 2:
         return not pile.is_heap
-    across, down = np.ptp(within(axes, np.array(middles)), axis=0)
-    return bool(rules.columns and down > _COLUMN_STEP * (len(middles) - 1) and across < _COLUMN_WIDTH)
+    if not rules.columns or any(turn_between(a.frame, b.frame) > _THROWN for a, b in combinations(cards, 2)):
+        return False
+    across, down = np.ptp(within(axes, np.array([card.middle for card in cards])), axis=0)
+    return bool(down > _COLUMN_STEP * (len(cards) - 1) and across < _COLUMN_WIDTH)
 
 
 def _name_line(

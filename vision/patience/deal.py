@@ -1,6 +1,6 @@
 """A whole deal from pictures: the table as it was dealt, and then the stock's order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pyramid_core import Card
 from pyramid_core.patience.partial_deck import PartialDeck
@@ -31,13 +31,8 @@ def read_dealt(picture: bytes, rules: Rules) -> tuple[PartialDeck, tuple[str, ..
     return PartialDeck.of(rules, *_cards([dealt[at] for at in sorted(dealt)])), table.advice
 
 
-def with_stock_from(
-    deck: PartialDeck, files: Iterable[bytes], *, after_each_look: Callable[[], None] = lambda: None
-) -> PartialDeck:
-    """Goes on with the stock, from a picture of it spread out, or screenshots or a recording of its draws.
-
-    A recording can take a minute, which `after_each_look` may cut short by raising.
-    """
+def with_stock_from(deck: PartialDeck, files: Iterable[bytes]) -> PartialDeck:
+    """Goes on with the stock, from a picture of it spread out, or screenshots or a recording of its draws."""
     cards = list(deck.stock)
     while cards and cards[-1] is None:
         cards.pop()
@@ -46,7 +41,6 @@ def with_stock_from(
     are_unique = deck.rules.packs == 1
     for file in files:
         for look, may_repeat in _looks(file, deck.rules):
-            after_each_look()
             shown, unsure = _cards(look)
             for at in range(_overlap(cards, shown) if may_repeat else 0, len(shown)):
                 card = shown[at]

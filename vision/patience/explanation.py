@@ -30,6 +30,7 @@ _SPARE_PILES_EACH = 1 / 5  # besides the discards
 _ADJOINING_EACH = 0.2  # cards' worth of faces that touch the pyramid and are no part of it
 _ACROSS = 1.45, 3.7  # half widths from one card of a row to the next
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
+_ROWS_OF_BACKS = 3  # cards: no other game lays so many face down in a pyramid's places
 _ILLEGIBLE = 0.85  # the chance that a mark is an index, and of the rank that it was read as
 _CLEAR = 0.98  # clarity
 _TOUCHING = 0.4  # card widths between edges
@@ -38,6 +39,8 @@ _STRAY_BACKS, _HEAP_OF_BACKS = 0.6, 3.5  # cards' worth: more than a poor fit le
 _MOSTLY_UNREAD = 0.3
 _ALIGNED = np.radians(20)
 _HEAD = -0.85, -0.45  # the band of a card that no other covers
+_BROW = -0.85, -0.6  # the part of that which is clear of the next card's edge too
+_MOST_IN_HEAPS = 8  # cards that can be read in the discards
 _COVERED = 0.75  # the share of a card's head that shows, where one lies
 _BACK = 0.5  # the share of a card's head that is back
 
@@ -231,7 +234,10 @@ class Explanation:
             if self.rules.face_down or shows(surfaces.face_chance > 0.5, up):
                 cards = surfaces.rows_of_backs if self.rules.face_down else surfaces.inked_faces
                 is_title_bar = all(shows(surfaces.faces, up + far * across) for far in (-3, 3))
-                if shows(cards, up) and not is_title_bar:
+                is_printed = self.rules.face_down or self.top.shows_ink(
+                    np.vstack([apex[0] + up, apex[1:]]), *_BROW
+                )
+                if shows(cards, up) and is_printed and not is_title_bar:
                     higher[cell] = shows(cards, way * across)
         return higher
 
@@ -244,7 +250,8 @@ class Explanation:
         adjoining = sum(patch.inked_area for patch in self.adjoining)
         if unread > _UNREAD_EACH * self._read or adjoining > _STRAY_FACE + _ADJOINING_EACH * self._read:
             return "unread"
-        if any(self.higher_apexes.values()) or self._has_stray_backs:
+        has_uncounted_rows = self.is_ambiguous and bool(self.face_down)
+        if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
             return "unread"
         spare = (
             len(self.spare_piles) - 1 - 2 * bool(self.known or (self.backs and not self.assignment.doubtful))
@@ -266,6 +273,10 @@ class Explanation:
         """Whether a few cards look like the end of a game, rather than part of some other spread."""
         if any(card in self.cards_touching for pile in self.spare_piles for card in pile.cards):
             return False
+        if sum(len(pile.cards) for pile in self.spare_piles) > _MOST_IN_HEAPS:
+            return False
+        if len(self.face_down) >= _ROWS_OF_BACKS and len(self.spare_piles) <= 1:
+            return True
         if self.backs and sum(not pile.is_heap for pile in self.spare_piles) <= (
             not self.assignment.doubtful
         ):

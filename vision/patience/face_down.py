@@ -27,12 +27,17 @@ _AROUND = 0.35  # the strip of table that should show around the apex
 
 _SOLID = 0.8  # presence
 _ALIGNED = np.radians(20)
-_TAPERS = 0, -0.025, 0.03
+_SKEW = 0.17  # radians off square, that are as unlikely as a card at the edge of its place
+_WARPS = (0, 0), (-0.025, 0), (0.03, 0), (-0.05, 0), (0, 0.09), (0, -0.09)  # tapers, and turns in radians
 _LEANING = 0.5  # the weight of the usual steps, where a card's is its distance from the apex in rows
-_FINALISTS, _NUDGES = 4, 6
+_FINALISTS, _NUDGES = 5, 6
+_NUDGE = np.diag([0.08, 0.08, 0.012, 0.03])  # the apex each way, the taper and the turn
 _APEX_LIKENESS = 0.35  # 1 is a back with nothing but table around it
 _APEXES = 3  # tried each way up
 _CARD_WORTH = 0.5  # of a face-up card in its place, where a card's area of backs or faces is worth 1
+_BORDERS_WORTH = 3  # of all the borders, likewise
+_PALER = 0.15  # how much brighter than a back its border is, at least
+_CLEAR_LEAD = 0.3  # in that score
 
 
 class _Fit(NamedTuple):
@@ -50,16 +55,29 @@ class _Fit(NamedTuple):
     def frames(self, rows: int) -> tuple[Floats, float]:
         """Of every place; and how badly the face-up cards fit theirs."""
         cells, seen = _cells(rows), self.untapered(self.members.values())
-        middles = cells @ _steps(cells[list(self.members)], seen)
-        misfit = float((((middles[list(self.members)] - seen) / _SLACK) ** 2).sum())
+        steps = _steps(cells[list(self.members)], seen)
+        middles = cells @ steps
+        skew = steps[0] @ steps[1] / np.linalg.norm(steps, axis=1).prod()
+        misfit = float((((middles[list(self.members)] - seen) / _SLACK) ** 2).sum() + (skew / _SKEW) ** 2)
         growth = 1 / (1 - self.taper * middles[:, 1])
         sizes = (growth / growth[list(self.members)].mean())[:, None, None] ** np.array([[1], [2]])
         sides = sizes * self.axes * HALF_CARD
         return np.hstack([(self.apex + middles * growth[:, None] @ self.axes)[:, None], sides]), misfit
 
 
-def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> Layout | None:
-    """Tries each likely apex with each face-up card in each place, and keeps what best covers the cards."""
+def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> tuple[Layout, bool] | None:
+    """The likeliest pyramid, and whether its face-up cards could as well be in other places."""
+    if not (ranking := _ranked_fits(top, surfaces, rows)):
+        return None
+    (score, best), *others = ranking
+    frames = best.frames(rows)[0]
+    for place, card in best.members.items():
+        frames[place] = card.facing(best.axes[1])
+    return Layout(frames, best.members), any(other > score - _CLEAR_LEAD for other, _ in others)
+
+
+def _ranked_fits(top: Tabletop, surfaces: Surfaces, rows: int) -> list[tuple[float, _Fit]]:
+    """Tries each likely apex with each face-up card in each place, and scores how they cover the cards."""
     cards = [
         card
         for card in top.cards
@@ -67,7 +85,7 @@ def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> Layout | Non
         and (card.shows_both_ends or surfaces.share(surfaces.faces, card.frame) > 0.5)
     ]
     if not cards:
-        return None
+        return []
     cards = max(
         ([c for c in cards if turn_between(c.frame, card.frame) < _ALIGNED] for card in cards), key=len
     )
@@ -87,34 +105,48 @@ def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> Layout | Non
         fit
         for axes in (np.array([(way[1], -way[0]), way]) for way in (down, -down))
         for apex in _apexes(surfaces, axes)
-        for taper in _TAPERS
-        for fit in _fits(_Fit(apex, axes, taper, {}), cards, rows)
+        for taper, turn in _WARPS
+        for fit in _fits(_Fit(apex, _turned(axes, turn), taper, {}), cards, rows)
     ]
     finalists = {tuple(fit.members.items()): fit for fit in sorted(fits, key=score)}
     polished = [_polished(fit, score) for fit in sorted(finalists.values(), key=score)[-_FINALISTS:]]
-    if not polished:
-        return None
-    best = max(polished, key=score)
-    frames = best.frames(rows)[0]
-    for place, card in best.members.items():
-        frames[place] = card.facing(best.axes[1])
-    return Layout(frames, best.members)
+    ranking = [(score(fit) + _BORDERS_WORTH * _borders(top, fit, rows), fit) for fit in polished]
+    return sorted(ranking, key=lambda pair: -pair[0])
+
+
+def _borders(top: Tabletop, fit: _Fit, rows: int) -> float:
+    """The share of the backs' edges that have a pale border. That counts the rows better than an outline."""
+    backs = sorted(covered_places(rows, fit.members) - {0})
+    if not backs:
+        return 0.5
+    frames = fit.frames(rows)[0][backs]
+    across, along = np.meshgrid(np.linspace(-1, 1, 9), np.linspace(-1, 1, 7), indexing="ij")
+    bands = [  # in a frame's terms: about the top edge, and about the part of each side that no card covers
+        (0.6 * along, 0.17 * across - 0.98),
+        *((side * (0.24 * across + 0.97), 0.2 * along - 0.65) for side in (-1, 1)),
+    ]
+    points = frames[:, None, 0] + np.moveaxis(bands, 1, -1).reshape(-1, 2) @ frames[:, 1:]
+    lines = np.median(top.shades(points.reshape(-1, 2)).reshape(-1, *across.shape), axis=2)
+    return float(((lines.max(1) / (np.median(lines, axis=1) + 1) - 1) / _PALER).clip(0, 1).mean())
 
 
 def _polished(fit: _Fit, score: Callable[[_Fit], float]) -> _Fit:
-    """Nudges the apex and the taper for as long as that helps."""
+    """Nudges it for as long as that helps."""
     best = score(fit)
     for _ in range(_NUDGES):
         nudged = [
-            fit._replace(apex=fit.apex + way * np.array(nudge[:2]), taper=fit.taper + way * nudge[2])
-            for nudge in np.diag([0.08, 0.08, 0.012])
-            for way in (-1, 1)
+            fit._replace(apex=fit.apex + (x, y), axes=_turned(fit.axes, turn), taper=fit.taper + taper)
+            for x, y, taper, turn in (*_NUDGE, *-_NUDGE)
         ]
         scores = list(map(score, nudged))
         if max(scores) <= best:
             break
         best, fit = max(scores), nudged[int(np.argmax(scores))]
     return fit
+
+
+def _turned(axes: Floats, turn: float) -> Floats:
+    return np.asarray(axes @ [(np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn))])
 
 
 def _apexes(surfaces: Surfaces, axes: Floats) -> Iterator[Floats]:

@@ -30,6 +30,14 @@ def best_line(points: Floats, worth: Floats, reach: float, turns: Sequence[int])
     return best[1:]
 
 
+def without_outliers(line: list[int], xs: Floats, length: float) -> list[int]:
+    """Drops whichever end lies further off, until the line is no longer than this."""
+    while len(line) > 2 and np.ptp(xs[line]) > length:
+        gaps = np.abs(np.diff(xs[line]))
+        line = line[1:] if gaps[0] > gaps[-1] else line[:-1]
+    return line
+
+
 def step_along(xs: Floats, usual: float) -> float:
     """The distance between neighbours in a line that may have gaps."""
     gaps = np.diff(xs)

@@ -15,6 +15,7 @@ from vision.layout.perspective import map_frames
 from vision.layout.places import Layout
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
+from vision.patience.arrangement import PILE_STEP
 from vision.patience.explanation import Explanation
 from vision.patience.face_down import find_face_down
 from vision.patience.occupancy import complete
@@ -25,6 +26,7 @@ from vision.patience.table import PatienceTable
 _ANOTHER_DEAL = 3  # more cards than the earlier places hold
 _SOLID = 0.8  # presence
 _MOST_ROWS_MISSED = 2
+_SECLUDED = 2.2  # card widths from the stock: further than a waste would be
 _MOST_LAST_CARDS = 3  # that are tried as the apex
 
 
@@ -51,7 +53,7 @@ def _explanations(
 
     found: tuple[Layout, bool] | None = None
     if rules.face_down:
-        found = (layout, False) if (layout := find_face_down(top, surfaces, rules.rows)) else None
+        found = find_face_down(top, surfaces, rules.rows)
     elif top.cards:
         found = find_pyramid(top.cards, surfaces, rules.rows)
     if like is not None and (like.size, like.rules.rows) == (top.picture.size, rules.rows):
@@ -71,7 +73,7 @@ def _explanations(
             explanation = completed(_recut(explanation.layout, apexes[0], top.cards, rules.rows), {})
             yield explanation
     if found is None or len(found[0].members) <= 2 or rules.side_piles:
-        last_cards = [completed(layout, {}, True) for layout in _last_cards(top, surfaces, rules.rows)]
+        last_cards = [completed(layout, {}, True) for layout in _last_cards(top, surfaces, rules)]
         yield from sorted(last_cards, key=lambda explanation: len(explanation.spare_piles))
 
 
@@ -84,7 +86,7 @@ def _recut(layout: Layout, apex: Cell, cards: Sequence[DetectedCard], rows: int)
     )
 
 
-def _last_cards(top: Tabletop, surfaces: Surfaces, rows: int) -> Iterator[Layout]:
+def _last_cards(top: Tabletop, surfaces: Surfaces, rules: Rules) -> Iterator[Layout]:
     """The apex alone: a card by itself, away from any other pile."""
     piles = find_piles([card for card in top.cards if card.presence > _SOLID])
     backs = surfaces.face_down_piles([])
@@ -92,12 +94,12 @@ def _last_cards(top: Tabletop, surfaces: Surfaces, rows: int) -> Iterator[Layout
     def seclusion(card: DetectedCard) -> tuple[float, float]:
         others = [*backs, *(pile.top.middle for pile in piles if pile.top is not card)]
         nearest = min((float(np.hypot(*card.middle - other)) for other in others), default=0)
-        return round(min(nearest, 2.2), 1), -card.middle[1]
+        return round(min(nearest, _SECLUDED + PILE_STEP * (rules.wastes - 1)), 1), -card.middle[1]
 
     lone = sorted((pile.top for pile in piles if len(pile.cards) == 1), key=seclusion, reverse=True)
     for apex in lone[:_MOST_LAST_CARDS]:
         upright = next(each for each in lone_lattices(apex, [apex]) if each.steps([(0, 0)])[0, 2, 1] >= 0)
-        yield Layout.cut(upright, (0, 0), rows)
+        yield Layout.cut(upright, (0, 0), rules.rows)
 
 
 def _followed(

@@ -21,7 +21,6 @@ _FAINT, _SOLID = 0.9, 0.8  # presence: a card that needs paper under it, and one
 _CLEAR = 0.97  # presence, below which a lone index is worth reading again where its place says it is
 _MAY_BE_FACE, _LIKELY_FACE, _FACE = 0.3, 0.5, 0.8  # the finder's chances
 _HOPELESS = 2.5  # places held for each card read, past which this is no pyramid and not worth reading again
-_INK_OR_EDGE = 0.78  # of the paper's brightness
 _ASIDE = 2.7  # half widths from a row's end, where there is only table
 # Set on rendered tables. Tints are logarithms of the ratios of channels, which shadows leave alone.
 _SAME_TINT = 0.14
@@ -90,9 +89,7 @@ def _shows_a_face(top: Tabletop, layout: Layout, place: int, least: float) -> bo
     foot = layout.patch(place, *_FOOT)
     if not top.shows(foot).all() or top.surface(foot)[1] < least:
         return False
-    # A white table passes for a card's face, but has neither ink on it nor an edge.
-    darkest, lightest = np.percentile(top.shades(layout.patch(place, _FOOT[0], 1.2, 0.9, 28)), (0.7, 95))
-    return bool(darkest < _INK_OR_EDGE * lightest)
+    return top.shows_ink(layout.frames[place], _FOOT[0], 1.2)
 
 
 def _table_colours(top: Tabletop, layout: Layout, rows: int) -> Floats:

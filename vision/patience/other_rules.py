@@ -34,11 +34,8 @@ def other_pyramid(
 ) -> Contradiction | None:
     """A pyramid that these rules cannot read at all: it has more rows, or they lie the other way up."""
     is_sound = best is not None and not best.objection
-    if (
-        best
-        and is_sound
-        and len(best.spare_piles) + len(best.intruders) + len(best.cards_touching) < _EXTRA_CARDS
-    ):
+    touching = len(best.cards_touching) if best and not rules.side_piles else 0  # a reserve looks like a row
+    if best and is_sound and len(best.spare_piles) + len(best.intruders) + touching < _EXTRA_CARDS:
         return None
     fitted = len(best.layout.members) if best else 0
     # Further rows lie under a pyramid that already reaches its last one.

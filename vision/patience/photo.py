@@ -1,7 +1,9 @@
 """Reads a game of Pyramid Patience from a picture."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -70,12 +72,24 @@ def _read(top: Tabletop, rules: Rules, like: PatienceTable | None) -> tuple[Pati
     table = _table(seen, contradiction)
     cards = [*table.sightings.values(), *(card for pile in table.piles.values() for card in pile)]
     is_settled = all(card.rank_sure for card in cards) and not seen.has_unread_faces
+    if is_settled and like is None and not (rules.stock_size or contradiction):
+        _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
     advice = (
         *map(str, filter(None, [contradiction])),
         *_advice(seen, table, bool(contradiction)),
         *duplicates_advice(cards),
     )
     return replace(table, advice=advice), is_settled
+
+
+def _require_pairs(cards: Sequence[Sighting]) -> None:
+    """With no stock every card shows, and those that are gone went in pairs."""
+    counts = Counter(sighting.card.rank for sighting in cards if sighting.card)
+    if any(counts[rank] != counts[13 - rank] for rank in range(1, 7)):
+        raise LayoutError(
+            "The cards in view do not pair up, so one was missed or a wrong pair was taken. "
+            "Show every index of the columns, and keep the discards out of the picture."
+        )
 
 
 def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTable:
@@ -100,7 +114,8 @@ def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTa
     for name, cards in _pile_cards(seen).items():
         pile = assignment.named[name]
         doubtful = name in _unclear_piles(seen) or bool(pile.patch and not pile.top_is_clear)
-        doubtful |= seen.is_ambiguous and len(cards) > 1  # the other way up, a column's order is reversed
+        # The other way up, a column's order is reversed, and so is that of wastes with no stock to lead them.
+        doubtful |= seen.is_ambiguous and (len(cards) > 1 or (seen.rules.wastes > 1 and not seen.backs))
         *lower, evidence[name] = (
             CardEvidence(top.outline(card.facing(seen.axes[2])), card.corners, doubtful) for card in cards
         )

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.detect.cards import DetectedCard
+from vision.detect.cards import DetectedCard, within
 from vision.layout.lattice import Cell, Lattice, find_lattices, triangle
 from vision.layout.places import Layout, overlap_support
 from vision.layout.surfaces import Surfaces
@@ -25,6 +25,8 @@ _MOST_LATTICES, _MOST_WEIGHED = 60, 24
 _SOLID = 0.9  # presence
 _COVERED = 0.6  # the share of a place that a card, and those lying on it, are seen to cover at least
 _EDGE = 1.05  # of a card, in its frame's terms
+_LEVEL = 2  # half heights above or below the apex, within which a pile is beside it
+_SEAM = 0.1  # card widths around a face, where its colour and the backs' run together
 _STRAYED = 0.2  # card widths from where the camera's motion would put a card
 
 
@@ -69,7 +71,9 @@ def bare_places(
     """Those of these places that are out of view, or where too little shows for a card to be there."""
     if not (places := list(places)):
         return []
-    cards = surfaces.faces | surfaces.rows_of_backs if face_down else surfaces.faces
+    cards = surfaces.faces
+    if face_down:
+        cards = cards | surfaces.rows_of_backs | surfaces.mask(layout.frames[list(layout.members)], _SEAM)
     return [place for place in places if surfaces.share(cards, layout.frames[place]) < _COVERED]
 
 
@@ -97,7 +101,17 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
         return None
     (score, best), *others = ranking
     close = [other for other_score, other in others if other_score > score - _CLEAR_LEAD]
-    return best, any(other.frames[0, 2] @ best.frames[0, 2] < 0 for other in close)
+    inverted = next((other for other in close if other.frames[0, 2] @ best.frames[0, 2] < 0), None)
+    if inverted is None:
+        return best, False
+    return min((best, inverted), key=lambda layout: _oddness(layout, solid)), True
+
+
+def _oddness(layout: Layout, cards: Sequence[DetectedCard]) -> int:
+    """Of where the other cards lie. People put piles beside the apex, or else lower, but not above it."""
+    others = np.array([card.middle for card in cards if card not in layout.members.values()]).reshape(-1, 2)
+    depth = np.median(within(layout.frames[0], others)[:, 1]) if len(others) else 0
+    return 2 if depth < -_LEVEL else int(depth > _LEVEL)
 
 
 def _is_beyond_doubt(score: float, lattice: Lattice, apex: Cell, cards: int) -> bool:
