@@ -1,8 +1,14 @@
 """The one kind of error that is the user's to mend."""
 
+from typing import Any
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and can be shown to a player as it is."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that a subclass with arguments of its own can come back from another process."""
+        return type(self).__new__, (type(self), *self.args), self.__dict__
 
 
 def quoted(value: object) -> str:

@@ -93,8 +93,12 @@ class Exchange(io.RawIOBase):
         await self._send({"type": "http.response.body", "body": b"", "more_body": False})
 
     async def _send(self, message: Message) -> None:
-        if not self.gone.is_set():  # Hypercorn takes an answer that is cut short for a fault of the app's
+        if self.gone.is_set():  # Hypercorn takes an answer that is cut short for a fault of the app's
+            return
+        try:
             await self._send_to_client(message)
+        except OSError:  # as when the client goes on sending while TLS says goodbye
+            self.gone.set()
 
     async def _next_chunk(self) -> bytes:
         if self._body_over:

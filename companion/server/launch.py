@@ -1,5 +1,6 @@
 """Starting the app: the database, the port, what the terminal says, and the browser."""
 
+import gc
 import importlib
 import threading
 import webbrowser
@@ -11,10 +12,9 @@ import click
 import segno
 
 from companion.server import addresses, listening
-from companion.server.certificate import fingerprint, kept_certificate
 from companion.store.database import Database
 from companion.store.phone_secrets import PhoneSecrets
-from companion.web import create_app
+from companion.web import create_app, readers
 from companion.web.access import Lan, Role
 from pyramid_core import InputError
 
@@ -48,6 +48,9 @@ def launch(folder: Path, *, port: int, or_next_port: bool, on_lan: bool, open_br
 
 
 def _prepare_for_phones(folder: Path, port: int) -> tuple[Lan, Path]:
+    # Only phones need cryptography, whose compiled library does not load on every system.
+    from companion.server.certificate import kept_certificate
+
     own = addresses.own_addresses()
     if not own:
         raise InputError(
@@ -58,6 +61,8 @@ def _prepare_for_phones(folder: Path, port: int) -> tuple[Lan, Path]:
 
 
 def _show_code(lan: Lan, certificate: Path) -> None:
+    from companion.server.certificate import fingerprint
+
     link = lan.link(Role.HOST)
     click.echo("\nScan this with the host's phone. The guests' code is on the table page.\n")
     with suppress(UnicodeError):  # a console without block characters still gets the link
@@ -75,3 +80,6 @@ def _try_opencv() -> None:
         importlib.import_module("vision")
     except InputError as error:
         click.echo(f"{error} Everything else works without it.", err=True)
+    else:
+        readers.warm_up()
+    gc.freeze()  # or each full collection would stop every request while it went through all the modules

@@ -41,7 +41,10 @@ def listen(address: str, port: int, *, or_next: bool) -> socket.socket:
         try:
             # macOS and Windows let two programs share a port, one on loopback and one on every network.
             _require_free(EVERY_NETWORK if address == LOOPBACK else LOOPBACK, candidate)
-            return socket.create_server((address, candidate))
+            listener = socket.create_server((address, candidate))
+            # Now, since a connection inherits it on arrival. Without it, each answer waits 40 ms for an ACK.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
         except OSError as error:
             in_use = error.errno == errno.EADDRINUSE
     problem = "is in use (is pyramid-cards already running?)" if in_use else "cannot be opened by this user"
@@ -129,7 +132,6 @@ class _Settings(Config):
         self.certfile = self.keyfile = str(certificate) if certificate else None
 
     def create_sockets(self) -> Sockets:
-        self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         ours = [self._listener]
         return Sockets(ours, [], []) if self.ssl_enabled else Sockets([], ours, [])
 

@@ -81,6 +81,12 @@ class PatienceSeries:
         with self._database.read() as sql:
             return _select(sql, "ORDER BY id")
 
+    def damaged(self) -> list[int]:
+        """The ids of those that cannot be read. Their games can."""
+        with self._database.read() as sql:
+            rows = sql.execute("SELECT * FROM patience_series ORDER BY id").fetchall()
+            return [row["id"] for row in rows if not _read(sql, row)]
+
     def best_before(self, series: Series) -> Series | None:
         """The one to beat: the best of the earlier series with the same length and rules."""
         with self._database.read() as sql:
@@ -110,19 +116,21 @@ def _open_series(sql: sqlite3.Connection) -> Series | None:
 
 
 def _select(sql: sqlite3.Connection, clause: str, *values: object) -> list[Series]:
-    games = f"SELECT {COLUMNS} FROM patience_games WHERE series = ? ORDER BY id"
-    newest = sql.execute("SELECT max(id) FROM patience_series").fetchone()[0]
-    return [
-        Series(
-            row["id"],
-            Rules.parse(row["rules"]),
-            row["deals"],
-            datetime.fromisoformat(row["started_at"]),
-            [
-                SeriesDeal(game.id, game.source, game.score, game.is_finished, game.helped)
-                for game in map(read_row, sql.execute(games, (row["id"],)))
-            ],
-            row["id"] == newest,
-        )
-        for row in sql.execute(f"SELECT * FROM patience_series {clause}", values).fetchall()
+    """Without those that are damaged."""
+    rows = sql.execute(f"SELECT * FROM patience_series {clause}", values).fetchall()
+    return [series for row in rows if (series := _read(sql, row))]
+
+
+def _read(sql: sqlite3.Connection, row: sqlite3.Row) -> Series | None:
+    try:
+        rules, started_at = Rules.parse(row["rules"]), datetime.fromisoformat(row["started_at"])
+        length = int(row["deals"])
+    except (ValueError, TypeError):
+        return None
+    games = sql.execute(f"SELECT {COLUMNS} FROM patience_games WHERE series = ? ORDER BY id", (row["id"],))
+    deals = [
+        SeriesDeal(game.id, game.source, game.score, game.is_finished, game.helped)
+        for game in map(read_row, games)
     ]
+    newest = sql.execute("SELECT max(id) FROM patience_series").fetchone()[0]
+    return Series(row["id"], rules, length, started_at, deals, row["id"] == newest)

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from flask import Blueprint, current_app, request
 
 from companion.web import searches
-from companion.web.slow_work import ADVISERS, READERS
+from companion.web.readers import read_apart
+from companion.web.slow_work import ADVISERS
 from companion.web.uploads import MAX_TEXT_BYTES, uploaded_picture
 from pyramid_core import InputError, patience, poker
 from pyramid_core.errors import quoted
@@ -62,15 +63,17 @@ def solve() -> Answer:
 
 @blueprint.post("/read")
 def read() -> Answer:
-    from vision import PatienceTable, pictures, reading  # only now: OpenCV may be unable to load
-    from vision.detect import corners
-
     kind, rules = request.args.get("kind"), patience.Rules.parse(request.args.get("rules", "standard"))
     if kind not in (None, "patience", "showdown", "cards"):
         raise InputError(f"the kind is patience, showdown or cards, not {quoted(kind)}")
-    picture = uploaded_picture()
-    with READERS:
-        seen = reading.read_as(kind, corners.scan(pictures.load_picture(picture)), rules)
+    return read_apart(_reading, uploaded_picture(), kind, rules)
+
+
+def _reading(picture: bytes, kind: str | None, rules: patience.Rules) -> Answer:
+    from vision import PatienceTable, pictures, reading
+    from vision.detect import corners
+
+    seen = reading.read_as(kind, corners.scan(pictures.load_picture(picture)), rules)
     answer = reading.to_json(seen)
     if isinstance(seen, PatienceTable):
         answer["position"] = None

@@ -1,5 +1,6 @@
 """The solver as a request may use it: two searches at a time, none without limits, and none for nobody."""
 
+from companion.background import background_threads
 from companion.web.slow_work import SOLVERS, client_gone, stop_if_client_gone
 from pyramid_core import patience
 from pyramid_core.patience import Position, Solution
@@ -8,12 +9,15 @@ from pyramid_core.patience.solver.job import Objective, RankLike
 SOLVE_SECONDS = 10
 SOLVE_BYTES = 500_000_000
 
+_threads = background_threads(SOLVERS.at_once, "search")
+
 
 def solve(
     position: Position, objective: Objective, *, target: int | None = None, rank: RankLike | None = None
 ) -> Solution:
     with SOLVERS:
-        solution = patience.solve(
+        solution = _threads.submit(
+            patience.solve,
             position,
             objective,
             target=target,
@@ -21,6 +25,6 @@ def solve(
             time_limit=SOLVE_SECONDS,
             memory_limit=SOLVE_BYTES,
             cancel=client_gone(),
-        )
+        ).result()
     stop_if_client_gone()
     return solution

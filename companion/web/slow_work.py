@@ -31,6 +31,7 @@ class Turns(ContextDecorator):
     """Held by a request, as a `with` block or around its view, while it does one kind of slow work."""
 
     def __init__(self, at_once: int) -> None:
+        self.at_once = at_once
         self._turns = threading.BoundedSemaphore(at_once)
 
     def __enter__(self) -> None:

@@ -107,7 +107,7 @@ def main():
             server.process.send_signal(signal.SIGINT)
             _, errors = server.process.communicate(timeout=60)
             stopping = time.perf_counter() - start
-            print(f"The load was answered: {dict(answers.get(timeout=60))}")
+            print(f"The load was answered (500 is cut short by the stop): {dict(answers.get(timeout=60))}")
     print(f"Ctrl-C, under that load and with a phone asleep: {stopping:.1f} s. {errors}")
     return 0 if slow < LIMIT_MS and stopping < STOP_LIMIT_SECONDS and not errors else 1
 

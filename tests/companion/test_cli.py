@@ -35,6 +35,12 @@ def test_a_winnable_deal_can_be_piped_to_solve():
     assert (game.is_won, str(game.rules)) == (True, "microsoft")
 
 
+def test_a_deal_can_be_asked_for_by_its_difficulty():
+    (answer,) = lines(run("deal", 1, "--difficulty", "hard", "--json"))
+    assert answer["deal"] == patience.graded_deal("hard", "standard", 1)
+    assert patience.solve(answer["position"]).winnable
+
+
 def test_a_deal_can_be_typed_in_place_of_a_file():
     assert lines(run("solve", DEAL.one_line(), "--json"))[0]["winnable"]
 

@@ -3,6 +3,7 @@
 import http.client
 import json
 import logging
+import os
 import signal
 import socket
 import sys
@@ -12,10 +13,11 @@ from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
+from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
 from companion.server import bridge, listening
 from companion.store.phone_secrets import PhoneSecrets
-from companion.web import slow_work
+from companion.web import readers, slow_work
 from pyramid_core import patience
 from tests.companion.night.host import Host
 from tests.companion.server_process import ServerProcess
@@ -86,6 +88,29 @@ def test_a_search_stops_when_its_client_leaves_and_those_waiting_never_start(ser
         eventually(lambda left=left: len(served.working) == left)
     assert limits == ["cancelled", "cancelled"]
     assert served.send("/api/v1/solve", EASY).getresponse().status == 200
+
+
+def test_a_picture_is_not_read_on_for_a_client_that_left(app):
+    with app.test_request_context():
+        threading.Timer(0.1, slow_work.client_gone().set).start()
+        with pytest.raises(ClientDisconnected):
+            readers.read_apart(time.sleep, 3600)
+
+
+def test_a_reader_that_crashes_is_reported_and_replaced(app):
+    with app.test_request_context():
+        with pytest.raises(ServiceUnavailable, match="card reader stopped"):
+            readers.read_apart(os._exit, 1)
+        assert readers.read_apart(os.getpid) != os.getpid()
+
+
+def test_a_connection_made_before_the_server_starts_does_not_delay_small_writes():
+    with (
+        listening.listen(listening.LOOPBACK, 0, or_next=False) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_tap_gets_through_seventy_searches(served, client, database, monkeypatch):

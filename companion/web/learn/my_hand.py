@@ -8,7 +8,8 @@ from companion.web.access import open_to_guests
 from companion.web.learn.bet_letters import LETTER_OF
 from companion.web.learn.my_table import MyTable, at_typed_price, night_to_follow
 from companion.web.patience.forms import whole_number
-from companion.web.slow_work import ADVISERS, READERS
+from companion.web.readers import read_apart
+from companion.web.slow_work import ADVISERS
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError, poker
 from pyramid_core.phrases import listed
@@ -64,9 +65,7 @@ def read() -> dict[str, Any]:
     """The cards in a picture, the surest first. The picture is not kept."""
     from vision import read_cards, reading
 
-    picture = uploaded_picture()
-    with READERS:
-        sightings = read_cards(picture)
+    sightings = read_apart(read_cards, uploaded_picture())
     if not any(sighting.card for sighting in sightings):
         raise InputError("no card could be read: fan them so that every corner shows, in good light")
     return reading.to_json(sorted(sightings, key=lambda seen: (not seen.sure, seen.card is None)))

@@ -16,7 +16,7 @@ from companion.web.patience.forms import chosen
 from companion.web.patience.previews import Preview, as_jpeg, crop_of, current_previews
 from companion.web.patience.saved import changing, played_game, saved_games
 from companion.web.patience.wording import rules_name, rules_text
-from companion.web.slow_work import READERS
+from companion.web.readers import read_apart
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
@@ -43,7 +43,7 @@ def catch_up(game_id: int) -> Response:
     saved = played_game(game_id)
     if saved.source == "screen":
         raise InputError("That game is played on the screen, so there is nothing to take a picture of.")
-    shot, jpeg = _read(uploaded_picture(), saved.rules, under_way=True)
+    shot, jpeg = read_apart(_read, uploaded_picture(), saved.rules, under_way=True)
     with changing(game_id) as saved:
         now, events = table_games.tell(saved, partial(shot.show_to, insist="insist" in request.form))
     assert now, "a look takes no game away"
@@ -63,7 +63,7 @@ def offer_rules(error: OtherRulesError) -> Response:
 
 
 def _begin(picture: bytes, choice: ChosenRules, *, in_series: bool) -> Response:
-    shot, jpeg = _read(picture, choice.rules, under_way=False)
+    shot, jpeg = read_apart(_read, picture, choice.rules, under_way=False)
     follower = Follower(choice.rules)
     shot.show_to(follower, insist="insist" in request.form)
     game_id = saved_games().create(
@@ -75,10 +75,9 @@ def _begin(picture: bytes, choice: ChosenRules, *, in_series: bool) -> Response:
 def _read(picture: bytes, rules: Rules, *, under_way: bool) -> tuple[Shot, str]:
     from vision.pictures import load_picture
 
-    with READERS:
-        pixels = load_picture(picture)
-        shot = read_shot(pixels, rules, under_way=under_way)
-        return shot, as_jpeg(pixels, crop_of(shot))
+    pixels = load_picture(picture)
+    shot = read_shot(pixels, rules, under_way=under_way)
+    return shot, as_jpeg(pixels, crop_of(shot))
 
 
 def _page(saved: SavedGame, shot: Shot, jpeg: str, news: Sequence[Event] | None = None) -> Response:

@@ -10,10 +10,11 @@ from companion.web.patience.board import Board
 from companion.web.patience.coaching import Coaching
 from companion.web.patience.forms import whole_number
 from companion.web.patience.saved import played_game, saved_games, series_of, to_game
-from companion.web.slow_work import ADVISERS
+from companion.web.slow_work import ADVISERS, stop_if_client_gone
 from companion.web.storage import current_database
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Move, Position, Review
+from pyramid_core.patience.hints import coaching
 from pyramid_core.patience.hints.hindsight import in_hindsight
 from pyramid_core.patience.hints.reviews import is_new_deal
 
@@ -94,5 +95,9 @@ def _review(start: Position, moves: tuple[Move, ...]) -> tuple[Review | None, st
 
 @functools.lru_cache(maxsize=16)
 def _coaching(start: Position, moves: tuple[Move, ...]) -> Coaching:
+    judged = []
     with ADVISERS:
-        return Coaching(patience.coach(_played(start, moves)))
+        for moment in coaching.moments(_played(start, moves)):
+            stop_if_client_gone()
+            judged.append(moment)
+    return Coaching(tuple(judged))

@@ -29,6 +29,7 @@ def index() -> str:
     return render_template(
         "patience/series_index.html",
         current=saved_series().current(),
+        damaged=saved_series().damaged(),
         kinds=list(kinds.values()),
         rules=every[-1].rules if every else TUTS_TOMB,
         length=every[-1].length if every else 5,
@@ -84,7 +85,9 @@ def ask_first(question: DealInPlayError) -> Response:
 
 
 def _series(series_id: int) -> Series:
-    return saved_series().get(series_id) or abort(404, "There is no such series. It may have been deleted.")
+    return saved_series().get(series_id) or abort(
+        404, "There is no such series. It was deleted, or is damaged."
+    )
 
 
 def _running_total(series: Series) -> list[int | None]:

@@ -8,7 +8,7 @@ from companion.night.result import Result
 from companion.night.standings import known_names
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import saved_nights
-from companion.web.slow_work import READERS
+from companion.web.readers import read_apart
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError, poker
 
@@ -56,9 +56,7 @@ def read() -> dict[str, Any]:
     """What a picture shows, for a person to confirm. It moves no money and is not kept."""
     import vision
 
-    picture = uploaded_picture()
-    with READERS:
-        showdown = vision.read_showdown(picture)
+    showdown = read_apart(vision.read_showdown, uploaded_picture())
     pyramids = [[sighting and _as_json(sighting) for sighting in pyramid] for pyramid in showdown]
     return {"pyramids": pyramids, "advice": showdown.advice}
 

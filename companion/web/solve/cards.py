@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from companion.web.patience.forms import chosen, typed_game
 from companion.web.patience.wording import rules_text
-from companion.web.slow_work import READERS, stop_if_client_gone
+from companion.web.readers import read_apart
 from companion.web.solve.aims import Aim
 from companion.web.uploads import uploaded_picture, uploaded_pictures
 from pyramid_core import InputError
@@ -31,8 +31,7 @@ def table_picture() -> Response:
     from vision.patience.deal import read_dealt  # only now: OpenCV may be unable to load
 
     deck, picture = _deck(), uploaded_picture()
-    with READERS:
-        dealt, advice = read_dealt(picture, deck.rules)
+    dealt, advice = read_apart(read_dealt, picture, deck.rules)
     return _shown(deck.with_table(dealt), list(advice))
 
 
@@ -41,12 +40,7 @@ def stock_pictures() -> Response:
     from vision.patience.deal import with_stock_from
 
     before, files = _deck(), uploaded_pictures()
-    with READERS:
-        deck = with_stock_from(
-            before if None in before.stock else before.with_stock(()),
-            files,
-            after_each_look=stop_if_client_gone,
-        )
+    deck = read_apart(with_stock_from, before if None in before.stock else before.with_stock(()), files)
     if deck == before:
         raise InputError("No new card of the stock could be seen there.")
     seen = len(deck.stock) - deck.stock.count(None)

@@ -1,5 +1,6 @@
 """Goes through a game as a coach would: the prospects move by move, and a grade for each real choice."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pyramid_core.errors import InputError
@@ -23,10 +24,15 @@ class Moment:
 
 def coach(game: Game, *, seed: int = 0, effort: float = 1.0) -> tuple[Moment, ...]:
     """A Moment for each of `game.positions`. Unlike `review`, it needs no card that was never seen."""
+    return tuple(moments(game, seed=seed, effort=effort))
+
+
+def moments(game: Game, *, seed: int = 0, effort: float = 1.0) -> Iterator[Moment]:
+    """Those of `coach`, each worked out only when it is asked for."""
     if not isinstance(game, Game):
         raise InputError(f"a coach needs a Game, with its moves, not {type(game).__name__}")
     positions = in_hindsight(game) or game.positions
-    return tuple(
+    return (
         _moment(position, move, seed, effort)
         for position, move in zip(positions, (*game.moves, None), strict=True)
     )

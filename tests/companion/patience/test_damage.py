@@ -66,6 +66,19 @@ def test_a_damaged_game_is_named_and_the_rest_goes_on_working(player, database, 
     assert player.saved.replay().start.pyramid == patience.numbered_deal(30).pyramid
 
 
+@pytest.mark.parametrize("column", ["rules", "started_at"])
+def test_a_damaged_series_is_named_and_can_be_deleted(player, database, column):
+    player.post("/patience/series", deals="3")
+    player.post("/patience/series/1/scores", score="20", deals_begun="0")
+    with database.write() as sql:
+        sql.execute(f"UPDATE patience_series SET {column} = 'spoilt'")
+    for address in ("/", "/patience", "/patience/results", "/patience/series"):
+        player.open(address)
+    assert "Series 1 is damaged" in player.text
+    player.post("/patience/series/1/delete")
+    assert "damaged" not in player.text
+
+
 def test_a_game_that_was_saved_in_an_impossible_state_is_mended_from_its_pyramid(player, database):
     player.post("/patience/games", cards=PYRAMID)
     spoil(database, 1, **IMPOSSIBLE)

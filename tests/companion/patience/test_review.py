@@ -5,11 +5,12 @@ import functools
 import pytest
 
 from pyramid_core import patience
+from pyramid_core.patience.hints import coaching
 
 
 @pytest.fixture(autouse=True)
 def quick_coach(monkeypatch):
-    monkeypatch.setattr(patience, "coach", functools.partial(patience.coach, effort=0.02))
+    monkeypatch.setattr(coaching, "moments", functools.partial(coaching.moments, effort=0.02))
 
 
 @pytest.fixture
