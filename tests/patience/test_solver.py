@@ -27,7 +27,7 @@ SIGNATURE = {
     ("standard", "win", 300): 61_187,
     ("relaxed", "win", 1000): 135_688,
     ("microsoft", "win", 1000): 124_439,
-    ("microsoft", "shortest", 10): 81_355,
+    ("microsoft", "shortest", 10): 44_163,
     ("tuts-tomb", "score", 100): 49_902,
     ("double", "win", 5): 15_784,
     ("reserve", "win", 20): 197_127,

@@ -10,14 +10,12 @@ from libc.string cimport memcpy
 
 from ._line cimport line_of
 from ._problem cimport (
-    CHALLENGE, LOST, MAX_CARDS, MAX_PILE, NO_MEMORY, SCORE, SHORTEST, STOPPED, WIN, WON, Answer, Challenge, Limits,
+    CHALLENGE, LOST, MAX_CARDS, NO_MEMORY, SCORE, SHORTEST, STOPPED, WIN, WON, Answer, Challenge, Limits,
     Objective, Problem,
 )
 from ._replay cimport replay
 from ._search cimport read_problem, solve
 from ._shuffle cimport shuffle
-
-LARGEST_PILE = MAX_PILE
 
 # Asking takes the GIL, which a busy thread may hold on to for five thousandths.
 cdef double SECONDS_BETWEEN_ASKING = 0.05

@@ -11,7 +11,7 @@ from libc.string cimport memset
 from ._bits cimport below
 from ._dead_ends cimport is_dead_end
 from ._deal cimport Deal, past_kings
-from ._goal cimport NO_LINE, aim, is_won, moves_at_least, value_of
+from ._goal cimport NO_LINE, aim, is_won, moves_at_least, removals_at_least, value_of
 from ._jumps cimport Jumps, expand, first_state
 from ._layer cimport Drawing, Layer, State, discard, empty, offer
 from ._meter cimport Buffer, release, reserve, tick
@@ -53,7 +53,7 @@ cdef inline int priority(const Beam* beam, const State* state) noexcept nogil:
     """Lower is better. It only decides what is tried first, so it needs no proof."""
     cdef const Problem* problem = &beam.deal.problem
     if beam.goal.counts_moves:
-        return moves_at_least(beam.goal, state)
+        return 2 * moves_at_least(beam.goal, state) + state.moves + removals_at_least(beam.goal, state)
     if problem.redeals == UNLIMITED:
         return SHAPES[state.shape].size + state.drawn // 4
     cdef int clock = state.redeals * (problem.pile_size * 2 // 3 + 1) + state.drawn

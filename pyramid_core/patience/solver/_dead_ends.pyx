@@ -5,7 +5,8 @@ from ._crossing_pairs cimport pairs_must_cross
 from ._deal cimport Deal
 from ._layer cimport is_first
 from ._open_pile cimport cards_in
-from ._problem cimport KING, MAX_PILE, PILE, Problem, has_pile_pairs
+from ._problem cimport KING, MAX_PILE, PILE, SHORTEST, Problem, has_pile_pairs, is_classic
+from ._spare_moves cimport is_short_of_moves
 
 
 cdef inline Tally mirrored(Tally tally) noexcept nogil:
@@ -32,6 +33,9 @@ cdef bint strands_a_waste_card(const Jumps* jumps, const State* state, Tally pyr
 cdef bint is_dead_end(const Jumps* jumps, const State* state, int shape) noexcept nogil:
     cdef const Deal* deal = jumps.turn.deal
     cdef const Problem* problem = &deal.problem
+    if jumps.turn.goal.objective == SHORTEST and is_classic(problem) and not problem.waste_pairing:
+        if is_short_of_moves(&jumps.turn, state, shape):
+            return True
     if not jumps.turn.goal.takes_all or problem.wastes > 1 or not problem.pile_size:
         return False
     cdef Tally pyramid = cards_in(jumps.turn.goal.open_pile, shape)

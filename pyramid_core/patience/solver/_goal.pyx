@@ -6,7 +6,7 @@ from ._bits cimport Tally, bit, count, lowest, of_rank
 from ._deal cimport mates_of, tally_of
 from ._meter cimport release, reserve
 from ._open_pile cimport begin, can_clear
-from ._problem cimport CHALLENGE, SCORE, Problem, has_pile_pairs
+from ._problem cimport CHALLENGE, MAX_PILE, SCORE, Problem, has_pile_pairs
 from ._shapes cimport without
 
 cdef enum:
@@ -93,6 +93,9 @@ cdef void choose_implied_kings(Goal* goal) noexcept nogil:
     cdef int shape
     # Under must_play a king in the waste can also screen the card beneath it.
     goal.implies_stock_kings = problem.draw == 1 and not problem.must_play and cost_nothing and not are_worth_something
+    # Where every card has to go, they add the same to every line.
+    if goal.implies_stock_kings and goal.counts_moves and not (goal.must_win and problem.clear_all):
+        goal.tolls = stock_kings(problem)
     goal.implied_kings = goal.deal.in_pyramid[KING]
     if goal.objective == CHALLENGE:
         goal.implied_kings &= ~bit(0)
@@ -152,7 +155,7 @@ cdef bint aim(Goal* goal, int target, bint counts_moves) noexcept nogil:
     cdef int every_removal = 0
     if target > goal.ceiling:
         return False
-    goal.target, goal.counts_moves, goal.to_beat = target, counts_moves, NO_LINE
+    goal.target, goal.counts_moves, goal.to_beat, goal.tolls = target, counts_moves, NO_LINE, 0
     goal.takes_all = goal.must_win and deal.problem.clear_all
     choose_implied_kings(goal)
     if goal.objective == SCORE and not begin(goal.open_pile, deal, goal.ceiling - target):
@@ -168,6 +171,56 @@ cdef bint aim(Goal* goal, int target, bint counts_moves) noexcept nogil:
     return can_clear(goal.open_pile, deal.start, deal.partners) and (not counts_moves or find_distances(goal))
 
 
+cdef bint require_redeal(Goal* goal) noexcept nogil:
+    """A face-up card that goes with the pyramid costs no move besides the one that gets past it. For any other
+    removal the pile is taken to have a partner ready."""
+    cdef Deal* deal = goal.deal
+    cdef const Problem* problem = &deal.problem
+    cdef uint8_t takes[KING + 1][MAX_PILE + 1]  # by a pyramid card's rank and the stock's size: does its top pair?
+    cdef int index, shape, place, size, sizes = 1
+    cdef Bits exposed, mates
+    cdef uint8_t* row
+    cdef const uint8_t* after
+    cdef const uint8_t* is_taken
+    memset(takes, 0, sizeof(takes))
+    for index in range(problem.pile_size - 1, problem.waste_size - 1, -1):
+        if problem.pile[index] != KING:  # kings are implied
+            takes[KING - problem.pile[index]][sizes] = 1
+            sizes += 1
+    goal.stock_sizes = sizes
+    if not problem.face_up_stock:
+        return True
+    if not reserve(&deal.meter, &goal.besides_stock, (deal.shape + 1) * sizes):
+        return False
+    cdef uint8_t* table = <uint8_t*>goal.besides_stock.data
+    for shape in range(deal.shape + 1):
+        row, exposed = table + shape * sizes, SHAPES[shape].exposed if can_arise(deal, shape) else 0
+        if exposed & deal.in_pyramid[KING]:
+            exposed = bit(lowest(exposed & deal.in_pyramid[KING]))
+        memset(row, FAR if shape else 0, sizes)
+        while exposed:
+            place = lowest(exposed)
+            exposed &= exposed - 1
+            after, is_taken = table + without(shape, place) * sizes, takes[problem.pyramid[place]]
+            for size in range(1, sizes):
+                row[size] = min(row[size], after[size - 1] if is_taken[size] else FAR)
+            add_removal(row, after, sizes)
+            mates = mates_of(deal, shape, place)
+            while mates:
+                add_removal(row, table + without(without(shape, place), lowest(mates)) * sizes, sizes)
+                mates &= mates - 1
+        for size in range(1, sizes):
+            row[size] = min(row[size], row[size - 1])
+    return True
+
+
+cdef inline void add_removal(uint8_t* row, const uint8_t* after, int sizes) noexcept nogil:
+    cdef int size
+    for size in range(sizes):
+        row[size] = min(row[size], <uint8_t>(after[size] + 1))
+
+
 cdef void drop_goal(Goal* goal) noexcept nogil:
     release(&goal.deal.meter, &goal.ceilings)
     release(&goal.deal.meter, &goal.distances)
+    release(&goal.deal.meter, &goal.besides_stock)

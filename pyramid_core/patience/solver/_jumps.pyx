@@ -5,17 +5,18 @@ from libc.string cimport memcpy, memset
 
 from ._bits cimport Bits, below, bit, count, lowest, of_rank, one
 from ._deal cimport Deal
-from ._goal cimport moves_at_least
+from ._goal cimport removals_at_least
 from ._meter cimport stop, tick
 from ._orders cimport FIRST_ORDER, number_of, stored
 from ._problem cimport (
-    CHALLENGE, KING, MAX_CARDS, MAX_PLACES, MAX_WASTES, NO_CARD, NODES, PILE, RESERVE, SCORE, UNLIMITED, Problem,
+    CHALLENGE, KING, MAX_CARDS, MAX_PLACES, MAX_WASTES, NO_CARD, NODES, PILE, RESERVE, SCORE, Problem,
 )
 from ._removals cimport (
-    remove, remove_pile_card, remove_with_pyramid, remove_with_reserve, remove_within_reserve, remove_without_pile,
-    take_implied_kings,
+    count_redeal, count_turn, remove, remove_pile_card, remove_with_pyramid, remove_with_reserve,
+    remove_within_reserve, remove_without_pile, take_implied_kings,
 )
 from ._shapes cimport BENEATH, SHAPES
+from ._single_draws cimport draw_singly, draws_singly
 
 cdef enum:
     MOST_MOVES = 60000  # that a State and a Step have room for. Only restacked wastes can take so many
@@ -24,8 +25,6 @@ cdef enum:
 cdef State first_state(Jumps* jumps, Goal* goal) noexcept nogil:
     cdef const Problem* problem = &goal.deal.problem
     cdef Turn* turn = &jumps.turn
-    # Where every card has to go, the implied kings add the same to every line.
-    cdef bint pays_tolls = goal.counts_moves and not (goal.must_win and problem.clear_all)
     cdef int index, tolls = 0
     cdef State state
     memset(&state, 0, sizeof(State))
@@ -39,7 +38,7 @@ cdef State first_state(Jumps* jumps, Goal* goal) noexcept nogil:
     for index in range(problem.pile_size):
         turn.tolls[index] = tolls
         if goal.implies_stock_kings and problem.pile[index] == KING and index >= problem.waste_size:
-            tolls += pays_tolls
+            tolls += goal.tolls != 0
         else:
             state.pile[index >> 6] |= bit(index & 63)
     turn.tolls[MAX_CARDS] = tolls
@@ -114,25 +113,6 @@ cdef inline bint make_forced_removal(Turn* turn) noexcept nogil:
     remove_with_pyramid(turn, best, 0)
     remove_with_reserve(turn, best, 0)
     return True
-
-
-cdef inline bint count_turn(Turn* turn) noexcept nogil:
-    """False if no line that makes this draw or redeal is worth having."""
-    turn.turns += 1
-    turn.state.moves += turn.goal.counts_moves
-    return turn.state.moves <= turn.most_moves
-
-
-cdef inline bint count_redeal(Turn* turn) noexcept nogil:
-    """False if it is not allowed, or not worth making."""
-    cdef State* state = &turn.state
-    cdef int redeals = turn.deal.problem.redeals
-    if not turn.pile_size or state.redeals == redeals:
-        return False
-    state.moves += turn.tolls[MAX_CARDS] - state.tolls
-    state.drawn, state.tolls = 0, turn.tolls[MAX_CARDS]
-    state.redeals += redeals != UNLIMITED
-    return count_turn(turn)
 
 
 cdef inline void turn_one_waste(Turn* turn, bint fresh, bint pyramid_can_go) noexcept nogil:
@@ -263,8 +243,10 @@ cdef void expand(Jumps* jumps, const State* state, uint32_t parent, bint fresh, 
     look_at(turn, state)
     turn.into, turn.state.parent, turn.most_moves = into, parent, 0
     if turn.goal.counts_moves:
-        turn.most_moves = turn.goal.to_beat - 1 - (moves_at_least(turn.goal, state) - state.moves)
-    if problem.wastes == 1:
+        turn.most_moves = turn.goal.to_beat - 1 - removals_at_least(turn.goal, state)
+    if draws_singly(problem):
+        size = count(state.pile[0])
+    elif problem.wastes == 1:
         for index in range(2):
             cards = state.pile[index]
             while cards:
@@ -282,7 +264,9 @@ cdef void expand(Jumps* jumps, const State* state, uint32_t parent, bint fresh, 
     if only_wins_matter and not (fresh or problem.must_play) and make_forced_removal(turn):
         return
     cdef bint pyramid_can_go = remove_without_pile(turn)
-    if problem.wastes == 1:
+    if draws_singly(problem):
+        draw_singly(turn, fresh)
+    elif problem.wastes == 1:
         turn_one_waste(turn, fresh, pyramid_can_go)
     else:
         turn_several_wastes(jumps, waste, pyramid_can_go)

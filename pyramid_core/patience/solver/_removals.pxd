@@ -6,7 +6,7 @@ from ._bits cimport Bits, Tally, bit, highest, lowest, one
 from ._deal cimport Deal, mates_of, step
 from ._goal cimport Goal, moves_at_least
 from ._layer cimport Layer, State, offer
-from ._problem cimport KING, MAX_CARDS, NO_CARD, PILE, RESERVE
+from ._problem cimport KING, MAX_CARDS, NO_CARD, PILE, RESERVE, UNLIMITED
 from ._shapes cimport SHAPES, without
 
 cdef struct Turn:
@@ -134,3 +134,22 @@ cdef inline bint remove_without_pile(Turn* turn) noexcept nogil:
     if turn.reserve_tops:
         remove_within_reserve(turn)
     return can_go
+
+
+cdef inline bint count_turn(Turn* turn) noexcept nogil:
+    """False if no line that makes this draw or redeal is worth having."""
+    turn.turns += 1
+    turn.state.moves += turn.goal.counts_moves
+    return turn.state.moves <= turn.most_moves
+
+
+cdef inline bint count_redeal(Turn* turn) noexcept nogil:
+    """False if it is not allowed, or not worth making."""
+    cdef State* state = &turn.state
+    cdef int redeals = turn.deal.problem.redeals
+    if not turn.pile_size or state.redeals == redeals:
+        return False
+    state.moves += turn.tolls[MAX_CARDS] - state.tolls
+    state.drawn, state.tolls = 0, turn.tolls[MAX_CARDS]
+    state.redeals += redeals != UNLIMITED
+    return count_turn(turn)

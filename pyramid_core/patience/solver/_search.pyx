@@ -6,7 +6,7 @@ from libc.string cimport memset
 from ._beam_search cimport maximise, minimise_moves, reach
 from ._bits cimport Bits, bit, one
 from ._deal cimport past_kings
-from ._goal cimport Goal, drop_goal, set_goal
+from ._goal cimport Goal, drop_goal, require_redeal, set_goal
 from ._meter cimport start
 from ._one_pass cimport score_in_one_pass
 from ._open_pile cimport OpenPile, begin, end
@@ -15,7 +15,7 @@ from ._problem cimport (
     STOPPED, UNLIMITED, WON,
 )
 from ._shapes cimport SHAPES, shape_of
-from ._verdict cimport find_win, is_one_pass
+from ._verdict cimport find_win, is_one_pass, needs_redeal
 
 cdef str CANNOT_HOLD = "not a position that the solver can hold"
 
@@ -134,7 +134,8 @@ cdef bint search(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objectiv
     # When every card has to be drawn once and removed once, all wins are as long as each other.
     if won and objective == SHORTEST and (problem.redeals or problem.face_up_stock or not problem.clear_all):
         if set_goal(goal, deal, open_pile, SHORTEST) and begin(open_pile, deal, 0):
-            minimise_moves(goal, 0)
+            if not needs_redeal(deal) or require_redeal(goal):
+                minimise_moves(goal, 0)
     return won
 
 

@@ -9,7 +9,7 @@ from ._meter cimport check
 from ._one_pass cimport may_win_in_one_pass, win_in_one_pass
 from ._open_pile cimport begin
 from ._pairings cimport can_pair_up
-from ._problem cimport KING, LOST, STOPPED, WIN, WON, Answer, Verdict
+from ._problem cimport KING, LOST, STOPPED, UNLIMITED, WIN, WON, Answer, Verdict
 from ._shapes cimport SHAPES
 from ._subgames cimport LOW_RANKS, give_back, without_rank
 
@@ -105,3 +105,14 @@ cdef bint find_win(Deal* deal, Goal* goal, OpenPile* open_pile) noexcept nogil:
     if verdict == STOPPED:
         verdict = LOST if loses_a_subgame(deal) else win_within(goal, WIDE, ANY_WIDTH)
     return verdict == WON
+
+
+cdef bint needs_redeal(Deal* deal) noexcept nogil:
+    cdef Deal last_pass = deal[0]
+    cdef Answer unwanted
+    last_pass.problem.redeals, last_pass.answer, unwanted.length = 0, &unwanted, 0
+    if deal.problem.redeals in (0, UNLIMITED) or not is_one_pass(&last_pass.problem):
+        return False
+    cdef bint is_won = find_win(&last_pass, NULL, NULL)
+    give_back(deal, &last_pass)
+    return not is_won
