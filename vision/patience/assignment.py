@@ -11,7 +11,7 @@ from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import within
-from vision.patience.arrangement import PILE_STEP, ROW_STEP, arrangement
+from vision.patience.arrangement import CARD_HEIGHT, PILE_STEP, ROW_STEP, arrangement
 from vision.patience.lines import NEXT_TO, OFF_LINE, best_line, number_along, step_along, without_outliers
 from vision.patience.piles import BESIDE, DetectedPile, turn_between
 
@@ -189,7 +189,7 @@ def _name_reserve(
     """Reserve cards and columns lie in rows. Which of them is which makes no difference to the game."""
     axes = pyramid.axes
     piles = [pile for pile in result.left_over if _could_be_reserve(pile, axes, rules)]
-    beside = [pile for pile in result.left_over if _from_stock(pile, stocks) < NEXT_TO]
+    beside = [pile for pile in result.left_over if any(_is_beside(pile, stock, axes) for stock in stocks)]
     waste = min(beside, key=lambda pile: _from_stock(pile, stocks), default=None)
     has_waste = not rules.stock_size or waste is not None
     # The pile beside the stock may yet be the end of a row that leads on from it.
@@ -235,6 +235,13 @@ def _name_reserve(
         in_order = [(pile, len(row) == 1) for row, _, _ in rows for pile in row]
         for name, (pile, is_lone) in zip([n for n in names if n not in result.named], in_order, strict=False):
             result.name(name, pile, doubtful=is_lone)
+
+
+def _is_beside(pile: DetectedPile, stock: Floats, axes: Floats) -> bool:
+    """Next to it and level with it. One that is above it may be of the reserve's row."""
+    return (
+        pile.distance(stock) < NEXT_TO and abs(float((pile.top.middle - stock) @ axes[2])) < CARD_HEIGHT / 2
+    )
 
 
 def _level_beside(points: Floats, line: list[int], at: int) -> float:

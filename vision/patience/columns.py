@@ -24,10 +24,9 @@ _FACE = 0.6  # the share of paper, in the strip where a further card would show
 
 
 def joined_in_columns(piles: Iterable[DetectedPile], axes: Floats) -> list[DetectedPile]:
-    """Columns that lie close are found as one pile, and a column whose middle card was missed as two."""
+    """A column whose middle card was missed is found as two piles, one overlapping the other."""
     columns: list[DetectedPile] = []
-    parts = [part for pile in piles for part in _side_by_side(pile, axes)]
-    for pile in sorted(parts, key=lambda pile: bool(pile.patch)):
+    for pile in sorted(piles, key=lambda pile: bool(pile.patch)):
         for at, column in enumerate(columns):
             apart = np.abs(
                 [within(axes, a.middle) - within(axes, b.middle) for a in pile.cards for b in column.cards]
@@ -40,14 +39,15 @@ def joined_in_columns(piles: Iterable[DetectedPile], axes: Floats) -> list[Detec
     return columns
 
 
-def _side_by_side(pile: DetectedPile, axes: Floats) -> list[DetectedPile]:
+def side_by_side(pile: DetectedPile, axes: Floats) -> list[DetectedPile]:
+    """Columns or reserve cards that lie close are found as one pile."""
     xs = np.array([within(axes, card.middle)[0] for card in pile.cards])
     if np.ptp(xs) < _TWO_WIDE:
         return [pile]
     order = np.argsort(xs)
     widest_gap = int(np.diff(xs[order]).argmax()) + 1
     halves = (DetectedPile(tuple(pile.cards[at] for at in half)) for half in np.split(order, [widest_gap]))
-    return [part for half in halves for part in _side_by_side(half, axes)]
+    return [part for half in halves for part in side_by_side(half, axes)]
 
 
 def column_step(columns: Iterable[DetectedPile], axes: Floats) -> float:

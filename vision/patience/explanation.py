@@ -18,7 +18,7 @@ from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import HALF_CARD
 from vision.patience.assignment import Assignment, Bearings, name_piles
-from vision.patience.columns import joined_in_columns
+from vision.patience.columns import joined_in_columns, side_by_side
 from vision.patience.piles import DetectedPile, UnreadCard, piles_beside
 from vision.patience.pyramid import bare_places, cards_on, covered_places
 
@@ -116,6 +116,8 @@ class Explanation:
     @cached_property
     def piles(self) -> list[DetectedPile]:
         piles = [pile for pile in self._beside[0] if self._backs or pile not in self._indexless[:1]]
+        if self.rules.reserve or self.rules.columns:
+            piles = [part for pile in piles for part in side_by_side(pile, self.axes)]
         return joined_in_columns(piles, self.axes) if self.rules.columns else piles
 
     @cached_property
@@ -253,6 +255,8 @@ class Explanation:
         has_uncounted_rows = self.is_ambiguous and bool(self.face_down)
         if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
             return "unread"
+        if not self.rules.stock_size and any(map(self._may_be_of_the_pyramid, self.spare_piles)):
+            return "unread"
         spare = (
             len(self.spare_piles) - 1 - 2 * bool(self.known or (self.backs and not self.assignment.doubtful))
         )
@@ -261,6 +265,9 @@ class Explanation:
         ):
             return "other"
         return None
+
+    def _may_be_of_the_pyramid(self, pile: DetectedPile) -> bool:
+        return len(pile.cards) == 1 and pile.top.shows_both_ends and pile.top in self.cards_touching
 
     @cached_property
     def cards_touching(self) -> list[DetectedCard]:
