@@ -12,9 +12,9 @@ class Betting:
     """Where a round stands. The chips themselves are in the seats."""
 
     waiting: tuple[str, ...] = ()  # who has yet to act, in turn
-    size: int = 0  # of a bet or a raise, in chips
     bets: int = 0  # the bet and the raises so far
     acted: frozenset[str] = frozenset()  # since the last of those, and so may not raise
+    size: int = 0  # of a bet or a raise, in chips
 
     def pruned(self, seats: Seats) -> "Betting":
         """Without those who cannot act. A lone player with chips acts only to answer a bet (K9)."""

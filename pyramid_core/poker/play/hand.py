@@ -48,6 +48,7 @@ class Hand:
     ruling: Ruling | None = None
     _betting: betting.Betting = field(default_factory=betting.Betting, repr=False)
     history: tuple[Event, ...] = field(default=(), repr=False, compare=False)
+    knows_history: bool = field(default=True, repr=False, compare=False)  # the first release pickled none
 
     @classmethod
     def start(cls, stacks: Mapping[str, int], rules: Rules, deal: Deal) -> "Hand":
@@ -283,6 +284,6 @@ class Hand:
         else:
             waiting = tuple(seat.name for seat in hand._from_lead())
             hand = replace(
-                hand, phase="bet", _betting=betting.Betting(waiting, hand.rules.bet_in(hand.round))
+                hand, phase="bet", _betting=betting.Betting(waiting, size=hand.rules.bet_in(hand.round))
             )
         return hand._moved_on()
