@@ -94,6 +94,14 @@ def test_a_mistake_is_named(text, complaint):
         settle_books(text)
 
 
+@pytest.mark.parametrize("headings", ["", "Name,Net\n"])
+def test_books_have_at_most_a_thousand_rows(headings):
+    text = headings + "Ann,+1\nBo,-1\n" * 500
+    assert settle_books(text).nets == {"Ann": 500, "Bo": -500}
+    with pytest.raises(InputError, match="the limit is 1,000 rows"):
+        settle_books(text + "Cy,0\n")
+
+
 @settings(derandomize=True, database=None, deadline=None)
 @given(
     st.sampled_from([*SAME.values(), POKERNOW]),

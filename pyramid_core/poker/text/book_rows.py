@@ -11,7 +11,7 @@ from pyramid_core.poker.amounts import is_amount
 from pyramid_core.poker.showdown.names import one_line
 from pyramid_core.poker.text.lines import numbered_lines
 
-MAX_LINE = 1000
+MAX_ROWS = 1000  # fifty for each of twenty people. The work of grouping them grows with their square.
 
 Role = Literal["in", "out", "net"]
 
@@ -57,14 +57,18 @@ class Rows:
     notes: list[str] = field(default_factory=list)
     currency: str = ""
 
+    def add(self, row: Row) -> None:
+        if len(self.rows) == MAX_ROWS:
+            raise InputError(f"that is too long for one night: the limit is {MAX_ROWS:,} rows")
+        self.rows.append(row)
+
 
 def find_rows(text: str) -> Rows:
-    lines = []
-    for number, line in numbered_lines(text):
-        if len(line) > MAX_LINE:
-            raise InputError(f"line {number} is too long for a player: the limit is {MAX_LINE:,} characters")
-        if re.search(r"\w", line) and not re.match(r"\s*#(\s|$)|sep=.$", line):
-            lines.append((number, line))
+    lines = [
+        (number, line)
+        for number, line in numbered_lines(text)
+        if re.search(r"\w", line) and not re.match(r"\s*#(\s|$)|sep=.$", line)
+    ]
     for place, (_, line) in enumerate(lines):
         delimiter = max("\t;,|", key=line.count)
         headings = _cells(line, delimiter)
@@ -139,7 +143,7 @@ def _under_headings(headings: Sequence[str], lines: Sequence[tuple[int, str]], d
         if amounts:
             # A spreadsheet turns every id that begins with a minus into the same error.
             account = "" if by_role.get("id", "").startswith(("#", "Err:")) else by_role.get("id", "")
-            found.rows.append(Row(number, cells[name_at].removeprefix("'"), amounts, account))
+            found.add(Row(number, cells[name_at].removeprefix("'"), amounts, account))
         else:
             found.notes.append(
                 f"Line {number}, {quoted(cells[name_at] or line)}, has no amount and is left out."
@@ -153,7 +157,7 @@ def _as_list(lines: Sequence[tuple[int, str]]) -> Rows:
         for part in _people_on(line):
             name, amounts = _name_and_amounts(part)
             if amounts:
-                found.rows.append(Row(number, name, _with_roles(number, amounts, order, found.notes)))
+                found.add(Row(number, name, _with_roles(number, amounts, order, found.notes)))
             elif found.rows:
                 raise InputError(
                     f"line {number}: {quoted(one_line(part))} needs a name and then a net, as in Ann +12.50"

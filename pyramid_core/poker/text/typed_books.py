@@ -102,10 +102,13 @@ def _totals_row(rows: Sequence[Row], figures: Sequence[Figures], last_line: int,
 
     In books that balance its net is nothing, so mistaking a player for it would move no money.
     """
+    totals: Figures = Counter()
+    for each in figures:
+        totals.update(each)
     for place, (row, own) in reversed(list(enumerate(zip(rows, figures, strict=True)))):
         if row.account or len(rows) < 3:
             continue
-        adds_up = all(2 * chips == sum(each[role] for each in figures) for role, chips in own.items())
+        adds_up = all(2 * chips == totals[role] for role, chips in own.items())
         if _TOTAL.fullmatch(name_key(row.name)) and (adds_up or not _net(row, own, money)):
             return place
         if adds_up and (own["in"] or own["out"]) and row.line == last_line:

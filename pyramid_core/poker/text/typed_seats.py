@@ -11,8 +11,6 @@ from pyramid_core.poker.amounts import is_amount, read_amount
 from pyramid_core.poker.ranking.pyramid import ROW_LABEL
 from pyramid_core.poker.text.lines import numbered_lines
 
-MAX_LINE = 1000
-
 _PADDING = ' \t,;|:/="()-–—*•'
 _COMMENT = re.compile(r"(^|\s)(#(?!\d)|//).*|^#.*|^sep=.$")
 _FOLDED = re.compile(r"\b(folded|folds|fold|mucked)\b", re.IGNORECASE)
@@ -86,8 +84,6 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     headings: list[str] = []
     delimiter = ","
     for number, whole in numbered_lines(text):
-        if len(whole) > MAX_LINE:
-            raise InputError(f"line {number} is too long for a player: the limit is {MAX_LINE:,} characters")
         line = _COMMENT.sub("", whole)
         if not WORD.search(tidy(line)):
             continue
