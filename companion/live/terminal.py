@@ -52,6 +52,15 @@ class Commentary:
             if self._hints:
                 self._hint(follower)
 
+    def take_answer(self, line: str) -> None:
+        """Moves that were being held back are told too, even if the answer is refused."""
+        events = self.tracker.release()
+        try:
+            events += answer(self.tracker.follower, line)
+        except InputError as error:
+            click.echo(str(error), err=True)
+        self.tell(events)
+
     def say(self, kind: str, text: str, **details: object) -> None:
         if self._as_json:
             click.echo(json.dumps({"time": round(self.time, 2), "event": kind, **details, "text": text}))
@@ -130,10 +139,7 @@ def watch_camera(camera: Camera, commentary: Commentary) -> None:
                 commentary.say("camera", trouble or "The camera is working.")
             commentary.tell(tracker.feed(frame) if frame else [])
             while not typed.empty():
-                try:
-                    commentary.tell(tracker.release() + answer(tracker.follower, typed.get()))
-                except InputError as error:
-                    click.echo(str(error), err=True)
+                commentary.take_answer(typed.get())
             time.sleep(max(0, due - time.monotonic()))
 
 

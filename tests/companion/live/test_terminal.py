@@ -6,9 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import cli
-from companion.live.terminal import answer
+from companion.live.terminal import Commentary, answer
 from pyramid_core import InputError
-from pyramid_core.patience.follow import Follower
+from pyramid_core.patience import Rules
+from pyramid_core.patience.follow import Event, Follower
 from tests.vision.filming import Film
 from vision.patience.photos import read_photo
 
@@ -49,3 +50,11 @@ def test_typed_answers():
     assert (str(position.pyramid[0]), follower.stock_range, position.pass_known) == ("9h", (23, 23), False)
     with pytest.raises(InputError, match="You can also type"):
         answer(follower, "what?")
+
+
+def test_a_mistyped_answer_does_not_swallow_a_move_that_was_held_back(capsys, monkeypatch):
+    commentary = Commentary(Rules(), hints=False, as_json=False)
+    monkeypatch.setattr(commentary.tracker, "release", lambda: [Event("move", "Took a pair.", seen=False)])
+    commentary.take_answer("what?")
+    said = capsys.readouterr()
+    assert ("Took a pair." in said.out, "You can also type" in said.err) == (True, True)
