@@ -25,7 +25,7 @@ def stacks_by_hand(ledger: Sequence[Entry]) -> dict[str, list[int | None]]:
 
 
 @dataclass
-class Record:
+class PlayerResults:
     """One person's results, in hundredths of the currency."""
 
     name: str
@@ -43,18 +43,18 @@ class League:
 
     money: poker.Money
     nights: int = 0
-    records: dict[str, Record] = field(default_factory=dict)
+    records: dict[str, PlayerResults] = field(default_factory=dict)
 
     def add(self, table: poker.Table) -> None:
         nets = table.nets
         for name, net in nets.items():
-            record = self.records.setdefault(name_key(name), Record(name))
+            record = self.records.setdefault(name_key(name), PlayerResults(name))
             record.nets[self.nights] = record.nets.get(self.nights, 0) + net * table.rules.money.chip
             record.wins += net == max(nets.values()) > 0
         self.nights += 1
 
     @property
-    def ranked(self) -> list[Record]:
+    def ranked(self) -> list[PlayerResults]:
         return sorted(self.records.values(), key=lambda record: -record.total)
 
     @property

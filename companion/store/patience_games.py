@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from companion.store import patience_series
 from companion.store.database import Database
-from companion.store.saved_game import COLUMNS, ChosenRules, SavedGame, Source, read_row, replayed
+from companion.store.saved_game import COLUMNS, ChosenRules, GameSource, SavedGame, read_row, replayed
 from pyramid_core import InputError
 from pyramid_core.patience import Game, Rules
 from pyramid_core.patience.follow import Follower
@@ -38,7 +38,7 @@ class PatienceGames:
         self,
         game: Game | Follower,
         *,
-        source: Source,
+        source: GameSource,
         preset: str | None = None,
         deal: int | None = None,
         in_series: bool = True,
@@ -102,7 +102,9 @@ class PatienceGames:
     def latest(self) -> SavedGame | None:
         return next(iter(self._select("TRUE", [])), None)
 
-    def unfinished(self, *, source: Source | None = None, limit: int = 1, offset: int = 0) -> list[SavedGame]:
+    def unfinished(
+        self, *, source: GameSource | None = None, limit: int = 1, offset: int = 0
+    ) -> list[SavedGame]:
         """The last played first."""
         return self._select(f"NOT {FINISHED} AND source = coalesce(?, source)", [source], limit, offset)
 

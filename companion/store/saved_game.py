@@ -11,7 +11,7 @@ from pyramid_core import InputError
 from pyramid_core.patience import PRESETS, Game, Position, Rules, numbered_deal
 from pyramid_core.patience.follow import Follower
 
-Source = Literal["table", "camera", "screen", "score"]
+GameSource = Literal["table", "camera", "screen", "score"]
 
 _TEXTS = ("source", "rules", "preset", "start", "moves", "follower", "played_at")
 _FLAGS = ("won", "is_over", "ended", "helped")
@@ -47,7 +47,7 @@ class ChosenRules(NamedTuple):
 @dataclass(frozen=True)
 class SavedGame:
     id: int
-    source: Source
+    source: GameSource
     rules: Rules
     preset: str
     start: str | None
@@ -155,7 +155,7 @@ def read_row(row: sqlite3.Row) -> SavedGame:
 
 
 def _source(text: str) -> str:
-    if text not in get_args(Source):
+    if text not in get_args(GameSource):
         raise ValueError(text)
     return text
 

@@ -3,7 +3,7 @@
 from pyramid_core.cards import Card
 from pyramid_core.patience.audit import DealError, listed_briefly
 from pyramid_core.patience.follow.gaps.gap import Change, Standing, after_gap
-from pyramid_core.patience.follow.history.mending import tops_of
+from pyramid_core.patience.follow.history.rewriting import tops_of
 from pyramid_core.patience.follow.seen import spots
 from pyramid_core.patience.follow.seen.view import Spot
 from pyramid_core.patience.game import Game, position_of

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyramid_core.cards import Card
 from pyramid_core.errors import InputError, quoted
-from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history import rewriting
 from pyramid_core.patience.follow.history.record import Gap, Step
 from pyramid_core.patience.follow.seen import spots
 from pyramid_core.patience.follow.seen.readings import (
@@ -85,7 +85,7 @@ def _renamed(memory: Memory, old: Reading, card: Card) -> Memory:
 
 
 def _correct_spot(memory: Memory, spot: Spot, card: Card | None) -> Memory:
-    record, word = memory.record, memory.word
+    record, overrides = memory.record, memory.overrides
     held = spots.dealt_cards(record.position).keys()
     if card is None:
         if covers := [other for other in held if spot in spots.spots_under(other)]:
@@ -93,16 +93,18 @@ def _correct_spot(memory: Memory, spot: Spot, card: Card | None) -> Memory:
                 f"A card has to be there, since {place_name(spots.place_of(covers[0]))} lies on it."
             )
         if spot in held:
-            record = mending.as_if_seen(record, held - {spot}, {})
-        return replace(memory, game=record, word=replace(word, empty=word.empty | {spot}))
+            record = rewriting.as_if_seen(record, held - {spot}, {})
+        return replace(memory, game=record, overrides=replace(overrides, empty=overrides.empty | {spot}))
     if spot not in held:
         back = spots.with_spots_under([spot]) - held
         if not back <= spots.dealt_cards(record.start).keys():
-            record = mending.with_found_cards(record, back)
+            record = rewriting.with_found_cards(record, back)
         if not back <= spots.dealt_cards(record.position).keys():
-            record = mending.as_if_seen(record, back | held, {})
+            record = rewriting.as_if_seen(record, back | held, {})
         memory = replace(
-            memory, game=record, word=replace(word, empty=word.empty - back, missed=word.missed | back)
+            memory,
+            game=record,
+            overrides=replace(overrides, empty=overrides.empty - back, missed=overrides.missed | back),
         )
     if isinstance(old := spots.dealt_cards(record.position)[spot], Reading):
         return _renamed(memory, old, card)
@@ -116,8 +118,8 @@ def _correct_spot(memory: Memory, spot: Spot, card: Card | None) -> Memory:
 def _correct_top(memory: Memory, name: PileName, card: Card | None) -> Memory:
     pile = memory.position.pile(name)
     if isinstance(old := pile.top, Reading) and old.trust < Trust.TOLD:
-        misread = (*memory.word.misread, (plain(old), card))
-        memory = replace(memory, word=replace(memory.word, misread=misread))
+        misread = (*memory.overrides.misread, (plain(old), card))
+        memory = replace(memory, overrides=replace(memory.overrides, misread=misread))
     if card is None:
         if pile.cards:
             return _as_if_seen(memory, name, Pile())
@@ -138,7 +140,7 @@ def _correct_top(memory: Memory, name: PileName, card: Card | None) -> Memory:
 
 def _as_if_seen(memory: Memory, name: PileName, top: Pile) -> Memory:
     held = set(spots.dealt_cards(memory.position))
-    return memory.with_record(mending.as_if_seen(memory.record, held, {name: top}))
+    return memory.with_record(rewriting.as_if_seen(memory.record, held, {name: top}))
 
 
 def _shown(memory: Memory, place: Place, card: Card | None) -> Memory:

@@ -7,7 +7,7 @@ from itertools import count
 from pyramid_core.cards import Card
 from pyramid_core.errors import InputError
 from pyramid_core.patience.follow.gaps.gap import NOT_SEEN
-from pyramid_core.patience.follow.history import mending, opening
+from pyramid_core.patience.follow.history import opening, rewriting
 from pyramid_core.patience.follow.history.record import Count, Gap, Record, Step, removal_at
 from pyramid_core.patience.follow.seen import spots
 from pyramid_core.patience.follow.seen.evidence import Evidence
@@ -71,10 +71,10 @@ def under_other_rules(memory: Memory, rules: Rules) -> Outcome:
         memory.rules.side_piles,
     ):
         raise InputError(f"The rules {rules} lay the cards out differently. Start a new game with them.")
-    if mending.says_more_than_a_look(start):
+    if rewriting.says_more_than_a_look(start):
         start = replace(start, rules=rules)
     else:
-        tops = {name: pile.top for name, pile in mending.tops_of(start).items() if pile.cards}
+        tops = {name: pile.top for name, pile in rewriting.tops_of(start).items() if pile.cards}
         if rules.face_up_stock != memory.rules.face_up_stock:
             tops = {name: top for name, top in tops.items() if name != "stock"} | (
                 {"stock": None} if rules.face_up_stock else {}

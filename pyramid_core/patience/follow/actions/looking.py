@@ -11,7 +11,7 @@ from pyramid_core.patience.follow.actions.watched import (
     see_watched,
 )
 from pyramid_core.patience.follow.actions.weighing import weigh_dealt_cards, weigh_tops
-from pyramid_core.patience.follow.history import mending, opening
+from pyramid_core.patience.follow.history import opening, rewriting
 from pyramid_core.patience.follow.history.explanations import best_explanation
 from pyramid_core.patience.follow.history.record import Record
 from pyramid_core.patience.follow.seen import spots
@@ -32,9 +32,9 @@ def see(memory: Memory, view: View) -> Outcome | None:
         view = opening.placed_by_name(view, record.position)
     if opening.is_another_deal(view, record.start) or _is_growing(memory, view):
         return _see_other_cards(memory, as_read) if view.steady else None
-    view = memory.word.applied_to(view, record.position)
+    view = memory.overrides.applied_to(view, record.position)
     if found := _found_spots(record, view):
-        memory = memory.with_record(mending.with_found_cards(record, found))
+        memory = memory.with_record(rewriting.with_found_cards(record, found))
     if view.continuous:
         return see_watched(memory, view)
     if not view.steady:
@@ -75,7 +75,7 @@ def _is_growing(memory: Memory, view: View) -> bool:
         for spot in spots.all_spots(memory.rules)
         if spot not in held and (at := view.at(spot)) and at.cards
     ]
-    return len(set(new) - memory.word.empty) > (0 if memory.is_dealing else 1)
+    return len(set(new) - memory.overrides.empty) > (0 if memory.is_dealing else 1)
 
 
 def _see_other_cards(memory: Memory, view: View) -> Outcome:

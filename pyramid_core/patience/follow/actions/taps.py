@@ -6,7 +6,7 @@ from pyramid_core.cards import KING, Card
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience import news
 from pyramid_core.patience.follow.actions.corrections import corrected, with_room_for
-from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history import rewriting
 from pyramid_core.patience.follow.history.record import Count, Gap, Step
 from pyramid_core.patience.follow.history.search import THROWN_KING, only_kings_left
 from pyramid_core.patience.follow.seen import spots
@@ -59,7 +59,7 @@ def count_stock(memory: Memory, size: int) -> Outcome:
         record = record.extended(THROWN_KING * missing)
     kept = len(memory.record.entries)
     told = tuple(events.told(record, kept))
-    record = mending.with_count(record, Count(size))
+    record = rewriting.with_count(record, Count(size))
     after = record.position
     in_the_pack = len(after.cards_in_play()) + len(after.discards)
     if (over := max(in_the_pack - 52 * memory.rules.packs, len(spots.talon(after)) - most)) > 0:
@@ -74,7 +74,7 @@ def set_pass(memory: Memory, number: int) -> Outcome:
             f"There is no pass {quoted(number)}: these rules allow {last or 'any number from 1'}."
         )
     count = Count(pass_number=number)
-    return Outcome(memory.with_record(mending.with_count(memory.record, count)), (events.counted(count),))
+    return Outcome(memory.with_record(rewriting.with_count(memory.record, count)), (events.counted(count),))
 
 
 def _numbered(memory: Memory, card: Card, *, is_drawn: bool) -> tuple[Memory, Card]:

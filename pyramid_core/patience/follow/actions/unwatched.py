@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyramid_core.patience.follow.actions.weighing import weigh_dealt_cards, weigh_tops
 from pyramid_core.patience.follow.gaps.gap import NOT_SEEN, Change
-from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history import rewriting
 from pyramid_core.patience.follow.history.explanations import returned_spots
 from pyramid_core.patience.follow.history.record import Gap
 from pyramid_core.patience.follow.seen import spots
@@ -23,7 +23,7 @@ def see_after_a_gap(memory: Memory, view: View, *, is_asked_to: bool = False) ->
     if back := returned_spots(before, view):
         if not is_asked_to:
             return memory.asking(questions.returned(before.start, back), view)
-        memory = memory.with_record(mending.with_cards_back(before, back))
+        memory = memory.with_record(rewriting.with_cards_back(before, back))
     kept = len(memory.record.entries)
     memory, corrections = weigh_dealt_cards(memory, view)
     gap = memory.record.gap_to(change_in(memory, view)) if is_asked_to else _fair_gap(memory, view)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pyramid_core.cards import KING
 from pyramid_core.patience.follow.actions.unwatched import change_in, see_after_a_gap
 from pyramid_core.patience.follow.actions.weighing import weigh_dealt_cards, weigh_tops
-from pyramid_core.patience.follow.history import mending
+from pyramid_core.patience.follow.history import rewriting
 from pyramid_core.patience.follow.history.explanations import Explanation, best_explanation
 from pyramid_core.patience.follow.history.record import Count, Record, Step
 from pyramid_core.patience.follow.history.search import THROWN_KING, only_kings_left
@@ -109,7 +109,7 @@ def accept(memory: Memory, explanation: Explanation, view: View) -> Outcome:
     if (view.stock_is_gone or record.plays_from_hand) and _is_bare_but_for_kings(record):
         record = record.extended(THROWN_KING * len(record.position.stock))
     elif view.stock_is_gone and not record.position.is_won and not record.position.cards_in_play():
-        record = mending.with_count(record, Count(0))
+        record = rewriting.with_count(record, Count(0))
     outcome = weigh_tops(memory.settled_on(record, view), view)
     outcome = outcome.then(weigh_dealt_cards(_with_fan(outcome.memory, view), view))
     told = [*events.undone(before, kept), *events.told(outcome.memory.record, kept)]

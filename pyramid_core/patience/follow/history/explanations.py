@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyramid_core.cards import KING, Card
 from pyramid_core.patience.follow.history.fit import MISREAD, OTHER_SUIT
 from pyramid_core.patience.follow.history.record import Record, Step, is_play
-from pyramid_core.patience.follow.history.search import MOVE, Search, Steps
+from pyramid_core.patience.follow.history.search import MOVE, MoveSearch, Steps
 from pyramid_core.patience.follow.seen import spots
 from pyramid_core.patience.follow.seen.evidence import Evidence
 from pyramid_core.patience.follow.seen.readings import Reading, Trust, fitting, with_reading
@@ -73,7 +73,7 @@ def best_explanation(
         start = with_reading(option.base.position, option.reread) if option.reread else option.base.position
         changed = tuple(name for name in wastes if start.pile(name) != record.position.pile(name))
         seen = view.uncompared(changed) if option.takes_back else view
-        search = Search(
+        search = MoveSearch(
             start, seen, evidence.next_serial, fouls=fouls, from_hand=bool(record.plays_from_hand)
         )
         if path := search.cheapest(limit - option.cost):

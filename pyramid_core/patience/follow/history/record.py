@@ -1,4 +1,4 @@
-"""A game at a real table. Unlike a `Game`, it may have gaps, break the rules, and need mending later."""
+"""A game at a real table. Unlike a `Game`, it may have gaps, break the rules, and be corrected later."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace

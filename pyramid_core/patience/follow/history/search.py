@@ -39,7 +39,7 @@ MOST_GONE_IN_A_FOUL = 6
 Steps = tuple[Step | Count, ...]
 
 
-class Path(NamedTuple):
+class CostedPath(NamedTuple):
     cost: float
     steps: Steps
 
@@ -50,7 +50,7 @@ class _Node(NamedTuple):
     """The wastes that have lost the card that was on top at the start."""
 
 
-class Search:
+class MoveSearch:
     def __init__(self, start: Position, view: View, serial: int, *, fouls: bool, from_hand: bool) -> None:
         """New cards are numbered from `serial`, by their pile."""
         self.start, self.view, self.serial = start, view, serial
@@ -62,10 +62,10 @@ class Search:
         self.wrong_sum = WRONG_SUM_IF_FROM_HAND if from_hand else WRONG_SUM
         self.can_see_a_draw = not all(top and top.hidden for top in map(view.top, self.wastes))
 
-    def cheapest(self, limit: float) -> Path | None:
+    def cheapest(self, limit: float) -> CostedPath | None:
         """The cheapest way to the view, if there is one that costs less than `limit`."""
         order, best, visited = count(), None, set[_Node]()
-        queue = [(self._at_least(self.start), 0, Path(0, ()), _Node(self.start))]
+        queue = [(self._at_least(self.start), 0, CostedPath(0, ()), _Node(self.start))]
         while queue and len(visited) < MOST_NODES:
             bound, _, path, node = heappop(queue)
             if bound >= limit:
@@ -76,10 +76,10 @@ class Search:
             cost, news = self._ending(node)
             if path.cost + cost < limit:
                 limit = path.cost + cost
-                best = Path(limit, path.steps + news)
+                best = CostedPath(limit, path.steps + news)
             for cost, steps in self._edges(node.position, path.steps):
                 if path.cost + cost < limit:
-                    after, longer = self._after(node, steps), Path(path.cost + cost, path.steps + steps)
+                    after, longer = self._after(node, steps), CostedPath(path.cost + cost, path.steps + steps)
                     # Of equal paths the newest is taken first, so that moves are not tried in every order.
                     bound = round(longer.cost + self._at_least(after.position), 3)
                     heappush(queue, (bound, -next(order), longer, after))

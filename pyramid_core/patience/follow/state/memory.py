@@ -7,9 +7,9 @@ from pyramid_core.cards import Card
 from pyramid_core.errors import InputError
 from pyramid_core.patience.follow.history.record import Record
 from pyramid_core.patience.follow.seen.evidence import Evidence
+from pyramid_core.patience.follow.seen.overrides import Overrides
 from pyramid_core.patience.follow.seen.readings import Reading, Trust
 from pyramid_core.patience.follow.seen.view import View
-from pyramid_core.patience.follow.seen.word import Word
 from pyramid_core.patience.follow.state.events import Event
 from pyramid_core.patience.follow.state.questions import Question
 from pyramid_core.patience.position import Position
@@ -28,7 +28,7 @@ class Memory:
     rules: Rules
     game: Record | None = None
     evidence: Evidence = field(default_factory=Evidence)
-    word: Word = field(default_factory=Word)
+    overrides: Overrides = field(default_factory=Overrides)
     pending: Pending | None = None
     is_dealing: bool = False
     may_throw_kings: bool = False
@@ -50,7 +50,7 @@ class Memory:
         return replace(self, game=record)
 
     def settled_on(self, record: Record, view: View) -> "Memory":
-        return replace(self, game=record, pending=None, word=self.word.seeing(view))
+        return replace(self, game=record, pending=None, overrides=self.overrides.seeing(view))
 
     def asking(self, question: Question, view: View) -> "Outcome":
         """Tells of each foul and each photo, but only once of being lost."""

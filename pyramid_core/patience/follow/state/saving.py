@@ -11,9 +11,9 @@ from pyramid_core.cards import Card, parse_card
 from pyramid_core.patience.follow.gaps.gap import Change, Standing
 from pyramid_core.patience.follow.history.record import Count, Entry, Gap, Record, Step
 from pyramid_core.patience.follow.seen.evidence import Evidence
+from pyramid_core.patience.follow.seen.overrides import Overrides
 from pyramid_core.patience.follow.seen.readings import Reading, Trust
 from pyramid_core.patience.follow.seen.view import Glimpse, Spot, View
-from pyramid_core.patience.follow.seen.word import Word
 from pyramid_core.patience.follow.state.memory import Memory, Pending
 from pyramid_core.patience.follow.state.questions import Question
 from pyramid_core.patience.move import Move
@@ -29,14 +29,18 @@ _TRUST_MARKS = dict(zip(Trust, "?~=!", strict=True))
 
 
 def parts_of(memory: Memory) -> Parts:
-    word = memory.word
+    overrides = memory.overrides
     parts: Parts = {
         "rules": str(memory.rules),
         "deals": memory.deals,
         "serials": memory.evidence.next_serial,
         "is_dealing": memory.is_dealing,
         "may_throw_kings": memory.may_throw_kings,
-        "word": [_spots(word.empty), _spots(word.missed), [_cards(pair) for pair in word.misread]],
+        "word": [
+            _spots(overrides.empty),
+            _spots(overrides.missed),
+            [_cards(pair) for pair in overrides.misread],
+        ],
     }
     if memory.game:
         parts["start"] = _position(memory.game.start)
@@ -69,7 +73,7 @@ def memory_of(parts: Parts) -> Memory:
         rules,
         record,
         Evidence(votes, int(parts["serials"])),
-        Word(_read_spots(empty), _read_spots(missed), tuple(pairs)),
+        Overrides(_read_spots(empty), _read_spots(missed), tuple(pairs)),
         pending,
         bool(parts["is_dealing"]),
         bool(parts["may_throw_kings"]),

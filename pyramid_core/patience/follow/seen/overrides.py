@@ -11,7 +11,7 @@ from pyramid_core.patience.position import Position
 
 
 @dataclass(frozen=True)
-class Word:
+class Overrides:
     """What the player has said that the trust in a card cannot hold."""
 
     empty: frozenset[Spot] = frozenset()
@@ -21,7 +21,7 @@ class Word:
     misread: tuple[tuple[Card, Card | None], ...] = ()
     """What the top of a pile was read as, and what it was."""
 
-    def seeing(self, view: View) -> "Word":
+    def seeing(self, view: View) -> "Overrides":
         """Once the camera has seen a missed card, it can be trusted to see it go."""
         seen = {spot for spot in self.missed if (glimpse := view.at(spot)) and glimpse.cards}
         return replace(self, missed=self.missed - seen) if seen else self
