@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from companion.cli.failures import BadInput
+
 DEFAULT_PORT = 8013
 
 
@@ -24,7 +26,6 @@ DEFAULT_PORT = 8013
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 def command(port: int | None, lan: bool, data: Path | None, no_open: bool) -> None:
     """Run the app and open it in a browser."""
-    from companion.cli.failures import BadInput
     from companion.server.launch import launch
     from companion.store.database import StoreError, default_folder
 

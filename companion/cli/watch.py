@@ -4,6 +4,7 @@ import click
 
 from companion.cli import options
 from pyramid_core import InputError
+from pyramid_core.patience import Rules
 
 
 @click.command()
@@ -16,10 +17,9 @@ def command(source: str | None, rules: str | None, no_hints: bool, as_json: bool
 
     CAMERA is a number, or the http:// or rtsp:// address of a stream. With neither, lists the cameras.
     """
-    from pyramid_core.patience import Rules
-
     chosen = Rules.parse(rules or "standard")
 
+    # Only now, so that --help works where OpenCV cannot load.
     from companion.live import terminal
     from vision.video.sources import list_cameras, permission_advice
 

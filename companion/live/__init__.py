@@ -1,1 +1,4 @@
-"""The live table, as the terminal and the page share it. Its modules need OpenCV, so import them late."""
+"""The live table, as the terminal and the page share it.
+
+`table` and `terminal` need OpenCV, so import them late.
+"""

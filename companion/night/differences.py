@@ -26,7 +26,7 @@ class Differences(NamedTuple):
 def differences(night: Night, change: Change) -> Differences:
     before = night.last_entry.table
     after = change.entries[-1].table if change.entries else before
-    is_counted = night.settings.scoring != "stacks" or (before.is_over and after.is_over)
+    is_counted = all(map(night.settings.knows_stacks_at, (before, after)))
     figures = {
         name: list(_figures(_player(before, name), _player(after, name), is_counted))
         for name in before.stacks | after.stacks

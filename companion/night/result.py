@@ -38,11 +38,7 @@ class Result:
 
     @classmethod
     def of_hand(cls, hand: poker.Hand, ruling: poker.Ruling) -> "Result":
-        seats = (
-            poker.Seat(seat.name, None if seat.folded else seat.pyramid or poker.UNSEEN, seat.paid)
-            for seat in hand.seats
-        )
-        return cls.of(ruling, seats)
+        return cls.of(ruling, (seat.at_showdown() for seat in hand.seats))
 
     def pyramid_of(self, name: str) -> poker.Pyramid | None:
         return poker.Pyramid.of(self.pyramids[name]) if name in self.pyramids else None

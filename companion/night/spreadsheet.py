@@ -40,7 +40,7 @@ def to_csv(night: Night, ledger: Sequence[Entry], *, decimal_comma: bool = False
     rows = csv.writer(text, delimiter=";" if decimal_comma else ",")
     rows.writerow(COLUMNS)
     for place, (entry, names) in enumerate(zip(ledger, latest_names(ledger), strict=True)):
-        stacks_known = night.settings.scoring != "stacks" or entry.table.is_over or place == 0
+        stacks_known = place == 0 or night.settings.knows_stacks_at(entry.table)
         rows.writerows(_rows(place, entry, names, stacks_known, "," if decimal_comma else "."))
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads every accent
 
@@ -54,7 +54,6 @@ def _rows(
     place: int, entry: Entry, names: Mapping[str, str], stacks_known: bool, decimal_mark: str
 ) -> Iterator[list[object]]:
     money, result = entry.table.rules.money, entry.result
-
     places = 2 if money.chip % 100 or currency_of(money.symbol).has_cents else 0
 
     def amount(chips: int | None) -> str | None:

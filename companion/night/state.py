@@ -36,6 +36,10 @@ class Settings:
                 return cls(known, whole_chips(buy_in, "the buy-in", least=1))
         raise InputError(f"a night is scored by one of: {', '.join(SCORINGS)}")
 
+    def knows_stacks_at(self, table: poker.Table) -> bool:
+        """Where only buy-ins are entered, the stacks mean nothing until they have been counted."""
+        return self.scoring != "stacks" or table.is_over
+
 
 @dataclass(frozen=True)
 class Change:
@@ -73,8 +77,7 @@ class Night:
 
     @property
     def stacks_known(self) -> bool:
-        """Where only buy-ins are entered, the stacks mean nothing until they have been counted."""
-        return self.settings.scoring != "stacks" or self.table.is_over
+        return self.settings.knows_stacks_at(self.table)
 
     def play(self, actions: Sequence[poker.Action], *, summary: str | None = None) -> Change:
         """The change that `actions` make, as one step for Undo."""

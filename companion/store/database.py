@@ -133,9 +133,8 @@ class Database:
             self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         self._sql.row_factory = sqlite3.Row
-        self._sql.text_factory = (
-            bytes.decode
-        )  # the default's error for spoilt text cannot be told from others
+        # The default's error for spoilt text cannot be told from others.
+        self._sql.text_factory = bytes.decode
         try:
             # A commit is one flush of the log. macOS only empties the drive's own cache under `fullfsync`.
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):

@@ -1,4 +1,4 @@
-"""Poker nights in the database. Rows are only ever added: an undo is an action too."""
+"""Poker nights in the database. Actions and entries are only ever added: an undo is an action too."""
 
 import json
 import sqlite3

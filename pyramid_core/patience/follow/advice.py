@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pyramid_core.errors import InputError
-from pyramid_core.patience.follow.history.record import Gap
 from pyramid_core.patience.follow.state import facts
 from pyramid_core.patience.follow.state.memory import Memory
 from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not, without_verdicts
@@ -25,15 +24,8 @@ def advise(memory: Memory) -> Advice:
     if position.asks is not None:
         return Advice(why_none="A card in play is not known. Say what it is, or show it more clearly.")
     best, why_none = _advice(position, _has_guesses(memory, position))
-    last = memory.record.last_play
-    is_after_a_gap = last is not None and isinstance(memory.record.entries[last], Gap)
-    if (
-        best
-        and best.move
-        and "under" in best.move.places
-        and is_after_a_gap
-        and not memory.rules.waste_pairing
-    ):
+    needs_a_fresh_pair = best and best.move and "under" in best.move.places and not memory.rules.waste_pairing
+    if best and needs_a_fresh_pair and memory.record.is_after_a_gap:
         reason = f"{best.reason} That is fair only if your last move was the draw (P6)."
         best = replace(without_verdicts(position, best), reason=reason)
     return Advice(best, why_none)

@@ -27,7 +27,7 @@ from pyramid_core.poker.ranking.pack import poker_cards, refuse_repeats
 from pyramid_core.poker.ranking.pyramid import Pyramid, every_pyramid
 from pyramid_core.poker.showdown.pots import cut_pots, refuse_overpaid_fold
 from pyramid_core.poker.showdown.ruling import Pot, Ruling
-from pyramid_core.poker.showdown.settlement import UNSEEN, Seat, rule_on
+from pyramid_core.poker.showdown.settlement import rule_on
 from pyramid_core.poker.showdown.verdicts import RowWinners
 
 Phase = Literal["arrange", "flip", "bet", "showdown", "over"]
@@ -260,10 +260,7 @@ class Hand:
         return replace(self, seats=seats)._ruled()
 
     def _ruled(self, winners: Sequence[RowWinners] | None = None) -> "Hand":
-        seats = (
-            Seat(seat.name, None if seat.folded else seat.pyramid or UNSEEN, seat.paid) for seat in self.seats
-        )
-        ruling = rule_on(list(seats), None, winners, self.rules.money)
+        ruling = rule_on([seat.at_showdown() for seat in self.seats], None, winners, self.rules.money)
         return replace(self, phase="over", ruling=ruling, _betting=betting.Betting())
 
     def _moved_on(self) -> "Hand":

@@ -35,7 +35,7 @@ class Player:
         return self.cashed if self.status == "left" else self.stack
 
     def to_json(self) -> dict[str, Any]:
-        """No adjustment is left unsaid, so that every release can read a table that has none."""
+        """An adjustment of 0 is left out, so that every release can read a table that has none."""
         return {key: value for key, value in asdict(self).items() if value or key != "adjustment"}
 
 

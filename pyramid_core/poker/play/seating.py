@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from pyramid_core.cards import Card
 from pyramid_core.poker.ranking.pyramid import Pyramid
+from pyramid_core.poker.showdown.settlement import UNSEEN, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,9 @@ class HandSeat:
     @property
     def burnt(self) -> tuple[Card, ...]:
         return tuple(card for card in self.dealt if card not in self.pyramid.cards) if self.pyramid else ()
+
+    def at_showdown(self) -> Seat:
+        return Seat(self.name, None if self.folded else self.pyramid or UNSEEN, self.paid)
 
     def paying(self, chips: int) -> "HandSeat":
         """The seat after putting in `chips`, or all it has. A negative amount is a refund."""

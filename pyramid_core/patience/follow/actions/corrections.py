@@ -5,7 +5,7 @@ from dataclasses import replace
 from pyramid_core.cards import Card
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience.follow.history import rewriting
-from pyramid_core.patience.follow.history.record import Gap, Step
+from pyramid_core.patience.follow.history.record import Step
 from pyramid_core.patience.follow.seen import spots
 from pyramid_core.patience.follow.seen.readings import (
     Reading,
@@ -125,13 +125,12 @@ def _correct_top(memory: Memory, name: PileName, card: Card | None) -> Memory:
             return _as_if_seen(memory, name, Pile())
         return memory if pile.counted else _shown(memory, name, None)
     record = memory.record
-    last = None if record.last_play is None else record.entries[record.last_play]
     is_deeper = bool(card.suit) and card != old and card in map(certain, spots.talon(record.position))
-    if is_deeper and (isinstance(last, Gap) or (last and certain(old))):
+    if is_deeper and (record.is_after_a_gap or (record.has_moves and certain(old))):
         # Nothing was misread: a move was missed, and another card that we know has come to the top.
         memory, told = memory.numbering(card, Trust.TOLD)
         return _as_if_seen(memory, name, Pile((told,), counted=False))
-    if pile.is_empty or isinstance(last, Gap):
+    if pile.is_empty or record.is_after_a_gap:
         memory, told = with_room_for(memory, card, old).numbering(card, Trust.TOLD)
         memory = _as_if_seen(memory, name, Pile((told,), counted=False))
         old = memory.position.pile(name).top

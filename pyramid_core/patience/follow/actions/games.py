@@ -74,7 +74,7 @@ def under_other_rules(memory: Memory, rules: Rules) -> Outcome:
     if rewriting.says_more_than_a_look(start):
         start = replace(start, rules=rules)
     else:
-        tops = {name: pile.top for name, pile in rewriting.tops_of(start).items() if pile.cards}
+        tops = rewriting.top_cards(rewriting.tops_of(start))
         if rules.face_up_stock != memory.rules.face_up_stock:
             tops = {name: top for name, top in tops.items() if name != "stock"} | (
                 {"stock": None} if rules.face_up_stock else {}
@@ -90,9 +90,10 @@ def under_other_rules(memory: Memory, rules: Rules) -> Outcome:
         elif isinstance(entry, Step) and not entry.foul and entry.move.kind != "show":
             position = replace(facts.plainly(record.position), fresh=record.may_be_fresh)
             try:
-                position.move_at(*entry.move.places) if entry.move.places else position.resolve(
-                    entry.move.kind
-                )
+                if entry.move.places:
+                    position.move_at(*entry.move.places)
+                else:
+                    position.resolve(entry.move.kind)
             except InputError as error:
                 raise InputError(f"The game so far does not fit the rules {rules}: {error}") from None
         record = record.extended([entry])

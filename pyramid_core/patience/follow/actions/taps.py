@@ -7,7 +7,7 @@ from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience import news
 from pyramid_core.patience.follow.actions.corrections import corrected, with_room_for
 from pyramid_core.patience.follow.history import rewriting
-from pyramid_core.patience.follow.history.record import Count, Gap, Step
+from pyramid_core.patience.follow.history.record import Count, Step
 from pyramid_core.patience.follow.history.search import THROWN_KING, only_kings_left
 from pyramid_core.patience.follow.seen import spots
 from pyramid_core.patience.follow.seen.readings import Trust, certain
@@ -87,8 +87,7 @@ def _numbered(memory: Memory, card: Card, *, is_drawn: bool) -> tuple[Memory, Ca
 def _open_to_a_fresh_pair(memory: Memory) -> Position:
     """After a gap only the player knows whether the last move was a draw (P6)."""
     record = memory.record
-    is_after_a_look = record.last_play is None or isinstance(record.entries[record.last_play], Gap)
-    return replace(record.position, fresh=True) if is_after_a_look else record.position
+    return replace(record.position, fresh=record.may_be_fresh)
 
 
 def _played(memory: Memory, move: Move) -> Outcome:

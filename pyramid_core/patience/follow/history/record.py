@@ -111,10 +111,15 @@ class Record:
         return next((at for at in reversed(range(len(self.entries))) if is_play(self.entries[at])), None)
 
     @property
+    def is_after_a_gap(self) -> bool:
+        """Whether no move has been made since the last gap."""
+        last = self.last_play
+        return last is not None and isinstance(self.entries[last], Gap)
+
+    @property
     def may_be_fresh(self) -> bool:
         """Whether the last move can have been a draw (P6)."""
-        last = self.last_play
-        return self.position.fresh or last is None or isinstance(self.entries[last], Gap)
+        return self.position.fresh or not self.has_moves or self.is_after_a_gap
 
     @property
     def plays_from_hand(self) -> int:
@@ -154,10 +159,10 @@ class Record:
             return by_serial.get(card.serial, card) if isinstance(card, Reading) else card
 
         start = Record.starting_at(spots.with_each_card(self.start, new))
-        return start.replayed(with_each_card(entry, new) for entry in self.entries)
+        return start.replayed(_with_each_card(entry, new) for entry in self.entries)
 
 
-def with_each_card(entry: Entry, change: Callable[[Card], Card]) -> Entry:
+def _with_each_card(entry: Entry, change: Callable[[Card], Card]) -> Entry:
     if isinstance(entry, Step):
         return entry._replace(move=replace(entry.move, cards=tuple(map(change, entry.move.cards))))
     if isinstance(entry, Gap):

@@ -21,9 +21,8 @@ def with_count(record: Record, count: Count) -> Record:
             change = change._replace(pass_number=count.pass_number)
         else:
             drawn = sum(taken_from_stock(record.position, entry) for entry in later)
-            is_exact = (
-                count.stock_size or not drawn or record.position.rules.draw == 1
-            )  # the last may be short
+            # The draw that empties the stock may be short.
+            is_exact = count.stock_size or not drawn or record.position.rules.draw == 1
             change = change._replace(stock_size=count.stock_size + drawn if is_exact else None)
         earlier = record.up_to(at)
         if (sharper := earlier.gap_to(change)).is_fair or not gap.is_fair:
@@ -80,16 +79,20 @@ def as_if_seen(record: Record, held: set[Spot], tops: dict[PileName, Pile]) -> R
 
 def tops_of(position: Position) -> dict[PileName, Pile]:
     piles = {name: position.pile(name) for name in spots.face_up_talon(position.rules)}
-    return {name: top_alone(pile) for name, pile in piles.items()}
+    return {name: _top_alone(pile) for name, pile in piles.items()}
 
 
-def top_alone(pile: Pile) -> Pile:
+def top_cards(piles: dict[PileName, Pile]) -> dict[PileName, Card | None]:
+    return {name: pile.top for name, pile in piles.items() if pile.cards}
+
+
+def _top_alone(pile: Pile) -> Pile:
     return Pile(pile.cards[-1:], counted=False) if pile.cards else pile if pile.counted else NOT_SEEN
 
 
 def says_more_than_a_look(start: Position) -> bool:
     """As a position that was typed may."""
-    tops = {name: pile.top for name, pile in tops_of(start).items() if pile.cards}
+    tops = top_cards(tops_of(start))
     return Standing.of(laid_out(start.rules, spots.dealt_cards(start), tops)).position != start
 
 
@@ -102,6 +105,6 @@ def _started_again(record: Record, dealt: dict[Spot, Card | None], tops: dict[Pi
     if says_more_than_a_look(start):
         start = spots.with_dealt_cards(start, dealt)
         for name, top in tops.items():
-            start = start if top == top_alone(start.pile(name)) else start.with_pile(name, top)
+            start = start if top == _top_alone(start.pile(name)) else start.with_pile(name, top)
         return replace(start, discards=tuple(card for card in start.discards if card not in dealt.values()))
-    return laid_out(start.rules, dealt, {name: pile.top for name, pile in tops.items() if pile.cards})
+    return laid_out(start.rules, dealt, top_cards(tops))

@@ -177,7 +177,7 @@ class MoveSearch:
         blanks += [at for at in position.exposed() if position.pyramid[at] is UNKNOWN and at in self.gone]
         if not blanks:
             return
-        beside = [*(card for spot, card in self.gone.items() if _holds(position, spot))]
+        beside = [card for spot, card in self.gone.items() if _holds(position, spot)]
         beside += [position.card_at(place) for place in ("under", *self.face_up)]
         partners = {KING - card.rank for card in beside if card and card.rank != KING}
         counts = rank_counts(known_cards(position))

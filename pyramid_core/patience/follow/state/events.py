@@ -100,13 +100,8 @@ def _moved(step: Step, after: Position) -> Event:
     tops = [after.pile(name).top for name in spots.wastes(after.rules)]
     cards = tuple(plain(card) for card in tops if card and certain(card))
     cards = cards if len(cards) == len(tops) else ()
-    drawn = (
-        listed_briefly([card.pretty for card in cards])
-        if cards
-        else "a card"
-        if after.rules.draw == 1
-        else "cards"
-    )
+    unread = "a card" if after.rules.draw == 1 else "cards"
+    drawn = listed_briefly([card.pretty for card in cards]) if cards else unread
     text = f"{'Drew' if len(tops) == 1 else 'Drew, to show'} {drawn}{'' if step.seen else ', out of sight'}."
     return Event("move", text if cards or len(tops) == 1 else "Drew cards.", Move("draw", cards), step.seen)
 

@@ -31,11 +31,8 @@ _remembered = lru_cache(maxsize=4)  # each frame of video asks several times abo
 def without_doubts(position: Position) -> Position:
     """Where a rank has been seen five times, its discards are not certain, and perhaps none of it is."""
     position = spots.with_each_card(position, lambda card: card if certain_rank(card) else None)
-    most, seen, in_play = (
-        4 * position.rules.packs,
-        rank_counts(known_cards(position)),
-        rank_counts(position.cards_in_play()),
-    )
+    most = 4 * position.rules.packs
+    seen, in_play = rank_counts(known_cards(position)), rank_counts(position.cards_in_play())
     if max(seen[1:]) > most:
         position = replace(
             position, discards=tuple(card for card in position.discards if seen[card.rank] <= most)
