@@ -16,8 +16,8 @@ from vision.layout.places import Layout
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import PILE_STEP
-from vision.patience.explanation import Explanation
 from vision.patience.face_down import find_face_down
+from vision.patience.objections import CheckedExplanation
 from vision.patience.occupancy import complete
 from vision.patience.piles import find_piles
 from vision.patience.pyramid import find_pyramid, follow_pyramid
@@ -32,7 +32,7 @@ _MOST_LAST_CARDS = 3  # that are tried as the apex
 
 def explain(
     top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None = None
-) -> Explanation | None:
+) -> CheckedExplanation | None:
     """The first explanation that nothing speaks against, or else the likeliest. None without any card."""
     first = None
     for explanation in _explanations(top, surfaces, rules, like):
@@ -44,12 +44,12 @@ def explain(
 
 def _explanations(
     top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None
-) -> Iterator[Explanation]:
+) -> Iterator[CheckedExplanation]:
     def completed(
         layout: Layout, known: Mapping[PileName, Floats], is_ambiguous: bool = False
-    ) -> Explanation:
+    ) -> CheckedExplanation:
         layout, held = complete(top, layout, rules.rows, rules.face_down)
-        return Explanation(top, surfaces, rules, layout, held, known, is_ambiguous)
+        return CheckedExplanation(top, surfaces, rules, layout, held, known, is_ambiguous)
 
     found: tuple[Layout, bool] | None = None
     if rules.face_down:
