@@ -11,20 +11,15 @@ from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import within
-from vision.patience.arrangement import CARD_HEIGHT, PILE_STEP, ROW_STEP, arrangement
-from vision.patience.lines import NEXT_TO, OFF_LINE, best_line, number_along, step_along, without_outliers
-from vision.patience.piles import BESIDE, DetectedPile, turn_between
+from vision.patience.arrangement import PILE_STEP, ROW_STEP, arrangement
+from vision.patience.lines import NEXT_TO, best_line, number_along, step_along, without_outliers
+from vision.patience.piles import BESIDE, DetectedPile
+from vision.patience.reserve import reserve_rows
 
 # Distances are in card widths between middles.
 SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
 _UNMOVED = 0.6  # from where a pile was in an earlier picture: less than halfway to its neighbour
-_JUST_BELOW = 2.9  # the bottom row, with no room for another row of cards between
 _AS_NEAR = 1.25  # a ratio of distances from the stock, within which either pile could be the waste
-_SOLID = 0.95  # presence
-_COLUMN_STEP, _COLUMN_WIDTH = 0.25, 0.4  # a column's cards are at least so far down, and at most so far aside
-_THROWN = np.radians(20)  # no two cards of a column are turned so far apart
-_HIGHER = 1.05  # than its neighbours: more than two missed cards would explain
-_FEWEST_ON_END = 3  # reserve cards one below another: two could be one of them and the waste
 _LATE = 8  # cards gone from the pyramid, by when an empty stock is likelier than an empty waste
 
 
@@ -88,15 +83,13 @@ def name_piles(
     return result
 
 
-def _from_stock(pile: DetectedPile, stocks: Sequence[Floats]) -> float:
-    return min(map(pile.distance, stocks), default=np.inf)
-
-
 def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
     """The pile beside the stock. Failing that a neat one elsewhere, though it might be the discards."""
-    piles = sorted(result.left_over, key=lambda pile: (bool(pile.patch), _from_stock(pile, stocks)))
-    if beside := [pile for pile in piles if _from_stock(pile, stocks) < (NEXT_TO if pile.patch else BESIDE)]:
-        first, *others = (_from_stock(pile, stocks) for pile in beside)
+    piles = sorted(result.left_over, key=lambda pile: (bool(pile.patch), pile.distance_to_nearest(stocks)))
+    if beside := [
+        pile for pile in piles if pile.distance_to_nearest(stocks) < (NEXT_TO if pile.patch else BESIDE)
+    ]:
+        first, *others = (pile.distance_to_nearest(stocks) for pile in beside)
         result.middles.pop("waste", None)
         # Of two face-down piles, the one beside a heap may be no stock.
         is_suspect = len(stocks) > 1 and beside[0].is_heap
@@ -188,76 +181,17 @@ def _name_reserve(
 ) -> None:
     """Reserve cards and columns lie in rows. Which of them is which makes no difference to the game."""
     axes = pyramid.axes
-    piles = [pile for pile in result.left_over if _could_be_reserve(pile, axes, rules)]
-    beside = [pile for pile in result.left_over if any(_is_beside(pile, stock, axes) for stock in stocks)]
-    waste = min(beside, key=lambda pile: _from_stock(pile, stocks), default=None)
-    has_waste = not rules.stock_size or waste is not None
-    # The pile beside the stock may yet be the end of a row that leads on from it.
-    if waste and waste in piles and sum(pile.distance(waste.top.middle) < NEXT_TO for pile in piles) == 1:
-        piles.remove(waste)
-    rows: list[tuple[list[DetectedPile], Floats, int]] = []
-    free = len(names)
-    while piles and free:
-        points = np.array(
-            [min(within(axes, np.array([c.middle for c in p.cards])), key=lambda at: at[1]) for p in piles]
-        )
-        worth = np.where([pile is waste for pile in piles], 0.3, 1)
-        is_below = (points[:, 1] > pyramid.base + OFF_LINE) & (points[:, 1] < pyramid.base + _JUST_BELOW)
-        worth += 0.2 * is_below
-        # A column whose first cards were missed seems to begin lower down.
-        line, along = best_line(
-            points * (1, 0.45 if rules.columns else 1),
-            worth,
-            reach=1.6 * len(names),
-            turns=(0,) if rules.columns or len(piles) < _FEWEST_ON_END else (0, 1),
-        )
-        if rules.columns and len(line) > 1:  # but one that begins higher up is the discards
-            line = [at for at in line if points[at, 1] > _level_beside(points, line, at) - _HIGHER]
-        line = sorted(sorted(line, key=lambda at: -worth[at])[:free], key=line.index)
-        # One by itself may be the waste or the discards, unless it is just below the pyramid.
-        is_lone = len(line) == 1 and not is_below[line[0]]
-        if worth[line].max() < 1 or (
-            is_lone and (not has_waste or piles[line[0]].patch or (rules.columns and rows))
-        ):
-            break
-        rows.append(([piles[at] for at in line], points[line, along], along))
-        piles, free = [pile for at, pile in enumerate(piles) if at not in line], free - len(line)
-    # A pile by itself, away from the row, is more likely the discards.
-    rows = [row for row in rows if len(row[0]) > 1 or len(rows[0][0]) < 3]
+    rows = reserve_rows(result.left_over, stocks, axes, pyramid.base, rules)
     if len(rows) == 1:
-        row, xs, along = rows[0]
+        piles, xs, along, may_be_waste = rows[0]
         step = step_along(xs, ROW_STEP)
         slots = number_along(xs, step, arrangement(rules)[names[0]][along] * step / ROW_STEP, len(names))
-        is_unclear = len(row) == 1 and not has_waste
-        _name_line(result, names, dict(zip(slots, row, strict=True)), step * axes[1 + along], is_unclear)
+        _name_line(result, names, dict(zip(slots, piles, strict=True)), step * axes[1 + along], may_be_waste)
     else:
-        rows.sort(key=lambda row: float(within(axes, row[0][0].top.middle) @ (0.1, 1)))
-        in_order = [(pile, len(row) == 1) for row, _, _ in rows for pile in row]
+        rows.sort(key=lambda row: float(within(axes, row.piles[0].top.middle) @ (0.1, 1)))
+        in_order = [(pile, len(row.piles) == 1) for row in rows for pile in row.piles]
         for name, (pile, is_lone) in zip([n for n in names if n not in result.named], in_order, strict=False):
             result.name(name, pile, doubtful=is_lone)
-
-
-def _is_beside(pile: DetectedPile, stock: Floats, axes: Floats) -> bool:
-    """Next to it and level with it. One that is above it may be of the reserve's row."""
-    return (
-        pile.distance(stock) < NEXT_TO and abs(float((pile.top.middle - stock) @ axes[2])) < CARD_HEIGHT / 2
-    )
-
-
-def _level_beside(points: Floats, line: list[int], at: int) -> float:
-    """Where the higher of the two nearest in the line begins."""
-    nearest = sorted(set(line) - {at}, key=lambda other: abs(points[other, 0] - points[at, 0]))
-    return float(points[nearest[:2], 1].min())
-
-
-def _could_be_reserve(pile: DetectedPile, axes: Floats, rules: Rules) -> bool:
-    cards = [card for card in pile.cards if card.presence > _SOLID]
-    if len(cards) < 2:
-        return not pile.is_heap
-    if not rules.columns or any(turn_between(a.frame, b.frame) > _THROWN for a, b in combinations(cards, 2)):
-        return False
-    across, down = np.ptp(within(axes, np.array([card.middle for card in cards])), axis=0)
-    return bool(down > _COLUMN_STEP * (len(cards) - 1) and across < _COLUMN_WIDTH)
 
 
 def _name_line(

@@ -81,6 +81,9 @@ class DetectedPile:
         """From its nearest card, in card widths."""
         return min(float(np.hypot(*card.middle - point)) for card in self.cards) / self.top.width
 
+    def distance_to_nearest(self, points: Sequence[Floats]) -> float:
+        return min(map(self.distance, points), default=np.inf)
+
     def fan(self, most: int) -> list[DetectedCard]:
         """The top card, after those that are fanned out evenly beneath it."""
         fan = sorted(self.cards, key=lambda card: float(np.hypot(*card.middle - self.top.middle)))[:most]
