@@ -8,7 +8,7 @@ from pyramid_core.phrases import listed
 from vision.arrays import Floats
 from vision.detect.corners import Scan
 from vision.detect.sighting import Sighting
-from vision.layout.places import grid
+from vision.layout.places import LayoutError, grid
 from vision.layout.screens import is_screenshot
 from vision.layout.tabletop import Tabletop
 
@@ -37,6 +37,11 @@ def general_advice(scan: Scan) -> list[str]:
         *["The picture is dark: add more light."] * is_dim,
         *["The cards are small in the picture: move closer, until they fill it."] * bool(is_small),
     ]
+
+
+def refusal(found: str, scan: Scan, usual: str) -> LayoutError:
+    """What was found, and then what is wrong with the picture, or failing that the `usual` advice."""
+    return LayoutError(" ".join([found, *(general_advice(scan) or [usual])]))
 
 
 def advise(top: Tabletop, troubled: Mapping[str, list[Floats]], clear: list[Floats]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Patches of a map of the table, and whether they have the shape of a card."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -26,9 +27,7 @@ class Patch:
     @property
     def is_squared_up(self) -> bool:
         """Whether it could be the back of a stock, even half in view, rather than a heap of discards."""
-        sides = 2 * np.linalg.norm(self.frame[1:], axis=1)
-        fits = all(least < side < most for side, (least, most) in zip(sides, _STOCK_SIDES, strict=True))
-        return fits and self.area * CARD_AREA > _RECTANGULAR * float(sides.prod())
+        return self._is_rectangle(_STOCK_SIDES)
 
     @property
     def has_corners(self) -> bool:
@@ -37,8 +36,11 @@ class Patch:
 
     @property
     def is_card_shaped(self) -> bool:
+        return self._is_rectangle(_CARD_SIDES)
+
+    def _is_rectangle(self, limits: Sequence[tuple[float, float]]) -> bool:
         sides = 2 * np.linalg.norm(self.frame[1:], axis=1)
-        fits = all(least < side < most for side, (least, most) in zip(sides, _CARD_SIDES, strict=True))
+        fits = all(least < side < most for side, (least, most) in zip(sides, limits, strict=True))
         return fits and self.area * CARD_AREA > _RECTANGULAR * float(sides.prod())
 
 

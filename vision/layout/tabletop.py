@@ -116,8 +116,8 @@ class Tabletop:
         middles = middles.clip(centre - 3 * _AROUND_CARDS, centre + 3 * _AROUND_CARDS)
         around = _AROUND_CARDS if len(middles) > _FEW_CARDS else _AROUND_FEW_CARDS
         reach = np.linspace(middles.min(0) - around, middles.max(0) + around, 32)
-        grid = np.dstack(np.meshgrid(*reach.T)).reshape(-1, 2)
-        shown = np.vstack([grid[self.shows(grid)], middles])
+        points = np.dstack(np.meshgrid(*reach.T)).reshape(-1, 2)
+        shown = np.vstack([points[self.shows(points)], middles])
         return shown.min(0) - (reach[1] - reach[0]), shown.max(0) + (reach[1] - reach[0])
 
     def shows(self, points: Floats) -> Bools:

@@ -66,14 +66,19 @@ class Explanation:
 
     @cached_property
     def face_down(self) -> frozenset[int]:
-        unread = self.held - self.layout.members.keys()
         if not self.rules.face_down:
             return frozenset()
+        unread = self.held - self.layout.members.keys()
         covered = covered_places(self.rules.rows, self.held)
         frames, surfaces = self.layout.frames, self.surfaces
         return frozenset(
             p for p in unread if p in covered or surfaces.share(surfaces.rows_of_backs, frames[p]) > _BACK
         )
+
+    @cached_property
+    def unread(self) -> set[int]:
+        """The places whose cards should be face up, and were not read."""
+        return self.held - self.layout.members.keys() - self.face_down
 
     @cached_property
     def _beside(self) -> tuple[list[DetectedPile], list[Patch]]:

@@ -107,7 +107,7 @@ def _followed(
 ) -> tuple[Layout, dict[PileName, Floats], dict[int, DetectedCard]]:
     """An earlier picture's places and piles, moved as the cards have; and those cards."""
     to_table = np.linalg.inv(top.to_picture)
-    before = Layout(map_frames(to_table, earlier._layout.frames), {})
+    before = Layout(map_frames(to_table, earlier.frames), {})
     recognised = _recognised(earlier, before, top.cards)
     layout, motion = follow_pyramid(before, top.cards, recognised)
     middles = {

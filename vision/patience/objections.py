@@ -26,6 +26,7 @@ _STRAY_BACKS, _HEAP_OF_BACKS = 0.6, 3.5  # cards' worth: more than a poor fit le
 _MOSTLY_UNREAD = 0.3
 _HEAD = -0.85, -0.45  # the band of a card that no other covers
 _BROW = -0.85, -0.6  # the part of that which is clear of the next card's edge too
+_MOST_HEAPS = 3  # of discards, where the game's own piles are beyond doubt
 _MOST_IN_HEAPS = 8  # cards that can be read in the discards
 
 
@@ -33,7 +34,7 @@ class CheckedExplanation(Explanation):
     """With what speaks against it, each worked out when it is first asked for."""
 
     @cached_property
-    def _read(self) -> float:
+    def _support(self) -> float:
         """How many cards vouch for the pyramid. A back could be anywhere, so it counts for less."""
         return len(self.layout.members) + len(self.face_down) / 2
 
@@ -42,8 +43,10 @@ class CheckedExplanation(Explanation):
         unread = sorted(self.held - self.layout.members.keys())
         bare = bare_places(self.surfaces, self.layout, unread, face_down=self.rules.face_down)
         # A face-up card among face-down rows is in play, so none can be passed over.
-        excused = 0 if self.rules.face_down else _INTRUDERS_EACH * self._read
-        return self._is_badly_spaced or len(bare) > _BARE_EACH * self._read or len(self.intruders) > excused
+        excused = 0 if self.rules.face_down else _INTRUDERS_EACH * self._support
+        return (
+            self._is_badly_spaced or len(bare) > _BARE_EACH * self._support or len(self.intruders) > excused
+        )
 
     @property
     def _is_badly_spaced(self) -> bool:
@@ -83,23 +86,20 @@ class CheckedExplanation(Explanation):
         """Why this will not do: too little was made out, or the cards are laid out in some other way."""
         if self.objects_to_the_pyramid:
             return "other"
-        unread = len(self.held - self.layout.members.keys() - self.face_down)
+        unread = len(self.unread)
         adjoining = sum(patch.inked_area for patch in self.adjoining)
-        if unread > _UNREAD_EACH * self._read or adjoining > STRAY_FACE + _ADJOINING_EACH * self._read:
+        if unread > _UNREAD_EACH * self._support or adjoining > STRAY_FACE + _ADJOINING_EACH * self._support:
             return "unread"
         has_uncounted_rows = self.is_ambiguous and bool(self.face_down)
         if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
             return "unread"
         if not self.rules.stock_size and any(map(self._may_be_of_the_pyramid, self.spare_piles)):
             return "unread"
-        spare = (
-            len(self.spare_piles) - 1 - 2 * bool(self.known or (self.backs and not self.assignment.doubtful))
-        )
-        if spare > _SPARE_PILES_EACH * self._read or not (
-            self._read > _FEW or self.known or self._is_an_ending
-        ):
+        knows_its_piles = self.known or (self.backs and not self.assignment.doubtful)
+        heaps_of_discards = _MOST_HEAPS if knows_its_piles else 1
+        if len(self.spare_piles) - heaps_of_discards > _SPARE_PILES_EACH * self._support:
             return "other"
-        return None
+        return None if self._support > _FEW or self.known or self._is_an_ending else "other"
 
     def _may_be_of_the_pyramid(self, pile: DetectedPile) -> bool:
         return len(pile.cards) == 1 and pile.top.shows_both_ends and pile.top in self.cards_touching
@@ -107,7 +107,7 @@ class CheckedExplanation(Explanation):
     @property
     def _has_stray_backs(self) -> bool:
         """Whether there are face-down rows that this pyramid should have taken in."""
-        if not self.rules.face_down and self._read > _FEW:
+        if not self.rules.face_down and self._support > _FEW:
             return False
         patches = self.surfaces.back_patches(self.held_frames, in_rows=self.rules.face_down)
         touching = [patch for patch in patches if self.touches(patch.points)]
@@ -127,9 +127,8 @@ class CheckedExplanation(Explanation):
             return False
         if len(self.face_down) >= _ROWS_OF_BACKS and len(self.spare_piles) <= 1:
             return True
-        if self.backs and sum(not pile.is_heap for pile in self.spare_piles) <= (
-            not self.assignment.doubtful
-        ):
+        neat_piles = sum(not pile.is_heap for pile in self.spare_piles)
+        if self.backs and neat_piles <= (0 if self.assignment.doubtful else 1):
             return True
         is_whole = len(self.held) == len(self.layout.members) + len(self.face_down)
         return is_whole and not self.cards_touching and all(pile.is_heap for pile in self.spare_piles)
@@ -137,10 +136,9 @@ class CheckedExplanation(Explanation):
     @cached_property
     def misplaced(self) -> set[int]:
         """Places whose cards may have been put in the wrong ones, going by what was left over."""
-        unread = self.held - self.layout.members.keys() - self.face_down
         if self.is_ambiguous or self.higher_apexes:
             return self.held
-        if unread and (len(self.intruders) > 1 or len(unread) > _MOSTLY_UNREAD * len(self.held)):
+        if self.unread and (len(self.intruders) > 1 or len(self.unread) > _MOSTLY_UNREAD * len(self.held)):
             return self.held
         frames = self.layout.frames
         near = {

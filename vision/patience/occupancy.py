@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyramid_core.patience.layout import row_start
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
 from vision.layout.places import Layout
@@ -94,7 +95,7 @@ def _shows_a_face(top: Tabletop, layout: Layout, place: int, least: float) -> bo
 
 def _table_colours(top: Tabletop, layout: Layout, rows: int) -> Floats:
     """Samples from either side of each row."""
-    ends = [(row * (row + 1) // 2 + row * (way > 0), way) for row in range(rows) for way in (-1, 1)]
+    ends = [(row_start(row) + row * (way > 0), way) for row in range(rows) for way in (-1, 1)]
     samples = np.array([layout.patch(at, *_HEAD) + way * _ASIDE * layout.frames[at, 1] for at, way in ends])
     return _tints(top.colours(samples[top.shows(samples).all(1)]).mean(1))
 

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from pyramid_core.cards import KING
 from pyramid_core.errors import require
 from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
@@ -17,7 +18,7 @@ from vision.detect.corners import Corner, Scan, scan
 from vision.detect.pack import CardEvidence
 from vision.detect.plane import project
 from vision.detect.sighting import Sighting
-from vision.layout.advice import advise, duplicates_advice, general_advice, row_name
+from vision.layout.advice import advise, duplicates_advice, refusal, row_name
 from vision.layout.lattice import triangle
 from vision.layout.perspective import map_frames
 from vision.layout.places import Layout, LayoutError
@@ -31,6 +32,7 @@ from vision.patience.other_rules import Contradiction, other_piles, other_pyrami
 from vision.patience.pyramid import covered_places
 from vision.patience.table import PatienceTable, Spot
 from vision.pictures import Picture, load_picture
+from vision.video.outlines import frame_of
 
 _SOLID = 0.8  # presence
 
@@ -85,7 +87,7 @@ def _read(top: Tabletop, rules: Rules, like: PatienceTable | None) -> tuple[Pati
 def _require_pairs(cards: Sequence[Sighting]) -> None:
     """With no stock every card shows, and those that are gone went in pairs."""
     counts = Counter(sighting.card.rank for sighting in cards if sighting.card)
-    if any(counts[rank] != counts[13 - rank] for rank in range(1, 7)):
+    if any(counts[rank] != counts[KING - rank] for rank in range(1, KING)):
         raise LayoutError(
             "The cards in view do not pair up, so one was missed or a wrong pair was taken. "
             "Show every index of the columns, and keep the discards out of the picture."
@@ -185,11 +187,7 @@ def _advice(seen: CheckedExplanation, table: PatienceTable, is_contradicted: boo
     clear: list[Floats] = []
     if not all(card.rank_sure for _, card in groups):
         for name, card in groups:
-            frame = (
-                np.array([(1, 1, 1, 1), (-1, 1, 1, -1), (-1, -1, 1, 1)])
-                @ project(to_table, np.array(card.outline))
-                / 4
-            )
+            frame = frame_of(project(to_table, np.array(card.outline)))
             (clear if card.rank_sure else troubled[name]).append(frame)
     advice = list(advise(seen.top, troubled, clear))
     if unclear and not is_contradicted:
@@ -198,11 +196,10 @@ def _advice(seen: CheckedExplanation, table: PatienceTable, is_contradicted: boo
             for name, cards in table.piles.items()
             if name in unclear and cards[-1].card
         ]
-        advice += (
-            [f"The picture does not say which pile is which: check the choice of {listed(taken)}."]
-            if taken
-            else []
-        )
+        if taken:
+            advice.append(
+                f"The picture does not say which pile is which: check the choice of {listed(taken)}."
+            )
     if len(seen.spare_piles) > 1 and not is_contradicted:
         advice.append(f"{len(seen.spare_piles)} face-up piles are no part of this game, and were left out.")
     return advice
@@ -226,4 +223,4 @@ def _no_pyramid(top: Tabletop, best: CheckedExplanation | None) -> LayoutError:
         usual = "Take a screenshot of the whole game, at full size and with nothing over the cards."
     else:
         usual = "Take the whole pyramid from above, close and in good light, with each index showing."
-    return LayoutError(" ".join([found, *(general_advice(top.picture) or [usual])]))
+    return refusal(found, top.picture, usual)

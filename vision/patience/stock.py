@@ -7,7 +7,7 @@ from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import scan
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting
-from vision.layout.advice import general_advice
+from vision.layout.advice import refusal
 from vision.layout.perspective import map_frames
 from vision.layout.places import LayoutError
 from vision.layout.tabletop import Tabletop, read_closely
@@ -34,7 +34,7 @@ def _read(top: Tabletop, packs: int) -> list[Sighting]:
     cards = [card for card in top.cards if card.presence > _SOLID]
     if not cards:
         usual = "Spread the stock face up in rows, first card at the top left, with each index showing."
-        raise LayoutError(" ".join(["No cards were found.", *(general_advice(top.picture) or [usual])]))
+        raise refusal("No cards were found.", top.picture, usual)
     down = _down(top, cards)
     evidence = []
     for row in _rows(cards, down):

@@ -12,6 +12,7 @@ from pyramid_core.patience import UNKNOWN, Position, Rules
 from pyramid_core.patience.looks import Seen
 from pyramid_core.patience.piles import PileName, Unknown
 from pyramid_core.phrases import listed
+from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Outline, Sighting
@@ -87,6 +88,11 @@ class PatienceTable:
     def outlines(self) -> tuple[Outline, ...]:
         """Where each place is in the picture, emptied ones too."""
         return self._outlines
+
+    @property
+    def frames(self) -> Floats:
+        """The same places, as `DetectedCard.frame` gives them. A later picture starts from these."""
+        return self._layout.frames
 
     @property
     def detected_cards(self) -> list[DetectedCard]:

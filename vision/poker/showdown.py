@@ -15,10 +15,10 @@ from vision.detect.corners import scan
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.plane import project
 from vision.detect.sighting import Outline, Sighting
-from vision.layout.advice import advise, duplicates_advice, general_advice
+from vision.layout.advice import advise, duplicates_advice, refusal
 from vision.layout.lattice import triangle
 from vision.layout.patches import CARD_AREA, Patch
-from vision.layout.places import Layout, LayoutError
+from vision.layout.places import Layout
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop, read_closely
 from vision.pictures import Picture, load_picture
@@ -74,9 +74,7 @@ def _read(top: Tabletop) -> Showdown:
         usual = (
             "Lay each player's cards in rows of one, two and three, and take them from above in good light."
         )
-        raise LayoutError(
-            " ".join(["No six-card pyramid was found.", *(general_advice(top.picture) or [usual])])
-        )
+        raise refusal("No six-card pyramid was found.", top.picture, usual)
     others = [card for card in top.cards if not any(card in layout.members.values() for layout in layouts)]
     patches = Surfaces(top).face_patches(frame for layout in layouts for frame in layout.frames)
     unread = [layout for patch in patches for layout in _unread_pyramid(patch)]
