@@ -19,25 +19,16 @@ _SLACK = np.array([0.33, 0.42])  # how far a card dealt by hand may lie from its
 _SEED_POINTS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], float)
 
 # These were set on rendered tables.
-_SEED_OFFSETS = (
-    (0.65, 0.42),
-    (2, 2.8),
-)  # least and most, in half widths and half heights, to a card in the next row
-_USUAL_SPACINGS = (
-    (2.25, 1.1),
-    (2.25, 1.6),
-    (2.25, 2.2),
-    (2.7, 1.1),
-    (2.7, 2.3),
-)  # likewise, of columns and rows
+# In half widths and half heights: the least and the most to a card in the next row, and then the spacings of
+# columns and rows.
+_SEED_OFFSETS = (0.65, 0.42), (2, 2.8)
+_USUAL_SPACINGS = (2.25, 1.1), (2.25, 1.6), (2.25, 2.2), (2.7, 1.1), (2.7, 2.3)
 _PARALLEL = 0.88  # the cosine of the most that a card is turned from its row
 _WIDTHS = 0.65, 1.55  # of its neighbours'
 _ESTABLISHED = 6  # cards, which fix the rows well enough to reach two cells further at once
 _CERTAINTY_WORTH = 0.3  # in misfits, for each factor of ten in a card's odds of being there
-_STRAY_REACH, _STRAY_SHRINKAGE = (
-    1.5,
-    0.25,
-)  # a squared distance in cells; and the weight of not straying at all
+_STRAY_REACH = 1.5  # a squared distance in cells, over which neighbours stray alike
+_STRAY_SHRINKAGE = 0.25  # the weight of not straying at all
 _SEED_WEIGHT, _FLATNESS_WEIGHT = 0.15, 2.5  # beside 1 for each card
 
 

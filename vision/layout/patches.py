@@ -10,6 +10,9 @@ from vision.arrays import Bools, Floats, Image
 
 CARD_AREA = 1.4  # square card widths
 PIXELS = 16  # to a card's width: a pip is three across
+
+# Set on rendered tables.
+_CRACK = 0.15  # card widths: a thinner gap is filled
 _NARROWEST = 0.5  # card widths: a thinner strip is the edge of a pile, or a badly placed frame
 _CARD_SIDES = (0.72, 1.4), (1.0, 1.95)  # card widths: the shorter and longer sides of a card or a neat pile
 _STOCK_SIDES = (0.55, 1.38), (0.8, 1.85)
@@ -64,7 +67,7 @@ def solid(mask: Bools) -> Image:
     """With cracks filled, and thin strips gone."""
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, square(_NARROWEST).shape)
     return cv2.morphologyEx(
-        cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, square(0.15)), cv2.MORPH_OPEN, disc
+        cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, square(_CRACK)), cv2.MORPH_OPEN, disc
     )
 
 

@@ -16,8 +16,8 @@ from vision.layout.lattice import Cell, Lattice, triangle
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 """Of a card, in its frame's terms, clockwise from the top left."""
 
-# How far a card may be from a place's frame and still be in it, in half widths and half heights. Its
-# neighbours are at least 2 across, or 1 across and 0.6 down.
+# Set on rendered tables. How far a card may be from a place's frame and still be in it, in half widths and
+# half heights. Its neighbours are at least 2 across, or 1 across and 0.6 down.
 _OFF_CENTRE = np.array([0.6, 0.38])
 _MOST_ASKEW = 0.75  # half widths by which its bottom edge may swing: about 28 degrees
 _SIZES = 0.6, 1.5  # of the place's height

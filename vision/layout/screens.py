@@ -15,9 +15,15 @@ _UPRIGHT = 0.93  # the cosine of the most that the reader turns an upright index
 _SAME_SIZE = 0.25  # in the logarithm of an index's height
 _ONE_WAY = 0.8  # the length of the indices' mean direction: real cards show some upside down
 _FEWEST_NEIGHBOURS = 6
+_SOLID = 0.8  # presence
+_RIGHT_HANDED = 0.8  # the indices' mean chance of being top right ones, above which they all are
+_SAME_ROW, _NEXT_CARD = 0.4, 1.5  # glyph heights: the most down, and the least across, to a neighbour
+_USUAL_STEP = 30  # a percentile of those steps: under the median, since a row has gaps
+_STAGGER_ERROR, _NEXT_ROW = 0.15, (0.3, 1.6)  # steps: off half a step aside, and down, to the next row
 _TOO_CLOSE = 0.72  # card widths between neighbours in a row: nobody deals so, since ranks would be hidden
 _FILL = 0.94  # of the step along a row, that an app's card takes up
 _INDEX_MARGIN = np.array([0.62, 0.8])  # glyph heights from a large index to its card's edges
+_LEAST_REACH = 0.2  # and to its middle
 
 
 def is_screenshot(seen: Scan) -> bool:
@@ -52,7 +58,7 @@ def sized_by_rows(corners: Sequence[Corner]) -> list[Corner]:
 
     The reader judges a card's size by its index, and a phone's card is hardly wider than two of them.
     """
-    clear = [corner for corner in corners if corner.presence > 0.8]
+    clear = [corner for corner in corners if corner.presence > _SOLID]
     if len(clear) <= _FEWEST_NEIGHBOURS:
         return list(corners)
     frames = np.array([(corner.right, corner.down) for corner in clear])
@@ -63,16 +69,19 @@ def sized_by_rows(corners: Sequence[Corner]) -> list[Corner]:
     down_the_rows = axes[1] / np.hypot(*axes[1])
     x, y = (np.array([corner.at for corner in clear]) @ np.linalg.pinv(axes)).T
     across, down = x[None] - x[:, None], y[None] - y[:, None]
-    steps = np.where((np.abs(down) < 0.4) & (across > 1.5), across, np.inf).min(1)
-    step = float(np.percentile(steps[np.isfinite(steps)], 30)) if np.isfinite(steps).any() else np.inf
+    steps = np.where((np.abs(down) < _SAME_ROW) & (across > _NEXT_CARD), across, np.inf).min(1)
+    step = (
+        float(np.percentile(steps[np.isfinite(steps)], _USUAL_STEP)) if np.isfinite(steps).any() else np.inf
+    )
     width = 2 * (np.median([corner.reach[0] for corner in clear]) + _INDEX_MARGIN[0])
     if step > _TOO_CLOSE * width:
         return list(corners)
     # A fanned hand is as close, but has no next row half a step aside.
-    staggered = (np.abs(np.abs(across) / step - 0.5) < 0.15) & (down > 0.3 * step) & (down < 1.6 * step)
+    is_half_aside = np.abs(np.abs(across) / step - 0.5) < _STAGGER_ERROR
+    staggered = is_half_aside & (down > _NEXT_ROW[0] * step) & (down < _NEXT_ROW[1] * step)
     if staggered.any(1).sum() < _FEWEST_NEIGHBOURS:
         return list(corners)
-    reach = (_FILL * step * np.array([0.5, 0.7]) - _INDEX_MARGIN).clip(0.2)
-    side = float(np.mean([corner.on_right for corner in clear]) > 0.8)
+    reach = (_FILL * step * np.array([0.5, 0.7]) - _INDEX_MARGIN).clip(_LEAST_REACH)
+    side = float(np.mean([corner.on_right for corner in clear]) > _RIGHT_HANDED)
     upright = [corner for corner in corners if corner.down @ down_the_rows > _UPRIGHT * corner.height]
     return [replace(corner, reach=reach, on_right=side) for corner in upright]

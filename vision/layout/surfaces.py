@@ -24,11 +24,16 @@ _DEEPEST_SHADOW = 0.25  # of the paper's usual brightness
 _MOST_PLAIN_BACKS = 4  # cards' worth of the table's own colour: any more is a pattern on the table
 _INK = 0.72  # of the paper's brightness nearby
 _LEAST_INK = 0.008  # of a face's area: an ace has about twice this
+_WIDEST_INK = 0.45  # card widths, of a mark that the paper is closed over
+_NEAR_INK = 0.45  # card widths: all of a face is this near some
+_INK_GROWN, _INK_SHRUNK = 0.7, 0.45  # card widths: the squares that make faces of the ink on a pale table
+_FEW_LIKE_TABLE = 0.1  # the share of cards with the table's colour, below which that colour is no paper
 _PALE_TABLE = 0.3  # the share of the bare table that passes for paper
 _FRAME_SLACK = 0.13  # card widths by which a card may overstep its frame
 _EDGE = 0.06  # card widths beyond its frame, where a card still colours the table
 _PATCHY = 0.3  # card widths: on a finely patterned back, the finder may mark only the rim
-_SOLID = 0.9  # presence
+_BACK_CRACK = 0.25  # card widths: a thinner gap in a plain back is filled
+_SOLID, _CERTAIN = 0.9, 0.99  # presence
 _NEARBY = 1.5  # card widths
 
 
@@ -61,7 +66,7 @@ class Surfaces:
     @cached_property
     def _unprinted(self) -> Image:
         """The colours, with the paper closed over the ink."""
-        return cv2.morphologyEx(self._colours, cv2.MORPH_CLOSE, square(0.45))
+        return cv2.morphologyEx(self._colours, cv2.MORPH_CLOSE, square(_WIDEST_INK))
 
     @cached_property
     def _ink(self) -> Bools:
@@ -106,13 +111,13 @@ class Surfaces:
         shade = np.median([self.at(image, middles) for image in self._shades], 1)
         tint, brightness = self._difference(shade)
         paper = (tint < _PAPER_TINT) & (brightness > np.log(_DEEPEST_SHADOW)) & (self.face_chance > 0.5)
-        if self._table_shade is not None and self.at(self._like_table, middles).mean() < 0.1:
+        if self._table_shade is not None and self.at(self._like_table, middles).mean() < _FEW_LIKE_TABLE:
             paper &= ~self._like_table
         return np.asarray(paper)
 
     @cached_property
     def _near_ink(self) -> Bools:
-        return _widened(self._ink & self._paper, 0.45)
+        return _widened(self._ink & self._paper, _NEAR_INK)
 
     @cached_property
     def is_pale(self) -> bool:
@@ -125,8 +130,8 @@ class Surfaces:
         if not self.is_pale:
             return self._paper
         # A card reaches a little way beyond its ink.
-        inked = cv2.dilate((self._ink & self._paper).view(np.uint8), square(0.7))
-        return np.asarray(self._paper & cv2.erode(inked, square(0.45)).view(np.bool_))
+        inked = cv2.dilate((self._ink & self._paper).view(np.uint8), square(_INK_GROWN))
+        return np.asarray(self._paper & cv2.erode(inked, square(_INK_SHRUNK)).view(np.bool_))
 
     @cached_property
     def inked_faces(self) -> Bools:
@@ -140,7 +145,7 @@ class Surfaces:
             return np.asarray(self._coloured_backs & _widened(found, _NEARBY))
         if found.sum() > _MOST_PLAIN_BACKS * CARD_AREA * PIXELS**2:
             return np.zeros_like(found)
-        return cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_CLOSE, square(0.25)).view(np.bool_)
+        return cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_CLOSE, square(_BACK_CRACK)).view(np.bool_)
 
     @cached_property
     def _found_backs(self) -> Bools:
@@ -165,7 +170,7 @@ class Surfaces:
     @cached_property
     def _read_faces(self) -> list[Floats]:
         """The frames of cards that are face up beyond doubt."""
-        return [card.frame for card in self._top.cards if card.shows_both_ends and card.presence > 0.99]
+        return [card.frame for card in self._top.cards if card.shows_both_ends and card.presence > _CERTAIN]
 
     def at(self, image: Image, points: Floats) -> Floats:
         """What one of the maps holds at these points of the table."""

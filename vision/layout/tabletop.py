@@ -22,12 +22,15 @@ from vision.layout.screens import is_screenshot, sized_by_rows, squared_up
 
 T = TypeVar("T")
 
+# Set on rendered tables.
 _HORIZON = 0.2  # a mark five times as far off as the cards' median is not on the table
 _AROUND_CARDS = 6  # card widths beyond the cards found, within which a pile or a player may lie
 _FEW_CARDS, _AROUND_FEW_CARDS = 15, 11  # a whole pyramid may lie face down beyond these
 _GLYPH_FROM_ABOVE = 15  # pixels: the readers are at their best from here up
 _MOST_PIXELS_FROM_ABOVE = 2_600_000
 _MOST_ENLARGEMENT = 4
+_MOST_UNAVERAGED = 1.5  # the reduction that a warp may make by itself
+_COARSEST, _STEEPEST = 10, 90  # percentiles of the indices' detail and slant: the worst but for a few
 _WORTH_ANOTHER_LOOK = 1.2  # how much the view from above must stretch some card
 _CARDS_ACROSS = 12  # a picture in which none was found
 _EASY, _MOSTLY = 0.95, 0.8  # a clarity, and the share of indices that have it
@@ -35,6 +38,7 @@ _LEGIBLE_GLYPH, _GENTLE_SLANT = 13, 1.35  # pixels; and about 40 degrees from ov
 _STEEP = 1.75  # a slant of about 55 degrees
 _SCALE_ERROR = 0.07  # that the thresholds in card widths can bear
 _INK_OR_EDGE = 0.78  # of the paper's brightness
+_INK_AND_PAPER = 0.7, 95  # percentiles of a band's brightness
 _SAME_INDEX = 0.7  # glyph heights
 
 
@@ -78,8 +82,8 @@ class Tabletop:
         low, high = self.bounds
         glyph = float(np.median([corner.height for corner in corners]))
         spots = np.array([corner.at for corner in corners])
-        coarsest = np.percentile(self._detail(spots)[:, 1], 10)
-        slant = np.percentile(self.slant(spots), 90)
+        coarsest = np.percentile(self._detail(spots)[:, 1], _COARSEST)
+        slant = np.percentile(self.slant(spots), _STEEPEST)
         scale = min(
             _GLYPH_FROM_ABOVE / glyph,
             _MOST_ENLARGEMENT * coarsest,
@@ -99,7 +103,7 @@ class Tabletop:
 
     def _warped(self, to_picture: Floats, size: Floats, reduction: float) -> Floats:
         image = self.picture.scales.image
-        if reduction > 1.5:  # a warp takes no averages, and would alias
+        if reduction > _MOST_UNAVERAGED:  # a warp takes no averages, and would alias
             image = cv2.resize(image, None, fx=1 / reduction, fy=1 / reduction, interpolation=cv2.INTER_AREA)
             to_picture = np.diag([1, 1, reduction]) @ to_picture
         backdrop = np.median(image[::16, ::16], (0, 1)).tolist()
@@ -142,7 +146,7 @@ class Tabletop:
     def shows_ink(self, frame: Floats, top: float, bottom: float) -> bool:
         """Whether a band of a card has ink or an edge in it, as a pale table has not."""
         points = frame[0] + grid(top, bottom, 0.9, 28) @ frame[1:]
-        darkest, lightest = np.percentile(self.shades(points), (0.7, 95))
+        darkest, lightest = np.percentile(self.shades(points), _INK_AND_PAPER)
         return bool(darkest < _INK_OR_EDGE * lightest)
 
     def surface(self, points: Floats) -> Floats:

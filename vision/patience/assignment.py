@@ -16,11 +16,15 @@ from vision.patience.lines import NEXT_TO, best_line, number_along, step_along, 
 from vision.patience.piles import BESIDE, DetectedPile
 from vision.patience.reserve import reserve_rows
 
-# Distances are in card widths between middles.
+# Set on rendered tables. Distances are in card widths between middles.
 SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
 _UNMOVED = 0.6  # from where a pile was in an earlier picture: less than halfway to its neighbour
+_WIDEST_STEP = 1.5  # from one waste to the next
 _AS_NEAR = 1.25  # a ratio of distances from the stock, within which either pile could be the waste
 _LATE = 8  # cards gone from the pyramid, by when an empty stock is likelier than an empty waste
+_THICK = 3  # cards that show in one pile: a neat one shows fewer, unless it is fanned
+_UNTIDY_WORTH, _STOCK_WORTH = 0.4, 0.9  # in choosing the wastes' line, where a neat pile is worth 1
+_LEFT_FIRST, _TOP_FIRST = (1, 0.3), (0.1, 1)  # weights across and down, for putting piles in order
 
 
 class Bearings(NamedTuple):
@@ -102,7 +106,7 @@ def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
         if neat := [
             pile
             for pile in piles
-            if pile.top.corners and not pile.is_heap and (len(pile.cards) < 3 or len(pile.fan(3)) > 1)
+            if pile.top.corners and not pile.is_heap and (len(pile.cards) < _THICK or len(pile.fan(3)) > 1)
         ]:
             result.name("waste", neat[0], doubtful=True)
     elif piles := [pile for pile in piles if not (pile.patch and pile.is_heap)]:
@@ -116,7 +120,7 @@ def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> 
     """It looks just like the waste, so it is taken to be the left of the two."""
     piles = [pile for pile in result.left_over if not (pile.patch and pile.is_heap)]
     pairs = sorted(combinations(piles, 2), key=lambda pair: pair[0].distance(pair[1].top.middle))
-    neat = [pile for pile in piles if not pile.is_heap and len(pile.cards) < 3]
+    neat = [pile for pile in piles if not pile.is_heap and len(pile.cards) < _THICK]
     if pairs and pairs[0][0].distance(pairs[0][1].top.middle) < SIDE_BY_SIDE:
         chosen = list(pairs[0])
     else:
@@ -125,7 +129,7 @@ def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> 
             if len(neat) == 2
             else sorted(piles, key=lambda pile: (bool(pile.patch), pile not in neat))[:1]
         )
-    chosen.sort(key=lambda pile: float(within(pyramid.axes, pile.top.middle) @ (1, 0.3)))
+    chosen.sort(key=lambda pile: float(within(pyramid.axes, pile.top.middle) @ _LEFT_FIRST))
     is_waste = len(chosen) == 1 and _is_lone_waste(chosen[0], pyramid, rules)
     for name, pile in zip(("stock", "waste")[is_waste:], chosen, strict=False):
         if name not in result.named:
@@ -151,8 +155,10 @@ def _name_wastes(
     ]
     piles = [p for p in piles if p in result.left_over or any(result.named.get(name) is p for name in names)]
     points = within(axes, np.array([*(pile.top.middle for pile in piles), *stocks]).reshape(-1, 2))
-    worth = [0.4 if pile.is_heap or pile.patch else 1 for pile in piles] + [0.9] * len(stocks)
-    line, along = best_line(points, np.array(worth), reach=(len(names) + 0.5) * 1.5, turns=(0, 1))
+    worth = [_UNTIDY_WORTH if pile.is_heap or pile.patch else 1 for pile in piles] + [_STOCK_WORTH] * len(
+        stocks
+    )
+    line, along = best_line(points, np.array(worth), reach=(len(names) + 0.5) * _WIDEST_STEP, turns=(0, 1))
     stock = next((float(points[at, along]) for at in line if at >= len(piles)), None)
     line = [at for at in line if at < len(piles)]
     if stock is not None:
@@ -188,7 +194,7 @@ def _name_reserve(
         slots = number_along(xs, step, arrangement(rules)[names[0]][along] * step / ROW_STEP, len(names))
         _name_line(result, names, dict(zip(slots, piles, strict=True)), step * axes[1 + along], may_be_waste)
     else:
-        rows.sort(key=lambda row: float(within(axes, row.piles[0].top.middle) @ (0.1, 1)))
+        rows.sort(key=lambda row: float(within(axes, row.piles[0].top.middle) @ _TOP_FIRST))
         in_order = [(pile, len(row.piles) == 1) for row in rows for pile in row.piles]
         for name, (pile, is_lone) in zip([n for n in names if n not in result.named], in_order, strict=False):
             result.name(name, pile, doubtful=is_lone)

@@ -14,11 +14,14 @@ from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import CARD_HEIGHT, COLUMN_STEP, HALF_CARD
 from vision.patience.piles import DetectedPile, UnreadCard
 
+# Set on rendered tables.
 _SAME_CARD = 0.17  # card widths down a column: any closer, and an index would be hidden
 _OVERLAP = 0.4, CARD_HEIGHT  # card widths across and down, within which two cards are of one column
 _TWO_WIDE = 0.85  # card widths across, between cards that cannot be of one column
 _CROWDED = 0.6  # steps from a clearer card, within which a mark is part of its picture
 _MISSED = 1.55  # steps between two cards, beyond which another lies between
+_USUAL_STEP = 40  # a percentile of the steps: under the median, since a missed card doubles one
+_STRIP = 0.6, 0.15  # shares of what would show of a further card, from its end: the part that is looked at
 _SOLID, _CLEAR = 0.8, 0.97  # presence
 _FACE = 0.6  # the share of paper, in the strip where a further card would show
 
@@ -56,7 +59,7 @@ def column_step(columns: Iterable[DetectedPile], axes: Floats) -> float:
     steps = [
         lower - upper for column in depths for upper, lower in pairwise(column) if lower - upper > _SAME_CARD
     ]
-    return float(np.percentile(steps, 40)) if steps else COLUMN_STEP
+    return float(np.percentile(steps, _USUAL_STEP)) if steps else COLUMN_STEP
 
 
 def column_cards(
@@ -105,7 +108,7 @@ def _missed(
     showing = 2 * step / CARD_HEIGHT  # of a further card, in half heights
     for end, way in ((0, -1),) if cards[-1].shows_both_ends else ((-1, 1), (0, -1)):
         frame = frame_at(depths[end] + way * step, cards[end])
-        strip = way * (1 - 0.6 * showing), way * (1 - 0.15 * showing)
+        strip = way * (1 - _STRIP[0] * showing), way * (1 - _STRIP[1] * showing)
         is_face = surfaces.share(surfaces.face_chance, frame, *strip) > _FACE and top.shows_ink(frame, *strip)
         if (card := read(frame)) and (is_face or card.presence > _CLEAR):
             return card

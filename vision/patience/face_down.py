@@ -18,12 +18,13 @@ from vision.patience.arrangement import CARD_HEIGHT, HALF_CARD
 from vision.patience.piles import turn_between
 from vision.patience.pyramid import covered_places, implied_places
 
-# In card widths.
+# Set on rendered tables. Lengths are in card widths.
 _ACROSS, _DOWN = (0.95, 1.5), (0.36, 1.7)  # the spacings that people and apps use
 _USUAL_SPACINGS = 1.03, 1.15, 1.3
 _SLACK = np.array([0.3, 0.24])  # how far a card may be from its place
 _CLEAR_ABOVE = 1.2  # no other card lies this near above the apex
 _AROUND = 0.35  # the strip of table that should show around the apex
+_SAME_APEX = 0.7  # between two matches of one back
 
 _SOLID = 0.8  # presence
 _ALIGNED = np.radians(20)
@@ -166,7 +167,7 @@ def _apexes(surfaces: Surfaces, axes: Floats) -> Iterator[Floats]:
         if best < _APEX_LIKENESS:
             return
         yield surfaces.points(np.array(at))
-        cv2.circle(fits, at, round(0.7 * PIXELS), (0,), -1)
+        cv2.circle(fits, at, round(_SAME_APEX * PIXELS), (0,), -1)
 
 
 def _fits(start: _Fit, cards: Sequence[DetectedCard], rows: int) -> Iterator[_Fit]:

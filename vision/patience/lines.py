@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.arrays import Floats
 
-# In card widths between middles, as people lay piles.
+# Set on rendered tables. Distances are in card widths between middles.
 NEXT_TO = 1.9  # with no room for a card between
 OFF_LINE, _SLANT = 0.55, 0.07  # how far a pile may be off a row, and how much more for each width along it
 _LEAST_STEP = 1.0

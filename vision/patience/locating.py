@@ -23,6 +23,7 @@ from vision.patience.piles import find_piles
 from vision.patience.pyramid import find_pyramid, follow_pyramid
 from vision.patience.table import PatienceTable
 
+# Set on rendered tables.
 _ANOTHER_DEAL = 3  # more cards than the earlier places hold
 _SOLID = 0.8  # presence
 _MOST_ROWS_MISSED = 2

@@ -20,10 +20,12 @@ _SPARE_PILES_EACH = 1 / 5  # besides the discards
 _ADJOINING_EACH = 0.2  # cards' worth of faces that touch the pyramid and are no part of it
 
 _ACROSS = 1.45, 3.7  # half widths from one card of a row to the next
+_NEAR = 1.6  # half widths and half heights from a place's middle, within which a stray face casts doubt on it
+_FAR_ASIDE = -3, 3  # steps along a row: an app's title bar reaches so far, and a card does not
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
 _ROWS_OF_BACKS = 3  # cards: no other game lays so many face down in a pyramid's places
 _STRAY_BACKS, _HEAP_OF_BACKS = 0.6, 3.5  # cards' worth: more than a poor fit leaves, and than discards cover
-_MOSTLY_UNREAD = 0.3
+_MOSTLY_UNREAD = 0.3  # the share of a pyramid's cards, beyond which the rest may be in the wrong places
 _HEAD = -0.85, -0.45  # the band of a card that no other covers
 _BROW = -0.85, -0.6  # the part of that which is clear of the next card's edge too
 _MOST_HEAPS = 3  # of discards, where the game's own piles are beyond doubt
@@ -73,7 +75,7 @@ class CheckedExplanation(Explanation):
             up = apex[0] - child[0]
             if self.rules.face_down or shows(surfaces.face_chance > 0.5, up):
                 cards = surfaces.rows_of_backs if self.rules.face_down else surfaces.inked_faces
-                is_title_bar = all(shows(surfaces.faces, up + far * across) for far in (-3, 3))
+                is_title_bar = all(shows(surfaces.faces, up + far * across) for far in _FAR_ASIDE)
                 is_printed = self.rules.face_down or self.top.shows_ink(
                     np.vstack([apex[0] + up, apex[1:]]), *_BROW
                 )
@@ -148,5 +150,5 @@ class CheckedExplanation(Explanation):
             if (np.abs(within(frames[p], card.middle)) < 1).all()
         }
         for patch in self.adjoining:
-            near |= {p for p in self.held if (np.abs(within(frames[p], patch.points)) < 1.6).all(1).any()}
+            near |= {p for p in self.held if (np.abs(within(frames[p], patch.points)) < _NEAR).all(1).any()}
         return near

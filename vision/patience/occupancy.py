@@ -15,16 +15,21 @@ from vision.layout.places import Layout
 from vision.layout.tabletop import Tabletop
 from vision.patience.pyramid import implied_places, open_places
 
-# Bands of a card run from -1 at its top to 1 at its bottom.
+# Set on rendered tables. Bands of a card run from -1 at its top to 1 at its bottom.
 _FOOT = 0.45, 0.8  # the only part of a place that the cards beneath it do not reach
 _HEAD = -0.8, -0.5
+_PAST_THE_EDGE = 1.2  # so that a band takes in the card's bottom edge
+_WELL_INSIDE = 0.7, 0.75  # half widths and half heights from a place's middle
 _FAINT, _SOLID = 0.9, 0.8  # presence: a card that needs paper under it, and one that needs no place
 _CLEAR = 0.97  # presence, below which a lone index is worth reading again where its place says it is
 _MAY_BE_FACE, _LIKELY_FACE, _FACE = 0.3, 0.5, 0.8  # the finder's chances
 _HOPELESS = 2.5  # places held for each card read, past which this is no pyramid and not worth reading again
 _ASIDE = 2.7  # half widths from a row's end, where there is only table
-# Set on rendered tables. Tints are logarithms of the ratios of channels, which shadows leave alone.
+# Tints are logarithms of the ratios of channels, which shadows leave alone.
 _SAME_TINT = 0.14
+_USUAL_SPREAD, _UNLIKE = 70, 2.5  # a percentile of the table's own tints; and how many times that is no table
+_NOISE = 12  # of 255: added to each channel, so that a dark one's noise does not count as tint
+_USUAL_LIGHT = 20, 80  # percentiles of the table's brightness
 _SHADOW, _SHEEN = 0.25, 1.5  # how much darker and brighter than elsewhere the table can be
 
 
@@ -80,7 +85,7 @@ def _is_seen_through(
         for c in card.corners
         if c.presence > _FAINT and c.down @ frame[2] < 0
     ]
-    if indices and (np.abs(within(frame, np.array(indices))) < (0.7, 0.75)).all(1).any():
+    if indices and (np.abs(within(frame, np.array(indices))) < _WELL_INSIDE).all(1).any():
         return True
     foot = layout.patch(place, *_FOOT).mean(0)
     return any((np.abs(within(c.frame, foot)) < 1).all() and not layout.lies_in(place, c) for c in others)
@@ -90,7 +95,7 @@ def _shows_a_face(top: Tabletop, layout: Layout, place: int, least: float) -> bo
     foot = layout.patch(place, *_FOOT)
     if not top.shows(foot).all() or top.surface(foot)[1] < least:
         return False
-    return top.shows_ink(layout.frames[place], _FOOT[0], 1.2)
+    return top.shows_ink(layout.frames[place], _FOOT[0], _PAST_THE_EDGE)
 
 
 def _table_colours(top: Tabletop, layout: Layout, rows: int) -> Floats:
@@ -107,13 +112,13 @@ def _is_hidden(top: Tabletop, layout: Layout, place: int, table: Floats) -> bool
         return False
     thirds = _tints(top.colours(foot).reshape(6, 3, 2, 3).mean((0, 2)))
     usual = np.median(table, 0)
-    spread = np.percentile(np.abs(table - usual)[:, :2].max(1), 70)
-    is_tinted = np.abs(thirds - usual)[:, :2].max(1) > max(_SAME_TINT, 2.5 * spread)
-    darkest, brightest = np.percentile(table[:, 2], (20, 80)) + np.log([_SHADOW, _SHEEN])
+    spread = np.percentile(np.abs(table - usual)[:, :2].max(1), _USUAL_SPREAD)
+    is_tinted = np.abs(thirds - usual)[:, :2].max(1) > max(_SAME_TINT, _UNLIKE * spread)
+    darkest, brightest = np.percentile(table[:, 2], _USUAL_LIGHT) + np.log([_SHADOW, _SHEEN])
     return bool((is_tinted | (thirds[:, 2] < darkest) | (thirds[:, 2] > brightest)).all())
 
 
 def _tints(colours: Floats) -> Floats:
     """Blue and red against green, and brightness, all as logarithms."""
-    blue, green, red = np.log(colours + 12).T  # the offset keeps a dark channel's noise from counting
+    blue, green, red = np.log(colours + _NOISE).T
     return np.column_stack([blue - green, red - green, (blue + green + red) / 3])

@@ -16,6 +16,7 @@ from vision.patience.explanation import Explanation
 from vision.patience.locating import explain
 from vision.patience.objections import CheckedExplanation
 
+# Set on rendered tables.
 _ENOUGH_TO_TELL = 6  # cards in their places, before other rules are put forward
 _ROWS_OF_BACKS = 1.5  # cards' worth: more than a stock
 _EXTRA_CARDS = 2  # in further rows: one could be the waste

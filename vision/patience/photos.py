@@ -14,6 +14,7 @@ from vision.patience.piles import find_piles
 from vision.patience.table import PatienceTable
 from vision.pictures import Pixels
 
+# Set on rendered tables.
 _A_CARD = 0.6  # how likely a find has to be, to count as a card on a table that is otherwise bare
 _A_CARDS_SHARE = 0.004  # of a picture that holds a whole game: about a third of one card
 _MOST_HEAPS = 2  # the waste and the discards

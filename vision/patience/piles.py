@@ -22,12 +22,19 @@ _ONE_PILE = 0.85
 _SIZES = 0.6, 1.7  # of the pyramid's cards: an app may draw its piles larger or smaller
 _CREDIBLE, _CREDIBLE_BY_ONE_END = 0.9, 0.98  # presence: a pile has no neighbours to vouch for it
 _UNCOVERED = 0.2  # the reader's chance that another card lies on this one
+_CORNER_WORTH, _COVERED_COST = 0.4, 1.5  # in `_uppermost`, where showing both ends is worth 1
 _CLEARLY_UPPERMOST = 0.5  # a lead in `_uppermost`: more than one corner's worth
 _HEAPED = np.radians(14)  # the turn between cards that were thrown down rather than laid
 _PILE_AREAS = 0.55, 3.2  # in cards: from one that is partly hidden to a long fan
+_LARGEST_PAD = 2  # in cards
+_BACK_AREAS = 0.25, 6  # square card widths, of a face-down pile on video
 _LINES_OF_WRITING = 4  # this many marks on one card's room, none printed at both ends, are a score pad
-_FAN_STEPS = 0.12, 0.62
+_FAN_STEPS = 0.12, 0.62  # the least and the most, from one card of a fan to the next
 _UNEVEN = 1.7  # the ratio of two steps in a fan, beyond which a card may have been missed
+# In half widths and half heights from the middle of a frame:
+_ON_THE_CARD = 0.88  # another card's index that is this far in shows where this card would hide it
+_ON_THE_PATCH = 1.1  # an index
+_CENTRED = 0.7  # a patch's middle, on a card that fits it
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +105,12 @@ class DetectedPile:
 
     def _uppermost(self, card: DetectedCard) -> float:
         others = [corner for other in self.cards if other is not card for corner in other.corners]
-        showing_through = sum(c.presence for c in others if (np.abs(within(card.frame, c.at)) < 0.88).all())
+        showing_through = sum(
+            c.presence for c in others if (np.abs(within(card.frame, c.at)) < _ON_THE_CARD).all()
+        )
         covered = np.mean([corner.covered for corner in card.corners])
         shown = sum(corner.presence for corner in card.corners)
-        return float(card.shows_both_ends + 0.4 * shown - 1.5 * covered - showing_through)
+        return float(card.shows_both_ends + _CORNER_WORTH * shown - _COVERED_COST * covered - showing_through)
 
 
 def turn_between(frame: Floats, other: Floats) -> float:
@@ -134,9 +143,9 @@ def piles_beside(
         marks = [
             card
             for card in cards
-            if any((np.abs(within(patch.frame, c.at)) < 1.1).all() for c in card.corners)
+            if any((np.abs(within(patch.frame, c.at)) < _ON_THE_PATCH).all() for c in card.corners)
         ]
-        is_pad = patch.area < 2 and len(marks) >= _LINES_OF_WRITING
+        is_pad = patch.area < _LARGEST_PAD and len(marks) >= _LINES_OF_WRITING
         if _PILE_AREAS[0] < patch.area < _PILE_AREAS[1] and not is_pad:
             card = _card_on(top, patch, marks)
             is_cut_off = bool(card.corners) and not top.shows(card.frame[0] + CORNERS @ card.frame[1:]).all()
@@ -164,7 +173,7 @@ def _is_credible(top: Tabletop, pile: DetectedPile) -> bool:
 
 def _card_on(top: Tabletop, patch: Patch, marks: Sequence[DetectedCard]) -> DetectedCard:
     """The best that can be made of a patch: a faint card that fits it, another look, or an unread card."""
-    if fitting := [card for card in marks if (np.abs(within(card.frame, patch.frame[0])) < 0.7).all()]:
+    if fitting := [card for card in marks if (np.abs(within(card.frame, patch.frame[0])) < _CENTRED).all()]:
         return max(fitting, key=lambda card: card.presence)
     looks = (
         top.look_again(np.array([patch.frame, patch.frame * [[1], [-1], [-1]]]))
@@ -179,4 +188,4 @@ def find_backs(scan: Scan, card_width: float) -> list[Floats]:
     cell = scan.size[0] / scan.surfaces.shape[2]
     _, _, stats, middles = cv2.connectedComponentsWithStats((scan.surfaces[2] > 0.5).astype(np.uint8))
     areas = stats[1:, cv2.CC_STAT_AREA] * (cell / card_width) ** 2
-    return list((middles[1:][(areas > 0.25) & (areas < 6)] + 0.5) * cell)
+    return list((middles[1:][(areas > _BACK_AREAS[0]) & (areas < _BACK_AREAS[1])] + 0.5) * cell)

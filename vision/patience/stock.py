@@ -13,9 +13,10 @@ from vision.layout.places import LayoutError
 from vision.layout.tabletop import Tabletop, read_closely
 from vision.pictures import Picture, load_picture
 
+# Set on rendered tables.
 _SOLID, _CERTAIN = 0.8, 0.98  # presence
 _SAME_ROW = 0.3  # card widths down from one card to the next, and a little more for each width across
-_SLANT = 0.15
+_SLANT, _LONGEST_SLANT = 0.15, 2  # that little more, and the most widths that count
 _MISSED = 1.65  # usual steps between two overlapping cards, beyond which another lies between
 
 
@@ -68,7 +69,7 @@ def _rows(cards: list[DetectedCard], down: Floats) -> list[list[DetectedCard]]:
 
     def drop(last: DetectedCard, card: DetectedCard) -> float:
         across, below = np.abs(within(last.facing(down), card.middle)) * (0.5, 0.7)
-        return float(below - _SLANT * min(across, 2))
+        return float(below - _SLANT * min(across, _LONGEST_SLANT))
 
     rows: list[list[DetectedCard]] = []
     for card in sorted(cards, key=lambda card: float(card.middle @ (down[1], -down[0]))):

@@ -16,13 +16,14 @@ Ink: TypeAlias = NDArray[np.float32]
 
 TOP_BAND = (0.04, 0.03, 0.96, 0.27)  # the part of a card that shows while others lie on it
 _BAND_WIDTH, _BAND_HEIGHT, _BAND_SLACK = 46, 17, 5
-_BANDS_AGREE = 0.8
+_BANDS_AGREE = 0.8  # a correlation
+_BLANK = 0.01  # the spread of ink in a band with nothing to match
 
 _WIDTH, _HEIGHT = 72, 100
 _MARGIN = 7  # left out of comparisons: it may show the table, or the card beneath
 _MOST_STRETCH, _MOST_SHIFT = 0.25, 24  # a share, and pixels: more than a nudge or an outline's error
 _SPECKS = 20  # pixels of ink that may be noise
-_INK_DIFFERS, _SHARE_DIFFERS = 0.3, 0.004
+_INK_DIFFERS, _SHARE_DIFFERS = 0.3, 0.004  # at one pixel, and the share of pixels that may do so
 
 
 def _ink(cut: Pixels) -> Ink:
@@ -43,7 +44,7 @@ class Band(NamedTuple):
 
     def is_at(self, small: Pixels, outline: Outline) -> bool:
         scores = cv2.matchTemplate(_band_ink(small, outline), self.ink, cv2.TM_CCOEFF_NORMED)
-        return bool(self.ink.std() > 0.01 and scores.max() > _BANDS_AGREE)
+        return bool(self.ink.std() > _BLANK and scores.max() > _BANDS_AGREE)
 
 
 def _band_ink(small: Pixels, outline: Outline) -> Ink:

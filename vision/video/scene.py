@@ -14,10 +14,17 @@ from vision.video.outlines import Outline, mask_of, part_of
 from vision.video.stillness import Mask, differences, edges, grown, lit_like, noticeable
 
 _SQUARE = np.ones((3, 3), np.uint8)
-_CHANGE_WITHOUT_A_NUDGE = 0.005
+# Pixels are those of the small copy.
+_CHANGE_WITHOUT_A_NUDGE = 0.005  # a share of the picture
+_EXPLAINED = 0.95  # the share of that change which may be left, once the camera's motion is taken out
 _FEWEST_MATCHES = 12
+_STRAYED, _AGREEING = 1.5, 0.4  # pixels from where that motion puts a match, and the share that are nearer
+_NARROWEST_ARM = 8  # pixels in the picture's rim
+_SHARPER, _EDGE_ONE_IN = 1.5, 40  # how much stronger a new edge is, and on one pixel in how many of a border
 _LEAST_EDGE_OF_A_HAND = 20  # pixels
 _COVERED = 0.08  # of a card's area
+_TABLE, _PAPER = 70, 97  # percentiles of whiteness: in the picture's border, and in all of it
+_PALE = 0.7  # the ratio of those two
 
 
 class Scene:
@@ -35,7 +42,7 @@ class Scene:
             moved = lit_like(small, earlier)  # which stays wherever the earlier frame does not reach
             cv2.warpPerspective(earlier, shift, small.shape[1::-1], moved, borderMode=cv2.BORDER_TRANSPARENT)
             changed = differences(moved, small)
-            if changed.sum() < 0.95 * self.changed.sum():
+            if changed.sum() < _EXPLAINED * self.changed.sum():
                 earlier, self._shift, self.changed = moved, shift, changed
         self._earlier = lit_like(earlier, small)
 
@@ -55,7 +62,7 @@ class Scene:
         rim = table.copy()
         rim[3:-3, 3:-3] = False
         arms = np.zeros_like(table)
-        for label in np.flatnonzero(np.bincount(labels[rim], minlength=1)[1:] > 8) + 1:
+        for label in np.flatnonzero(np.bincount(labels[rim], minlength=1)[1:] > _NARROWEST_ARM) + 1:
             if self._has_arrived(region := labels == label, table):
                 arms |= region
         self.hands = grown(arms, 2) | moving
@@ -65,7 +72,7 @@ class Scene:
         """Whether the table is about as white as the cards, going by the picture's border."""
         whiteness = self.small[::4, ::4].min(axis=2)
         border = np.concatenate([*whiteness[[0, -1]], *whiteness.T[[0, -1]]])
-        return bool(np.percentile(border, 70) > 0.7 * np.percentile(whiteness, 97))
+        return bool(np.percentile(border, _TABLE) > _PALE * np.percentile(whiteness, _PAPER))
 
     def mask_of(self, outlines: Iterable[Outline]) -> Mask:
         return mask_of((outline * self.scale for outline in outlines), self.small)
@@ -104,8 +111,8 @@ class Scene:
         border = grown(region, 3) & grown(~region, 3) & table
         now, before = (edges(image)[border].astype(int) for image in (self.small, self._earlier))
         least = noticeable(self.small)
-        gained, lost = (np.count_nonzero(a > 1.5 * b + least) for a, b in ((now, before), (before, now)))
-        return bool(gained > max(_LEAST_EDGE_OF_A_HAND, lost / 2, border.sum() / 40))
+        gained, lost = (np.count_nonzero(a > _SHARPER * b + least) for a, b in ((now, before), (before, now)))
+        return bool(gained > max(_LEAST_EDGE_OF_A_HAND, lost / 2, border.sum() / _EDGE_ONE_IN))
 
 
 def _camera_shift(earlier: Pixels, small: Pixels) -> Floats | None:
@@ -119,7 +126,7 @@ def _camera_shift(earlier: Pixels, small: Pixels) -> Floats | None:
     if kept.sum() < _FEWEST_MATCHES:
         return None
     # A nudge is small enough to be a turn and a slide. A freer fit could follow a single sliding card.
-    shift, agreeing = cv2.estimateAffinePartial2D(points[kept], moved[kept], ransacReprojThreshold=1.5)
-    if shift is None or agreeing.sum() < max(_FEWEST_MATCHES, 0.4 * kept.sum()):
+    shift, agreeing = cv2.estimateAffinePartial2D(points[kept], moved[kept], ransacReprojThreshold=_STRAYED)
+    if shift is None or agreeing.sum() < max(_FEWEST_MATCHES, _AGREEING * kept.sum()):
         return None
     return np.vstack([shift, (0, 0, 1)])

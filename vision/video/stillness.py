@@ -11,6 +11,8 @@ Mask = NDArray[np.bool_]
 SMALL_SIDE = 640
 _THUMBNAIL = 4  # small pixels to a thumbnail pixel
 _TREMBLE = 4  # an edge that has not moved may change by one part in this many
+_PAPER = 97  # the percentile of a picture's brightness that stands for the cards'
+_NOISE, _LEAST_NOISE = 0.11, 12  # a share of that, and grey levels
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 # Fewer pixels than these are noise.
 _MOVING_PIXELS = 4
@@ -37,7 +39,7 @@ def lit_like(image: Pixels, other: Pixels) -> Pixels:
 def noticeable(image: Pixels) -> int:
     """The least difference that is not noise. It follows the brightest things there are: the cards."""
     step = max(1, image.shape[1] // 40)
-    return max(12, round(0.11 * float(np.percentile(image[::step, ::step], 97))))
+    return max(_LEAST_NOISE, round(_NOISE * float(np.percentile(image[::step, ::step], _PAPER))))
 
 
 def largest_channel(image: NDArray[np.generic]) -> Pixels:

@@ -28,10 +28,13 @@ from vision.video.outlines import Outline, frame_of, widened
 from vision.video.scene import Scene
 from vision.video.stillness import Mask, grown
 
+# Set on rendered tables.
 _MOST_SURPRISES = 4  # more spots than two moves change, and it may be the camera or the deal that changed
 _HIDDEN_BY_A_CUT = 1 / 3  # of the cards, or of the picture: more than a resting hand covers
 _UNDER_A_HAND = 4  # cards that one may touch
 _FEWEST_TO_TELL_A_DEAL = 3  # cards
+_AROUND_A_CHANGE, _AROUND_A_CARD = 6, 0.12  # pixels of the small copy, and a share of a card: read as well
+_EDGE = 1.05  # of a card, in its frame's terms
 OUT_OF_SIGHT = "The table cannot be seen. Check the camera."
 
 
@@ -132,7 +135,9 @@ class Observer:
             at: spot for at, spot in spots.items() if spot.needs_reading(scene) or place_of(at) in doubts
         }
         outlines = [*(spot.outline for spot in stirred.values()), *self._piles.face_up_outlines()]
-        wanted = grown(scene.changed, 6) | scene.mask_of(widened(outline, 0.12) for outline in outlines)
+        wanted = grown(scene.changed, _AROUND_A_CHANGE) | scene.mask_of(
+            widened(outline, _AROUND_A_CARD) for outline in outlines
+        )
         seen = scan(scene.frame, glyph_height=pack.corners[0].height, wanted=partial(scene.holds, wanted))
         cards = self._cards(seen, pack)
         surprises = sum(
@@ -251,7 +256,7 @@ class Observer:
         inside = np.zeros(len(cards), bool)
         for spot in self._spots.values():
             if spot.is_held:
-                inside |= (np.abs(within(frame_of(spot.outline), points)) < 1.05).all(axis=1)
+                inside |= (np.abs(within(frame_of(spot.outline), points)) < _EDGE).all(axis=1)
         return [card for card, is_inside in zip(cards, inside, strict=True) if not is_inside]
 
     @staticmethod

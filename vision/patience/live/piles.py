@@ -24,6 +24,7 @@ from vision.video.likeness import Face
 from vision.video.outlines import Outline, frame_of
 from vision.video.scene import Scene
 
+# Set on rendered tables.
 _SAME_PILE = 0.8  # card widths between middles: a card dropped on a pile lands nearer than this
 _CREDIBLE = 0.9  # presence of a pile's top card, which has no neighbours to vouch for it
 

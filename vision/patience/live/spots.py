@@ -17,6 +17,7 @@ from vision.video.likeness import Band
 from vision.video.outlines import Outline, frame_of, part_of, widened
 from vision.video.scene import Scene
 
+# Set on rendered tables.
 _FOOT = (0.15, 0.72, 0.85, 0.92)  # the only part of a card that those beneath it do not reach
 _STIRRED, _REPLACED = 0.05, 0.5  # shares of the foot that have changed
 _NO_PAPER, _PAPER = 0.3, 0.8  # chances that a face-up card lies there

@@ -25,6 +25,8 @@ SECOND_LOOKS = (0.3, 1.0)  # after a look that left a doubt
 LONGEST_BLIND = 6.0  # of motion or lost frames with no clear look at the wastes: time for several draws
 BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 15, 1 / 5, 3.0
 
+_MOSTLY_STILL = 0.1  # the share of the picture that may be moving at the first look
+
 
 class Tracker:
     """Give it frames with `feed`. Or, where whole frames are dear to fetch, give `notice` a small copy of
@@ -141,7 +143,7 @@ class Tracker:
     def _has_news(self, stillness: Stillness) -> bool:
         since_look = stillness.time - self._looked_at
         if self._looked is None:
-            return not self.is_moving or bool(stillness.moving(CARDS_SETTLED).mean() < 0.1)
+            return not self.is_moving or bool(stillness.moving(CARDS_SETTLED).mean() < _MOSTLY_STILL)
         waste = self._mask(stillness, list(wastes(self.follower.rules)))
         if not self.is_moving:
             if self._looked_in_motion:
