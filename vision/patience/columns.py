@@ -75,8 +75,8 @@ def column_cards(
         elif not cards or (card.presence > _SOLID and min(gaps) > _CROWDED * step):
             cards.append(card)
     cards = sorted(cards[:most], key=depth)
-    while len(cards) < most and (card := _missed(top, surfaces, cards, axes, step)):
-        cards = sorted([*cards, card], key=depth)
+    while len(cards) < most and (missed := _missed(top, surfaces, cards, axes, step)):
+        cards = sorted([*cards, missed], key=depth)
     return cards
 
 
@@ -110,8 +110,8 @@ def _missed(
         frame = frame_at(depths[end] + way * step, cards[end])
         strip = way * (1 - _STRIP[0] * showing), way * (1 - _STRIP[1] * showing)
         is_face = surfaces.share(surfaces.face_chance, frame, *strip) > _FACE and top.shows_ink(frame, *strip)
-        if (card := read(frame)) and (is_face or card.presence > _CLEAR):
-            return card
+        if (found := read(frame)) and (is_face or found.presence > _CLEAR):
+            return found
         if is_face and surfaces.share(surfaces.faces, frame, *strip) > _FACE:
             return UnreadCard.at(frame)
     return None

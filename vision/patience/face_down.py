@@ -126,7 +126,7 @@ def _borders(top: Tabletop, fit: _Fit, rows: int) -> float:
         (0.6 * along, 0.17 * across - 0.98),
         *((side * (0.24 * across + 0.97), 0.2 * along - 0.65) for side in (-1, 1)),
     ]
-    points = frames[:, None, 0] + np.moveaxis(bands, 1, -1).reshape(-1, 2) @ frames[:, 1:]
+    points = frames[:, None, 0] + np.moveaxis(np.array(bands), 1, -1).reshape(-1, 2) @ frames[:, 1:]
     lines = np.median(top.shades(points.reshape(-1, 2)).reshape(-1, *across.shape), axis=2)
     return float(((lines.max(1) / (np.median(lines, axis=1) + 1) - 1) / _PALER).clip(0, 1).mean())
 
