@@ -1,10 +1,11 @@
-"""What a single look at a table tells, with nothing known of how it came about."""
+"""What shows of a position, and what a single look tells with nothing known of how it came about."""
 
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypeVar
 
-from pyramid_core.cards import CardLike, parse_card
+from pyramid_core.cards import Card, CardLike, parse_card
 from pyramid_core.errors import quoted
+from pyramid_core.patience import _moves
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.piles import UNKNOWN, Pile, PileName, PileRule, PyramidCard, Unknown
 from pyramid_core.patience.rules import Rules
@@ -12,6 +13,20 @@ from pyramid_core.patience.state import State
 
 Seen: TypeAlias = CardLike | Unknown | None
 S = TypeVar("S", bound=State)
+
+
+def shown_pyramid(state: State) -> tuple[PyramidCard, ...]:
+    """With UNKNOWN for each card that lies face down (P14)."""
+    if not state.rules.face_down:
+        return state.pyramid
+    exposed = _moves.exposed(state.pyramid)
+    return tuple(card if not card or at in exposed else UNKNOWN for at, card in enumerate(state.pyramid))
+
+
+def shown_stock(state: State) -> tuple[Card | None, ...]:
+    """With None for each card that has not been turned up yet."""
+    shown = state.stock[: state.rules.face_up_stock] if state.pass_number == 1 else state.stock
+    return shown + (None,) * (len(state.stock) - len(shown))
 
 
 def one_look(

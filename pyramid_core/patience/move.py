@@ -9,7 +9,6 @@ from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience.layout import row_of, row_start
 from pyramid_core.patience.piles import PileName
 
-Pile: TypeAlias = Literal["stock", "waste"]
 Place: TypeAlias = int | PileName
 """An index into the pyramid, the top of a pile, or "under": the card under the waste's top."""
 Kind: TypeAlias = Literal["remove", "draw", "redeal", "show"]

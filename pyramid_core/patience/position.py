@@ -101,14 +101,9 @@ class Position(State):
 
     def view(self) -> "Position":
         """The position as the player knows it, without the stock on the first pass or any face-down row."""
-        shown = self.stock[: self.rules.face_up_stock] if self.pass_number == 1 else self.stock
-        pyramid, discards = self.pyramid, self.discards
+        pyramid, stock, discards = looks.shown_pyramid(self), looks.shown_stock(self), self.discards
         if self.is_known and len(self.cards_in_play()) + len(discards) < 52 * self.rules.packs:
             discards += self.unseen()
-        if self.rules.face_down:
-            exposed = self.exposed()
-            pyramid = tuple(card if not card or at in exposed else UNKNOWN for at, card in enumerate(pyramid))
-        stock = shown + (None,) * (len(self.stock) - len(shown))
         return replace(self, pyramid=pyramid, stock=stock, discards=audit.in_order(discards))
 
     # Moves
@@ -172,8 +167,3 @@ _notation: Notation
 def use_notation(notation: Notation) -> None:
     global _notation
     _notation = notation
-
-
-def ranks_of(cards: Iterable[Card | Unknown | None]) -> bytes:
-    """One byte a card, as the compiled code takes them; 0 stands for anything but a known card."""
-    return bytes([card.rank if isinstance(card, Card) else 0 for card in cards])

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from pyramid_core.cards import KING, Card
 from pyramid_core.errors import quoted
-from pyramid_core.patience import _moves, audit, news
+from pyramid_core.patience import _moves, audit, looks, news
 from pyramid_core.patience.layout import lying_on
 from pyramid_core.patience.move import (
     DRAW,
@@ -19,7 +19,6 @@ from pyramid_core.patience.move import (
     place_name,
     read_move,
 )
-from pyramid_core.patience.piles import UNKNOWN
 from pyramid_core.patience.state import State
 
 
@@ -58,10 +57,7 @@ def _as_shown(state: State) -> State:
     """A refusal must not give a face-down row away."""
     if not state.rules.face_down:
         return state
-    exposed = _moves.exposed(state.pyramid)
-    pyramid = tuple(card if not card or at in exposed else UNKNOWN for at, card in enumerate(state.pyramid))
-    stock = tuple(card if at < state.rules.face_up_stock else None for at, card in enumerate(state.stock))
-    return replace(state, pyramid=pyramid, stock=stock if state.pass_number == 1 else state.stock)
+    return replace(state, pyramid=looks.shown_pyramid(state), stock=looks.shown_stock(state))
 
 
 def _fits(mention: Mention, card: Card | None, place: Place) -> bool:
