@@ -24,7 +24,7 @@ MAX_PIXELS = 80_000_000
 # Pillow can open dozens of formats, some by running other programs. Only these are tried.
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF")
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
-_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 
 # What shows through a transparent picture: white cards and black ink both stand out against it.
 _BACKDROP = 128
@@ -89,7 +89,7 @@ def _decode(data: bytes, name: str) -> Pixels:
     if not data:
         raise PictureError(f"{name} is empty.")
     _check_bytes(len(data), name)
-    is_heic = data[4:8] == b"ftyp" and data[8:12] in _HEIC_BRANDS
+    is_heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS
     formats = _heic_format(name) if is_heic else _FORMATS
     damaged = PictureError(f"{name} is cut off or damaged. Copy or send the picture again.")
     try:

@@ -7,7 +7,9 @@ from pyramid_core import InputError
 from pyramid_core.patience import PRESETS, UNKNOWN, Game
 from tests.vision.random_tables import misreadings, random_family, random_position, verdict
 from tests.vision.staging import Laid, Stage, extent_of, photograph, shuffled, table_of
+from vision.detect.corners import scan
 from vision.patience.arrangement import guide
+from vision.patience.photo import read_scan
 from vision.patience.stock import read_spread
 
 SIZE = (1440, 1080)
@@ -53,13 +55,13 @@ def test_an_awkward_table(preset, seed):
     assert verdict(*random_family(preset, seed)) == "perfect"
 
 
-def test_giza_with_a_card_out_of_sight_is_refused():
+def test_giza_with_a_card_out_of_sight_is_refused_but_may_be_watched_as_it_is_dealt():
     position = after("giza")
     lost = next(card for card in position.pyramid[21:] if card.rank != 13)
+    picture = photograph([each for each in table_of(position) if each.card != str(lost)], size=SIZE)
     with pytest.raises(vision.LayoutError, match="do not pair up"):
-        vision.read_patience(
-            photograph([c for c in table_of(position) if c.card != str(lost)], size=SIZE), "giza"
-        )
+        vision.read_patience(picture, "giza")
+    assert read_scan(scan(picture), PRESETS["giza"]).pyramid.count(None) == 1
 
 
 def test_an_earlier_picture_says_which_waste_is_left():

@@ -44,7 +44,7 @@ def step_along(xs: Floats, usual: float) -> float:
     if not len(gaps):
         return usual
     step = float(np.median(gaps[gaps < NEXT_TO])) if (gaps < NEXT_TO).any() else usual
-    return max(_LEAST_STEP, float(gaps.sum() / np.rint(gaps / step).clip(1).sum()))
+    return max(_LEAST_STEP, float(gaps.sum() / np.rint(gaps / (step or usual)).clip(1).sum()))
 
 
 def number_along(xs: Floats, step: float, start: float, count: int) -> list[int]:

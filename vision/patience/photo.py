@@ -52,11 +52,14 @@ def read_patience(
 
 
 def read_table(top: Tabletop, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
-    return read_closely(top, lambda view: _read(view, rules, like), lambda reading: reading[1])[0]
+    table, is_settled = read_closely(top, lambda view: _read(view, rules, like), lambda reading: reading[1])
+    if is_settled and like is None and not (rules.stock_size or table.rules_that_fit):
+        _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
+    return table
 
 
 def read_scan(seen: Scan, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
-    """With no second scan from above: video has the next frame instead."""
+    """With no second scan from above: video has the next frame instead. The deal may be unfinished."""
     return _read(Tabletop.of(seen), rules, like)[0]
 
 
@@ -74,8 +77,6 @@ def _read(top: Tabletop, rules: Rules, like: PatienceTable | None) -> tuple[Pati
     table = _table(seen, contradiction)
     cards = [*table.sightings.values(), *(card for pile in table.piles.values() for card in pile)]
     is_settled = all(card.rank_sure for card in cards) and not seen.has_unread_faces
-    if is_settled and like is None and not (rules.stock_size or contradiction):
-        _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
     advice = (
         *map(str, filter(None, [contradiction])),
         *_advice(seen, table, bool(contradiction)),

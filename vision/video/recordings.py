@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision.pictures import MAX_PIXELS, PictureError, Pixels
+from vision.pictures import HEIC_BRANDS, MAX_PIXELS, PictureError, Pixels
 
 LOOKS_A_SECOND = 15  # a quick thumb draws about four cards a second
 MOST_SECONDS = 300
@@ -14,7 +14,7 @@ MOST_FRAMES_READ = 400  # about a minute of reading
 SKETCH_WIDTH = 160  # pixels, at which a rank is still a few across
 CHANGE = 28  # grey levels in one pixel of a sketch: above a codec's noise, and below a change of rank
 
-_PICTURE_BRANDS = (b"heic", b"heix", b"heif", b"hevc", b"mif1", b"msf1", b"avif")
+_PICTURE_BRANDS = (*HEIC_BRANDS, b"heif", b"avif")
 
 
 def is_recording(data: bytes) -> bool:
