@@ -2,7 +2,7 @@
 // Whether a move is legal or a correction possible is for the server to say.
 
 import { pickCard, pickNumber } from "../card-picker.js";
-import "./double-tap.js";
+import "../double-tap.js";
 import "./why-not.js";
 
 const KEYS = { h: "ask", n: "follow", u: "undo", ArrowLeft: "back", ArrowRight: "forward" };
