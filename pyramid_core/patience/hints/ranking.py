@@ -11,7 +11,10 @@ from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
 
 # Budgets are in units of work, never in seconds, so that a hint does not depend on the machine or its load.
-RACE_WORK = 600_000
+RACE_WORK = 1_500_000
+"""Only a close choice uses much of it."""
+PLAYOUT_WORK = 600_000
+"""For playouts that do not stop early."""
 EXACT_WORK = 100_000
 KNOWN_STOCK_WORK = 1_500_000
 OPEN_GAME_WORK = 50_000_000
@@ -77,11 +80,11 @@ def rank(
         priors = _contenders(view, evaluator, moves, ratings)
         best = race(playouts, list(ratings), priors, pairs, int(RACE_WORK * effort), may_cycle=may_cycle)
     else:
-        best = _once_each(view, playouts, moves, list(ratings), len(worlds), int(RACE_WORK * effort))
+        best = _once_each(view, playouts, moves, list(ratings), len(worlds), int(PLAYOUT_WORK * effort))
     values = [_value(evaluator, playouts, moves, index, best) for index in range(len(moves))]
     if has_luck and focus and (index := moves.index(focus)) in ratings and index != best:
         duel = Playouts(evaluator)  # fresh games, since those that chose the best flatter it
-        duel.play([best, index], int(RACE_WORK * effort), most=RACE_WORK)
+        duel.play([best, index], int(PLAYOUT_WORK * effort), most=PLAYOUT_WORK)
         values[index] = _value(evaluator, duel, moves, index, best)
     values.sort(key=lambda value: (value.move != moves[best], not value.games, _shortfall(value, for_score)))
     return Ranking(values, for_score, is_exact=False)
