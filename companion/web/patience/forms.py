@@ -43,10 +43,14 @@ def whole_number(field: str, what: str, *, most: int | None = None) -> int | Non
     text = request.values.get(field, "").strip()
     if not text:
         return None
+    if re.fullmatch("[0-9]{1,3}(,[0-9]{3})+", text):  # as the pages print it
+        text = text.replace(",", "")
     if not re.fullmatch("[0-9]{1,18}", text):
-        raise InputError(f"{what} must be a whole number, in at most 18 digits.")
+        raise InputError(
+            f"{what} must be a whole number, {f'up to {most:,}' if most else 'in at most 18 digits'}."
+        )
     if most is not None and int(text) > most:
-        raise InputError(f"{what} cannot be more than {most}.")
+        raise InputError(f"{what} cannot be more than {most:,}.")
     return int(text)
 
 

@@ -59,7 +59,10 @@ def offer_rules(error: OtherRulesError) -> Response:
     ]
     if error.can_be_kept:
         offers.append({"words": "Keep my rules", "fields": {"insist": "yes"}})
-    return error_response(str(error), 400, offers=offers)
+    message = str(error)
+    for rules in error.rules_that_fit:  # The reader spells them as the command line does.
+        message = message.replace(f"'{rules}'", rules_name(rules))
+    return error_response(message, 400, offers=offers)
 
 
 def _begin(picture: bytes, choice: ChosenRules, *, in_series: bool) -> Response:

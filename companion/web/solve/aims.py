@@ -41,6 +41,17 @@ class Aim:
         )
         return replace(aim, challenge=challenge)
 
+    @staticmethod
+    def to_solve_for(rules: Rules) -> "Aim":
+        """Like `of_request`, for a form that is finished: no part of a challenge is dropped unsaid."""
+        aim = Aim.of_request(rules)
+        has_progress = any(request.values.get(name, "").strip() for name in ("earned", "deals"))
+        if has_progress and aim.challenge is None and aim.kind != "score":
+            raise InputError("Give the challenge’s target too, or clear its other fields.")
+        if aim.challenge and aim.challenge.deals == 0:
+            raise InputError("Count this deal among those that are left, so that there is at least one.")
+        return aim
+
     @property
     def objective(self) -> Objective:
         return "shortest" if self.kind == "win" else self.kind

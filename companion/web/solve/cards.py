@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from companion.live.photos import OtherRulesError
 from companion.web.patience.forms import chosen, typed_game
 from companion.web.patience.wording import rules_text
 from companion.web.readers import read_apart
@@ -28,10 +29,16 @@ def page() -> str:
 
 @blueprint.post("/table")
 def table_picture() -> Response:
-    from vision.patience.deal import read_dealt  # only now: OpenCV may be unable to load
+    from vision import LayoutError  # only now: OpenCV may be unable to load
+    from vision.patience.deal import read_dealt
 
     deck, picture = _deck(), uploaded_picture()
-    dealt, advice = read_apart(read_dealt, picture, deck.rules)
+    try:
+        dealt, advice = read_apart(read_dealt, picture, deck.rules)
+    except LayoutError as error:
+        if error.rules_that_fit:
+            raise OtherRulesError(str(error), error.rules_that_fit, can_be_kept=False) from error
+        raise
     return _shown(deck.with_table(dealt), list(advice))
 
 
@@ -47,7 +54,7 @@ def stock_pictures() -> Response:
     advice = ["Check that the first card below is the first to be drawn, and reverse the order if it is not."]
     if seen < len(deck.stock):
         advice = [
-            f"{seen} of the stock’s {len(deck.stock)} cards are in. Give more pictures, or tap the rest. "
+            f"The stock has {seen} of its {len(deck.stock)} cards. Give more pictures, or tap the rest. "
             "If one was skipped, tap the card after it, and then “Insert”."
         ]
     return _shown(deck, advice)
@@ -66,7 +73,7 @@ def typed() -> Response:
             "A game in progress can be solved only with every card given. For a hint, start a game."
         )
     return redirect(
-        url_for("solve_steps.page", deal=position.one_line(), **Aim.of_request(position.rules).query), 303
+        url_for("solve_steps.page", deal=position.one_line(), **Aim.to_solve_for(position.rules).query), 303
     )
 
 
@@ -90,7 +97,7 @@ def submit() -> Response:
         raise InputError(f"Every card is needed. Still to give: {listed(lacking)}.")
     query: dict[str, Any] = {
         "rules": rules_text(deck.rules, _preset(deck)),
-        **Aim.of_request(deck.rules).query,
+        **Aim.to_solve_for(deck.rules).query,
     }
     return redirect(url_for("solve_steps.page", deal=" ".join(map(str, deck.cards)), **query), 303)
 

@@ -34,7 +34,7 @@ class Walk:
             raise InputError(f"A game has at most {MOST_MOVES:,} moves.")
         for move in played:
             self.game.play(move)
-        self.aim = Aim.of_request(self.game.rules)
+        self.aim = Aim.to_solve_for(self.game.rules)
         self.best = self.solution = _solved(self.game.position, self.aim)
         if isinstance(self.best, ChallengeSolution) and (clearing := self.best.clearing) is not None:
             # A win that costs only moves is the better line, since a cleared board uses up no deal.

@@ -1,6 +1,7 @@
 """From a picture and a tapped stock to a won game, in a real browser."""
 
 import re
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -57,3 +58,42 @@ def test_a_picture_and_a_tapped_stock_lead_to_a_won_game(page):
             page.keyboard.press("ArrowRight")
     expect(page.locator("#end")).to_have_text("That wins the game.")
     assert game.is_won
+
+
+def open_with_cards(page):
+    page.goto("/patience/solve?" + urlencode({"deck": " ".join(map(str, DEAL.deck))}))
+
+
+def test_the_rules_that_show_are_those_that_are_solved(page):
+    open_with_cards(page)
+    page.get_by_text("Rules: Standard").tap()
+    page.get_by_text("Choose another game").tap()
+    page.get_by_text("Giza", exact=True).tap()
+    expect(page.get_by_text("Rules: Giza")).to_be_visible()
+    page.get_by_text("House rules").tap()
+    page.get_by_label("Cards to a draw").select_option("3")
+    expect(page.locator("#rules-refusal")).to_contain_text("no stock")
+    expect(page.get_by_label("Cards to a draw")).to_have_value("")
+    page.locator("#go").tap()
+    expect(page.locator("#as-taken")).to_contain_text("Giza")
+
+
+def test_a_picture_of_another_game_offers_its_rules_by_name(page):
+    deal = patience.numbered_deal(3, "giza")
+    page.goto("/patience/solve")
+    picture = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg(photograph(table_of(deal)))}
+    page.get_by_label("Picture or screenshot").set_input_files(picture)
+    expect(page.locator("#table-picture")).to_contain_text("choose the rules Giza.")
+    page.get_by_role("button", name="Play it as Giza").tap()
+    expect(page.get_by_text("Rules: Giza")).to_be_visible()
+    expect(page.locator("#entry [data-card]")).to_have_count(52)
+
+
+def test_a_mistyped_target_does_not_cost_the_cards_at_a_reload(page):
+    open_with_cards(page)
+    page.get_by_text("A target, or a challenge").tap()
+    page.locator("[name=target]").fill("lots")
+    page.locator("#go").tap()
+    expect(page.locator("#solve-refusal")).to_contain_text("whole number")
+    page.reload()
+    expect(page.locator("#entry [data-card]")).to_have_count(52)

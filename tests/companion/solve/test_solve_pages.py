@@ -88,10 +88,25 @@ def test_a_move_of_ones_own_is_solved_from_and_can_be_taken_back(client):
 
 
 def test_a_challenge_carries_on_to_the_next_deal(client):
-    end = to_the_end(client, solved(client, WINNABLE, aim="points", target=3000, earned=500, deals=2))
+    end = to_the_end(client, solved(client, WINNABLE, aim="points", target="3,000", earned=500, deals=2))
     most = patience.solve(WINNABLE, "points").value
     assert f"{500 + most:,} of 3,000 points, with 2 deals left" in text(end)
     assert f"Your challenge: {500 + most:,} of 3,000 points" in text(client.get(link(end, "next-deal")))
+
+
+def test_a_challenge_is_not_called_lost_while_its_board_is_in_play(client):
+    deal = next(deal for deal in map(patience.numbered_deal, range(1, 9)) if not patience.solve(deal))
+    assert "If you stop this board here, the challenge is lost" in text(
+        solved(client, deal, target=1, deals=1)
+    )
+
+
+@pytest.mark.parametrize("aim", ["score", "points"])
+def test_the_best_that_is_left_after_straying_is_not_called_the_best_of_the_deal(client, aim):
+    query = {"deal": words(patience.numbered_deal(30).deck), "played": "draw,draw,draw", "aim": aim}
+    assert re.search(
+        'id="verdict">[^<]*[Ff]rom here', client.get("/patience/solve/steps", query_string=query).text
+    )
 
 
 def test_p15_a_board_that_is_not_cleared_uses_up_a_deal():
@@ -137,6 +152,8 @@ def test_a_picture_gives_the_pyramid_and_keeps_the_stock(client):
         ("", {"deck": "Zz"}, "not a card"),
         ("", {"deck": words(WINNABLE.deck), "aim": "luck"}, "The goal is"),
         ("", {"deck": words(WINNABLE.deck), "aim": "points", "target": "lots"}, "whole number"),
+        ("", {"deck": words(WINNABLE.deck), "aim": "points", "earned": "300"}, "target too"),
+        ("", {"deck": words(WINNABLE.deck), "aim": "points", "target": "9", "deals": "0"}, "Count this deal"),
         ("/typed-stock", {"stock": "2 " * 25}, "the stock holds 24"),
         ("/typed", {"cards": str(WINNABLE.after("draw").view())}, "every card given"),
         ("/stock", {}, "No picture"),

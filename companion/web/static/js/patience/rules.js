@@ -12,7 +12,7 @@ document.addEventListener("click", ({ target, detail }) => {
   const choice = target.closest(".preset");
   if (!choice || !detail || target.matches("input")) return;
   const list = choice.parentElement.querySelector("details");
-  choice.querySelector("input").checked = true;
+  choice.querySelector("input").click(); // Now, while it shows. Setting `checked` would fire no "change".
   list.open = !list.open;
   choice.scrollIntoView({ block: "nearest" });
 });

@@ -24,13 +24,15 @@ export function setUpEntry() {
   marked = cards.indexOf(null);
   for (const [id, address] of [["stock-picture", "stock"], ["table-picture", "table"]]) {
     const input = document.getElementById(id);
-    if (input) onPicture(input, (files) => sendPictures(`/patience/solve/${address}`, [files].flat()));
+    if (input) onPicture(input, (files, offered) => sendPictures(`/patience/solve/${address}`, [files].flat(), offered));
   }
   draw();
 }
 
-async function sendPictures(address, files) {
+/** `offered` is the fields of an offer that the player took: other rules, which fit the picture. */
+async function sendPictures(address, files, offered = {}) {
   const body = new FormData(form);
+  for (const [name, value] of Object.entries(offered)) body.set(name, value);
   // A file picker does not keep the order in which screenshots were taken, but their names count up.
   for (const file of files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) body.append("picture", file);
   await swap(address, body);
@@ -54,7 +56,9 @@ function draw() {
 }
 
 const fields = () => [...new FormData(form)].filter(([, value]) => value);
-const keepInAddress = () => history.replaceState(null, "", `/patience/solve?${new URLSearchParams(fields())}`);
+/** A mistyped number is left out of an address, which would otherwise show an error in place of the cards. */
+const validFields = () => fields().filter(([name]) => !form.elements[name].validity?.patternMismatch);
+const keepInAddress = () => history.replaceState(null, "", `/patience/solve?${new URLSearchParams(validFields())}`);
 
 function give(rank) {
   if (marked < 0 || left(rank) < 1) return;
@@ -112,11 +116,15 @@ document.addEventListener("keydown", (event) => {
   else if (event.key === "Backspace") change(EDITS.back);
 });
 
+async function changeRules(chooser) {
+  const query = new URLSearchParams({ ...Object.fromEntries(validFields()), ...chosenRules() });
+  await attempt(`/patience/solve?${query}`, undefined, { refusal: document.getElementById("rules-refusal") });
+  if (chooser.isConnected) chooser.reset(); // They were not taken, so it shows the rules that still hold.
+}
+
 document.addEventListener("change", ({ target }) => {
   if (target.closest("#solve")) keepInAddress();
-  if (!target.closest("#rules")) return;
-  const query = new URLSearchParams({ ...Object.fromEntries(fields()), ...chosenRules() });
-  attempt(`/patience/solve?${query}`, undefined, { refusal: document.getElementById("rules-refusal") });
+  else if (target.closest("#rules")) changeRules(target.form);
 });
 
 document.addEventListener("submit", (event) => {
