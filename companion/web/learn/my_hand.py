@@ -17,7 +17,7 @@ from pyramid_core.poker.ranking.pack import MAX_PLAYERS, poker_cards
 from pyramid_core.poker.strategy.wording import amount, percent
 
 blueprint = Blueprint("my_hand", __name__, url_prefix="/poker/my-hand")
-blueprint.add_app_template_filter(percent, "share")
+blueprint.add_app_template_filter(percent, "rough_share")
 blueprint.add_app_template_filter(amount, "expected")
 
 

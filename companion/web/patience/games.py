@@ -1,7 +1,5 @@
 """A saved game, at a real table or on the screen."""
 
-from urllib.parse import urlencode
-
 from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
@@ -17,6 +15,7 @@ from companion.web.patience.saved import (
     series_of,
     to_game,
 )
+from companion.web.patience.wording import rules_text
 from pyramid_core import InputError, patience
 
 blueprint = Blueprint("patience_games", __name__, url_prefix="/patience/games/<int:game_id>")
@@ -59,9 +58,10 @@ def why_not(game_id: int) -> dict[str, str]:
 @blueprint.post("/solve")
 def solve(game_id: int) -> Response:
     """Not a link, since its address would give the stock away to the page, and asking counts as help."""
-    position = played_game(game_id).replay().position
+    saved = played_game(game_id)
+    deal, rules = saved.replay().position.one_line(), rules_text(saved.rules, saved.preset)
     saved_games().note_help(game_id)
-    return redirect(f"/patience/solve/steps?{urlencode({'deal': position.one_line()})}", 303)
+    return redirect(url_for("solve_steps.page", deal=deal, rules=rules), 303)
 
 
 @blueprint.post("/end")

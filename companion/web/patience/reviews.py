@@ -66,7 +66,9 @@ def retry(game_id: int) -> Response:
         raise InputError("That game cannot be dealt again, since some of its cards were never seen.")
     position = hindsight[_step(game.moves, default=0)]
     with current_database().write():
-        again = saved_games().create(Game(position), source="screen", deal=saved.deal, in_series=False)
+        again = saved_games().create(
+            Game(position), source="screen", preset=saved.preset, deal=saved.deal, in_series=False
+        )
         saved_games().note_help(again)
     return to_game(again)
 

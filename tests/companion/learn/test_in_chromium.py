@@ -7,22 +7,24 @@ from companion.store.nights import Nights
 from companion.web.learn import practice
 from pyramid_core import poker
 from pyramid_core.poker.actions import Bet, Deal, Void
+from tests.companion.tapping import double_tap, tap
 
 
 def test_a_practice_hand_is_played_to_its_end(page, monkeypatch):
     monkeypatch.setattr(practice, "_new_seed", lambda: 5)
     page.goto("/poker/practice")
     page.get_by_role("button", name="Deal").tap()
+    page.wait_for_url("**/table?*")  # and for its scripts
     page.locator("[data-dealt='0']").tap()
     page.locator("[data-dealt='5']").tap()
     expect(page.locator("#lay")).to_have_attribute("value", "512340")
     moves = page.locator("[name=moves]")
     while not page.get_by_role("link", name="Step through it").count():
         before = moves.get_attribute("value")
-        page.locator("#lay, #check:enabled, #call:enabled, [id^=flip-]").first.tap()
+        tap(page.locator("#lay, #check:enabled, #call:enabled, [id^=flip-]").first)
         expect(moves).not_to_have_attribute("value", before)
     expect(page.locator(".reasons")).to_contain_text("Bottom")
-    page.get_by_role("link", name="Step through it").tap()
+    tap(page.get_by_role("link", name="Step through it"))
     page.get_by_role("link", name="Next").tap()
     expect(page.locator(".stepper")).to_contain_text("2 of")
 
@@ -52,8 +54,26 @@ def test_my_hand_is_tapped_in_and_takes_the_betting_in_a_few_taps(page):
     page.get_by_role("button", name="They all call to you").tap()
     expect(page.locator("[data-bet-advice]")).to_contain_text("Opponent")
     expect(page.locator("#betting")).to_contain_text("what did you do? The pot is $7.")
-    page.get_by_role("button", name="Undo Opponent 3’s call").tap()
+    tap(page.get_by_role("button", name="Undo Opponent 3’s call"))
     expect(page.locator("#betting")).to_contain_text("The pot is $6.")
+
+
+def test_a_double_tap_checks_for_one_player(page):
+    hold(page)
+    double_tap(
+        page.locator("#check"),
+        lambda: expect(page.locator("#betting")).to_contain_text("what did Opponent 2"),
+    )
+    tap(page.locator("#bet"))
+    expect(page.locator("#undo-bet")).to_have_text("Undo Opponent 2’s bet")
+
+
+def test_a_bet_that_got_no_answer_can_be_sent_again(page):
+    hold(page)
+    page.route("**/poker/my-hand", lambda route: route.abort(), times=1)
+    page.locator("#bet").tap()
+    tap(page.get_by_role("button", name="Send again"))
+    expect(page.locator("#undo-bet")).to_have_text("Undo Opponent 1’s bet")
 
 
 def test_my_hand_follows_a_night_as_it_is_scored(page, database):
@@ -88,7 +108,7 @@ def test_with_seven_opponents_each_button_is_in_view_and_in_a_place_of_its_own(p
     page.set_viewport_size({"width": 390, "height": 600})
     page.goto("/poker/practice/table?game=6.5.1.0.20.20.20.20.20.20.20.20")
     page.locator("#lay").tap()
-    page.locator("#flip-3").tap()
+    tap(page.locator("#flip-3"))
     expect(page.locator(".bets")).to_be_visible()
     page.evaluate("scrollTo(0, 0)")
     assert is_uncovered(page.locator(".turn"))

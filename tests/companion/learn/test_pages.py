@@ -143,7 +143,7 @@ def test_choices_are_graded_and_the_tally_runs_on(client):
             ]
             form = fields_of(answer) | {"move": move}
             answer = client.post("/poker/practice/table", data=form, follow_redirects=True)
-        assert "They gave up about $" in words(answer)
+        assert "In all, you gave up about $" in words(answer)
         assert f"Where you lose most In {hands} hand" in words(answer)
         assert "Ann (caller)" in words(answer)
         form = fields_of(answer) | {"next": ""}

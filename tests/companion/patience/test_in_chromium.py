@@ -6,21 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 from pyramid_core import patience
+from tests.companion.tapping import double_tap, tap
 from tests.vision import samples
 from tests.vision.staging import Stage, extent_of, jpeg, table_of
 
-BETWEEN_TAPS_MS = 450  # or the second is half of a double tap
 SMALL_PHONE = {"width": 375, "height": 667}
 
 
 def press(page, key):
     page.keyboard.press(key)
     expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
-
-
-def tap(locator):
-    locator.page.wait_for_timeout(BETWEEN_TAPS_MS)
-    locator.tap()
 
 
 def test_upload_a_picture_correct_a_card_and_get_a_hint(page):
@@ -93,26 +88,6 @@ def test_a_double_tap_records_one_move_and_no_card_that_nobody_chose(page):
     page.get_by_label("The pyramid from").fill(samples.PYRAMID)
     page.get_by_role("button", name="Get a hint").tap()
     expect(page.locator("#score")).to_have_text("0")
-
-    # The second tap comes when the first has had its effect, and is dated 200 ms after it.
-    browser = page.context.new_cdp_session(page)
-
-    def double_tap(locator, effect):
-        locator.scroll_into_view_if_needed()
-        page.wait_for_timeout(BETWEEN_TAPS_MS)
-        box, now = locator.bounding_box(), page.evaluate("Date.now() / 1000")
-        at = {
-            "x": box["x"] + box["width"] / 2,
-            "y": box["y"] + box["height"] / 2,
-            "button": "left",
-            "clickCount": 1,
-        }
-        for moment in (now, now + 0.2):
-            for kind in ("mousePressed", "mouseReleased"):
-                browser.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": moment, **at})
-            effect()
-        expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
-        effect()
 
     double_tap(
         page.locator('[name=move][value="Jd+2s"]'), lambda: expect(page.locator("#score")).to_have_text("2")

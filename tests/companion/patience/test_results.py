@@ -1,5 +1,7 @@
 """The log of results, and Tut's Tomb series."""
 
+import re
+
 
 def play_series(player, *scores):
     player.post("/patience/series", deals=len(scores))
@@ -23,6 +25,7 @@ def test_a_long_log_comes_in_pages(player):
     play_series(player, *[7] * 30, 9)
     player.open("/patience/results")
     assert player.text.count("Score only") == 30
+    assert re.search(r'href="/patience/results\?skip=30&amp;rules=[\w-]+">Older', player.html)
     player.open("/patience/results?skip=30")
     assert player.text.count("Score only") == 1
 

@@ -96,3 +96,12 @@ def test_the_review_opens_under_every_preset(player, rules):
     assert "Your choices" in player.text
     player.open(f"{review}?win&step=999")
     assert "The end Won" in player.text
+
+
+def test_the_chosen_preset_outlasts_a_retry_and_a_solve(player):
+    player.deal(30, "relaxed,passes=1")
+    player.post("end")
+    player.post("retry")
+    assert "Relaxed (1 pass)" in player.text
+    player.post("solve")
+    assert "Relaxed (1 pass)" in player.text

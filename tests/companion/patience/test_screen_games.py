@@ -190,3 +190,15 @@ def test_a_deleted_game_is_gone(player):
     player.post("delete")
     assert "Carry on" not in player.text
     assert player.client.get(address).status_code == 404
+
+
+def test_a_certain_win_is_not_hedged(player):
+    player.deal(3, "giza")
+    player.post("hint")
+    assert "Following the hints wins 100% of the time" in player.text
+
+
+def test_each_of_three_wastes_has_the_number_that_the_hints_use(player):
+    player.deal(3, "apophis")
+    player.play("draw")
+    assert re.findall(r"<span>(Waste \d)<br><b>1</b> card<", player.html) == ["Waste 1", "Waste 2", "Waste 3"]

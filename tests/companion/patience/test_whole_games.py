@@ -37,7 +37,9 @@ def assert_true(player, truth):
         assert truth.card_at(place), place
         assert str(truth.card_at(place)).startswith(card), place
     assert f"Score {truth.score} of" in player.text
-    sizes = re.findall(r"<span>(Stock|Waste)(?: <b>(\d+)(?:–(\d+))?</b>)?</span>", player.html)
+    sizes = re.findall(
+        r"<span>(Stock|Waste ?\d?)(?:(?: |<br>)<b>(\d+)(?:–(\d+))?</b>(?: cards?)?)?</span>", player.html
+    )
     turning = [pile for pile in truth.rules.piles if pile.role != "reserve"]
     for (_, fewest, most), pile in zip(sizes, turning, strict=True):
         assert not fewest or int(fewest) <= len(truth.pile(pile.name).cards) <= int(most or fewest), pile.name

@@ -1,7 +1,7 @@
 // "My hand": asks again whenever the form changes. The cards live in this page and nowhere else.
 
 import { setCardField } from "../card-fields.js";
-import { prose } from "../messages.js";
+import { prose, toast } from "../messages.js";
 import { onPicture, pictureForm } from "../picture.js";
 import { askJson, send } from "../requests.js";
 import { fitTableToDeal } from "./table-size.js";
@@ -51,14 +51,18 @@ async function ask() {
   noteFlips();
   const question = ++latestQuestion;
   const isWhole = held.every((field) => field.hidden || cardIn(field));
-  let [html, complaint] = ["", ""];
+  let [html, failure] = ["", null];
   advice.ariaBusy = "true";
   try {
     if (isWhole) html = await (await send(location.pathname, new URLSearchParams(new FormData(form)))).text();
   } catch (error) {
-    complaint = error.message;
+    failure = error;
   }
   if (question !== latestQuestion) return;
+  const complaint = failure?.message ?? "";
+  // Nothing in the form is wrong, so no mending of it would ask again.
+  if (failure && failure.status !== 400) toast(complaint, { "Send again": ask });
+  else document.getElementById("toasts").replaceChildren();
   advice.ariaBusy = "false";
   problem.replaceChildren(...(complaint ? prose(complaint) : []));
   // After a slip, the advice stays in the form unseen: it holds which cards are flipped.

@@ -2,7 +2,7 @@
 // Whether a move is legal or a correction possible is for the server to say.
 
 import { pickCard, pickNumber } from "../card-picker.js";
-import "../double-tap.js";
+import { ignoreDoubleTaps } from "../double-tap.js";
 import "./why-not.js";
 
 const KEYS = { h: "ask", n: "follow", u: "undo", ArrowLeft: "back", ArrowRight: "forward" };
@@ -16,6 +16,8 @@ let page;
 /** `send(address, body)` posts an action and shows what comes of it. Taps are dropped while `isBusy()`. */
 export function listenForTaps({ send, isBusy }) {
   page = { send, isBusy };
+  ignoreDoubleTaps("[form=taps], [data-place], [data-turn], [data-tell], [data-number], .picker button");
+  addEventListener("keydown", ignoreHeldKey, { capture: true });
   document.addEventListener("click", onClick);
   document.addEventListener("keydown", onKey);
 }
@@ -39,6 +41,13 @@ function onClick(event) {
   else if (button.matches("[data-turn]")) turnStock(post);
   else if (board().dataset.taps === "play") play(button, post);
   else correct(button, post);
+}
+
+/** A key that is held down presses its button only once. */
+function ignoreHeldKey(event) {
+  if (!event.repeat || /^(Arrow|Page|Tab)/.test(event.key) || event.target.closest("input, textarea, select")) return;
+  if (event.key === "Enter") event.preventDefault();
+  event.stopImmediatePropagation();
 }
 
 function onKey(event) {

@@ -8,7 +8,7 @@ document.addEventListener("click", async ({ target }) => {
   if (!button) return;
   const [form, because] = [document.getElementById("taps"), document.getElementById("because")];
   for (const each of button.parentElement.children) each.setAttribute("aria-pressed", each === button);
-  because.replaceChildren();
+  because.replaceChildren("Thinking…");
   const fields = new URLSearchParams([...new FormData(form), ["move", button.dataset.whyNot]]);
   const { reason, message } = await askJson(`${form.dataset.address}/why-not`, fields).catch((error) => error);
   if (!button.matches("[aria-pressed=true]")) return;
