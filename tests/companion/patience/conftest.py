@@ -148,8 +148,14 @@ def reader_sees(monkeypatch):
         shot = Shot(view_of(position, instead or {}), (8, 8), outlines, advice)
         for page in ("companion.web.patience.pictures", "companion.live.table"):
             monkeypatch.setattr(f"{page}.read_shot", lambda *_, **__: shot)
+        monkeypatch.setattr("companion.web.patience.pictures.read_apart", _read_here)
 
     return see
+
+
+def _read_here(read, *arguments, **options):
+    """A worker process would have the real reader."""
+    return read(*arguments, **options)
 
 
 def view_of(position, instead):
