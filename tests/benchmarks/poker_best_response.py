@@ -22,6 +22,7 @@ from pyramid_core.poker.strategy.equity import MILLISECOND
 from pyramid_core.poker.strategy.network import Network, mix_of
 from pyramid_core.poker.strategy.reading import appraise
 from pyramid_core.poker.strategy.situation import BET_CHOICES, face_down_slots, situation_of
+from pyramid_core.poker.strategy.stored_policy import stored_policy
 
 WORK = 10 * MILLISECOND  # five times the expert's
 DEALS_TO_FIT, EPOCHS, BATCH, RATE = 500, 25, 64, 1e-3
@@ -30,7 +31,7 @@ MOST = 0.5  # of what it wins from the steady computer
 
 @cache
 def policy_of(weights):
-    return weights and Policy(weights, 1, 1)
+    return Policy(weights, 1, 1) if weights else stored_policy()
 
 
 @dataclass(frozen=True)

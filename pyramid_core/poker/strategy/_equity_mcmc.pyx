@@ -30,7 +30,7 @@ cdef double TOLERANCE_IN_A_SITUATION = 0.006 * CERTAINTY
 cdef enum:
     STEP_WORK = 70
     BOTTOM_WORK = 3
-    DECISION_WORK = 1200
+    DECISION_WORK = 1500
 
 ctypedef struct Reading:
     Layout layout  # the best that fits the face-up cards

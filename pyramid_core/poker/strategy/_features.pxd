@@ -9,7 +9,7 @@ from pyramid_core.poker.strategy._betting cimport Seat, State
 from pyramid_core.poker.strategy._row_odds cimport RowOdds
 
 cdef enum:
-    FEATURES = 105
+    FEATURES = 106
 
 ctypedef struct Slots:
     uint8_t heights[6]  # as `top_strength` gives them
@@ -17,5 +17,7 @@ ctypedef struct Slots:
 
 
 cdef Slots slots_of(int32_t key, const Seat *seat) noexcept nogil
-# Describes the choice of the player on turn, whose layout has this key.
-cdef void describe(RowOdds odds, const State *state, int32_t key, const Slots *slots, float *features) noexcept nogil
+# Describes the choice of the player on turn, whose layout has this key. Only training has adversaries.
+cdef void describe(
+    RowOdds odds, const State *state, int32_t key, const Slots *slots, bint is_adversary, float *features
+) noexcept nogil

@@ -45,6 +45,7 @@ ctypedef struct Description:
     float flip_changes[6]  # in the row's standing, if this slot were turned up
     float flip_heights[6]
     float flip_face_down[6]
+    float is_adversary
 
 cdef uint8_t MIDDLE_HEIGHTS[MIDDLE_STRENGTHS][2]
 cdef uint8_t BOTTOM_HEIGHTS[BOTTOM_STRENGTHS][3]
@@ -85,7 +86,9 @@ cdef Slots slots_of(int32_t key, const Seat *seat) noexcept nogil:
     return slots
 
 
-cdef void describe(RowOdds odds, const State *state, int32_t key, const Slots *slots, float *features) noexcept nogil:
+cdef void describe(
+    RowOdds odds, const State *state, int32_t key, const Slots *slots, bint is_adversary, float *features
+) noexcept nogil:
     cdef Description *out = <Description *>features
     cdef int rival = _rival(state)
     memset(out, 0, sizeof(Description))
@@ -95,7 +98,7 @@ cdef void describe(RowOdds odds, const State *state, int32_t key, const Slots *s
     _rival_cards(state, &state.seats[rival], slots, out)
     _stakes(state, out)
     _table(state, rival, out)
-    out.burns = (odds.layouts.deal - 6) * 0.5
+    out.burns, out.is_adversary = (odds.layouts.deal - 6) * 0.5, is_adversary
     if state.flipping:
         _flips(odds, &state.seats[state.turn], key, slots, out)
 

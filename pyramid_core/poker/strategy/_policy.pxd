@@ -9,7 +9,7 @@ from pyramid_core.poker.strategy._row_odds cimport RowOdds
 cdef enum:
     CHOICES = 6  # slots to flip, or FOLD, CALL and RAISE
     NETWORKS = 4  # for bets and for flips, with two still in and with more
-    FIRST_LAYER = 64
+    FIRST_LAYER = 96
     SECOND_LAYER = 64
     OUTPUTS = 16  # each choice's worth in bets, then the log odds of winning each row; the rest round it up
 
@@ -27,10 +27,17 @@ ctypedef struct Decision:
     float outputs[OUTPUTS]
     float mix[CHOICES]
 
+# How a seat departs from the strategy, in training. All zero is the strategy itself.
+ctypedef struct Manner:
+    bint is_adversary  # it learns to beat the strategy, and so punishes whatever that overdoes
+    float likes_folding, likes_raising  # added to those worths, in bets
+    float candour  # more liking for a raise, for each even share that its hand has beyond the first
+
 # Everything that is hidden.
 ctypedef struct Deal:
     uint8_t cards[MOST_SEATS][6]
     int32_t keys[MOST_SEATS]
+    Manner manners[MOST_SEATS]
     int flips_at_random  # a set of seats
     int flips_unseen  # the seats whose flips nobody enters
     float stray_bets  # how often any legal action is as likely as another
@@ -44,7 +51,9 @@ cdef class Policy:
     cdef readonly float bet_temperature, flip_temperature
 
 
-cdef void decide(Policy policy, RowOdds odds, const State *state, int32_t key, Decision *decision) noexcept nogil
+cdef void decide(
+    Policy policy, RowOdds odds, const State *state, int32_t key, Decision *decision, const Manner *manner=*
+) noexcept nogil
 # The choice that the dice of the player on turn give.
 cdef int drawn(const Decision *decision, const State *state, const Deal *deal) noexcept nogil
 cdef void choose(State *state, Deal *deal, const Decision *decision, int choice) noexcept nogil

@@ -35,7 +35,7 @@ cdef inline void _layer(
     const float *weights, const float *inputs, int size, float *outputs, int width, bint rectify
 ) noexcept nogil:
     """Over half of the inputs are zero, and are passed over. With `rectify`, so are those below it."""
-    cdef const float *rows[FEATURES]
+    cdef const float *rows[FEATURES]  # no layer has more inputs
     cdef float values[FEATURES]
     cdef float low[BLOCK]
     cdef float high[BLOCK]
@@ -56,7 +56,9 @@ cdef inline void _layer(
         memcpy(outputs + block * BLOCK + half, high, sizeof(high))
 
 
-cdef void decide(Policy policy, RowOdds odds, const State *state, int32_t key, Decision *decision) noexcept nogil:
+cdef void decide(
+    Policy policy, RowOdds odds, const State *state, int32_t key, Decision *decision, const Manner *manner=NULL
+) noexcept nogil:
     cdef Slots slots = slots_of(key, &state.seats[state.turn])
     memcpy(decision.heights, slots.heights, 6)
     decision.network = state.flipping + 2 * (size_of(state.still_in) > 2)
@@ -64,7 +66,7 @@ cdef void decide(Policy policy, RowOdds odds, const State *state, int32_t key, D
         decision.legal = slots.face_down
     else:  # a fold with nothing to call is never of use
         decision.legal = (owed(state, state.turn) > 0) << FOLD | 1 << CALL | may_raise(state) << RAISE
-    describe(odds, state, key, &slots, decision.features)
+    describe(odds, state, key, &slots, manner != NULL and manner.is_adversary, decision.features)
 
     cdef const Network *network = &policy.networks[decision.network]
     cdef float first[FIRST_LAYER]
@@ -72,7 +74,18 @@ cdef void decide(Policy policy, RowOdds odds, const State *state, int32_t key, D
     _layer(&network.first[0][0], decision.features, FEATURES, first, FIRST_LAYER, False)
     _layer(&network.second[0][0], first, FIRST_LAYER, second, SECOND_LAYER, True)
     _layer(&network.last[0][0], second, SECOND_LAYER, decision.outputs, OUTPUTS, True)
+    if manner != NULL and not state.flipping:
+        _add_likings(decision, manner, size_of(state.still_in))
     _softmax(decision, policy.flip_temperature if state.flipping else policy.bet_temperature)
+
+
+cdef inline void _add_likings(Decision *decision, const Manner *manner, int contenders) noexcept nogil:
+    cdef float share = 0
+    cdef int row
+    for row in range(3 if manner.candour else 0):
+        share += 1 / (3 + 3 * expf(-decision.outputs[CHOICES + row]))
+    decision.outputs[FOLD] += manner.likes_folding
+    decision.outputs[RAISE] += manner.likes_raising + manner.candour * (share * contenders - 1)
 
 
 cdef inline void _softmax(Decision *decision, float temperature) noexcept nogil:
@@ -157,7 +170,7 @@ cdef double play_out(
         if state.turn == NOBODY or not state.still_in >> seat & 1:
             return state.seats[seat].stack + payout(state, deal.keys, seat)
         if state.turn == seat:
-            decide(own, odds, state, deal.keys[state.turn], &decision)
+            decide(own, odds, state, deal.keys[state.turn], &decision, &deal.manners[state.turn])
         else:
-            decide(others, odds, state, deal.keys[state.turn], &decision)
+            decide(others, odds, state, deal.keys[state.turn], &decision, &deal.manners[state.turn])
         choose(state, deal, &decision, drawn(&decision, state, deal))

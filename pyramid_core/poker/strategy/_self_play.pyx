@@ -1,4 +1,9 @@
-"""Plays the strategy against itself, and finds by play-outs what each of its choices would have won."""
+"""Plays the strategy against versions of itself, and finds by play-outs what each choice would have won.
+
+One seat is the strategy. Each other is either an adversary, which learns beside it, or a copy of it with habits
+drawn at random, which does not. So it learns to profit from habits, as far as the adversary lets it: this is a
+restricted Nash response (Johanson, Zinkevich and Bowling, 2007).
+"""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -8,13 +13,16 @@ from pyramid_core.poker.strategy._betting cimport BETTING_ROUNDS, NOBODY, State,
 from pyramid_core.poker.strategy._features cimport FEATURES
 from pyramid_core.poker.strategy._layouts cimport deal_and_lay, random_below, random_fraction, row_key, shuffle_front
 from pyramid_core.poker.strategy._policy cimport (
-    CHOICES, Deal, Decision, Policy, choose, decide, drawn, make_forced_flips, play_out,
+    CHOICES, Deal, Decision, Manner, Policy, choose, decide, drawn, make_forced_flips, play_out,
 )
 from pyramid_core.poker.strategy._row_odds cimport RowOdds
 
+cdef double OPPONENTS_WITH_HABITS = 0.75
+cdef double WILD_HABITS = 0.1  # of those: they like to raise, whatever they hold
+
 # Exploration, so that the strategy has met what it would not do itself.
 cdef double STRAY_BETS = 0.02  # of all turns, where any legal action is as likely
-cdef double RANDOM_FLIPPERS = 0.25  # of all seats
+cdef double RANDOM_FLIPPERS = 0.1, RANDOM_FLIPPERS_WITH_HABITS = 0.6
 cdef double HANDS_WITH_UNSEEN_FLIPS = 0.04
 
 cdef double HANDS_WITH_OPTIONS = 0.2  # other stakes, caps and chips than the printed ones (K4)
@@ -48,6 +56,7 @@ cdef class SelfPlay:
     cdef RowOdds odds
     cdef uint64_t random
     cdef uint8_t pack[52]
+    cdef int learners  # a set of seats
     cdef Turn turns[MOST_STUDIED + 1]
 
     def __init__(self, Policy policy not None, uint64_t seed):
@@ -68,6 +77,9 @@ cdef class SelfPlay:
     cdef bint happens(self, double chance) noexcept nogil:
         return random_fraction(&self.random) < chance
 
+    cdef double between(self, double low, double high) noexcept nogil:
+        return low + (high - low) * random_fraction(&self.random)
+
     cdef int play_hand(self, int players, Example *examples, int room) noexcept nogil:
         cdef State state
         cdef Deal deal
@@ -75,12 +87,13 @@ cdef class SelfPlay:
         cdef int index, count = 0
         self.set_table(&state, players)
         self.shuffle(&deal, players)
+        self.seat_players(&deal, players)
         make_forced_flips(&state, &deal)
         while state.turn != NOBODY:
             turn = &self.turns[count]
-            decide(self.policy, self.odds, &state, deal.keys[state.turn], &turn.decision)
+            decide(self.policy, self.odds, &state, deal.keys[state.turn], &turn.decision, &deal.manners[state.turn])
             turn.choice = drawn(&turn.decision, &state, &deal)
-            if count < min(room, MOST_STUDIED) and size_of(turn.decision.legal) > 1:
+            if count < min(room, MOST_STUDIED) and self.learners >> state.turn & 1 and size_of(turn.decision.legal) > 1:
                 if self.happens(FLIPS_STUDIED if state.flipping else BETS_STUDIED):
                     turn.state = state
                     count += 1
@@ -113,10 +126,30 @@ cdef class SelfPlay:
         shuffle_front(&self.random, self.pack, 52, players * each)
         for seat in range(players):
             deal.keys[seat] = deal_and_lay(self.odds.layouts, self.pack + seat * each, deal.cards[seat])
-            deal.flips_at_random |= self.happens(RANDOM_FLIPPERS) << seat
         if self.happens(HANDS_WITH_UNSEEN_FLIPS):
             deal.flips_unseen = 255 if self.happens(0.5) else random_below(&self.random, 256)
         deal.luck, deal.stray_bets = self.random, STRAY_BETS
+
+    cdef void seat_players(self, Deal *deal, int players) noexcept nogil:
+        cdef int seat, own = random_below(&self.random, players)
+        self.learners = 0
+        for seat in range(players):
+            if seat != own and self.happens(OPPONENTS_WITH_HABITS):
+                self.draw_habits(&deal.manners[seat])
+                deal.flips_at_random |= self.happens(RANDOM_FLIPPERS_WITH_HABITS) << seat
+            else:
+                self.learners |= 1 << seat
+                deal.manners[seat].is_adversary = seat != own
+                deal.flips_at_random |= self.happens(RANDOM_FLIPPERS) << seat
+
+    cdef void draw_habits(self, Manner *manner) noexcept nogil:
+        """Most people bet what they hold, and more of them call too often than fold too often."""
+        manner.likes_folding = self.between(-0.8, 0.5)
+        if self.happens(WILD_HABITS):
+            manner.likes_raising = self.between(0.2, 2)
+        else:
+            manner.candour = self.between(0, 3)
+            manner.likes_raising = -manner.candour * self.between(0, 0.4)
 
     cdef double chips_after(self, const Turn *turn, int choice, Deal *deal) noexcept nogil:
         cdef State state = turn.state

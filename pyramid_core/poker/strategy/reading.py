@@ -25,6 +25,8 @@ _QUICK_WARM_UP = 150  # steps for each opponent
 _STEPS_AN_OPPONENT = 6  # of the walk, between one play-out and the next
 _TRIAL_DEALS = 8  # to find what one costs
 _MOST_DEALS_A_BATCH = 200
+# In bets. The networks' worths are against people with habits, and the play-outs' against the strategy alone.
+_HABITS = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,15 +50,15 @@ def read_and_appraise(view: View) -> tuple[Reading, Appraisal]:
     """All that advice on a turn to bet rests on."""
     situation = situation_of(view)
     sampler = sampler_for(view, situation)
-    return _read(view, sampler, _READING_WORK), _appraise(view, situation, sampler, _PLAY_OUT_WORK)
+    return _read(view, sampler, _READING_WORK), _appraise(view, situation, sampler, _PLAY_OUT_WORK, _HABITS)
 
 
 def appraise(view: View, work: int = QUICK_WORK, others: Policy | None = None) -> Appraisal:
-    """The worths alone. The opponents are taken to play by `others`, or else by the strategy."""
+    """The worths alone. With `others`, the opponents are known to play just so."""
     situation = situation_of(view, others)
     sampler = sampler_for(view, situation)
     sampler.run(_QUICK_WARM_UP * (view.players - 1))
-    return _appraise(view, situation, sampler, work)
+    return _appraise(view, situation, sampler, work, 0 if others else _HABITS)
 
 
 def _read(view: View, sampler: EquitySampler, most_work: int) -> Reading:
@@ -65,11 +67,14 @@ def _read(view: View, sampler: EquitySampler, most_work: int) -> Reading:
     return Reading(equity, dict(zip(opponents, sampler.ahead(), strict=True)))
 
 
-def _appraise(view: View, situation: Situation, sampler: EquitySampler, work: int) -> Appraisal:
+def _appraise(
+    view: View, situation: Situation, sampler: EquitySampler, work: int, leeway: float
+) -> Appraisal:
     """The networks' worths are smooth but may be wrong, and play-outs are right on average but noisy.
 
-    So the networks' figure stands wherever the play-outs allow it, and otherwise moves to the nearest that
-    they do. Each is set against staying in: the same deals make that difference surer than either worth.
+    So the networks' figure stands wherever the play-outs allow it, give or take `leeway` bets, and otherwise
+    moves to the nearest that they do. Each is set against staying in: the same deals make that difference
+    surer than either worth.
     """
     steps, before = _STEPS_AN_OPPONENT * (view.players - 1), sampler.work
     sampler.play_out(_TRIAL_DEALS, steps)
@@ -86,7 +91,8 @@ def _appraise(view: View, situation: Situation, sampler: EquitySampler, work: in
             won - stayed for won, stayed in zip(winnings[BET_CHOICES[action.do]], staying, strict=True)
         ]
         mean, margin = mean_of(measured), margin_of(measured)
-        gains[action] = min(max(guess - stay, mean - margin), mean + margin)
+        allowed = margin + leeway * view.rules.bet_in(view.round)
+        gains[action] = min(max(guess - stay, mean - allowed), mean + allowed)
         error = max(error, margin)
     level = next((-gain for action, gain in gains.items() if action.do == "fold"), mean_of(staying))
     return Appraisal({action: level + gain for action, gain in gains.items()}, error, mean_of(shares))

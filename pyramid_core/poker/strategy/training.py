@@ -1,6 +1,6 @@
 """Finds the strategy by self-play: `python -m pyramid_core.poker.strategy.training`.
 
-Each round plays hands by the present strategy, and plays out every choice at a sample of their turns. The
+Each round plays hands as `_self_play` seats them, and plays out every choice at a sample of their turns. The
 networks learn what each choice is worth, and the strategy is a softmax of those worths. That is smooth
 fictitious play: the softmax stops it from going round in circles, and is sharpened as training goes on.
 """
@@ -17,7 +17,7 @@ from pyramid_core.poker.strategy.layout_policies import TABLES
 from pyramid_core.poker.strategy.network import Floats, Network, mix_of
 from pyramid_core.poker.strategy.stored_policy import BET_TEMPERATURE, FLIP_TEMPERATURE, STORE, row_odds
 
-ROUNDS = 1650
+ROUNDS = 5000
 _EXAMPLES_A_ROUND = 16_384
 _BATCH = 512
 _CHECKPOINT_EVERY = 50  # rounds
@@ -27,8 +27,8 @@ _WEIGHT_OF_PLAYERS = {2: 24, 3: 4, 4: 5, 5: 1.5, 6: 2, 7: 1, 8: 1}
 _WEIGHT_OF_DEAL = {6: 4, 7: 1, 8: 1}
 
 # Each of these falls geometrically from its first value to its second.
-_RATE = (2e-3, 2e-5)
-_HEAT = (6, 2.5)  # times the stored temperatures: real opponents are looser than the strategy
+_RATE = (1.5e-3, 2e-5)
+_HEAT = (6, 1.7)  # times the stored temperatures
 _COOLED = 0.75  # the part of the training after which the heat stays as it is
 _WARM_UP = 10  # rounds, while Adam's moments fill
 
@@ -37,7 +37,7 @@ _LEAST_ATTENTION = 0.1
 
 # The networks also guess who wins each row. That is a less noisy lesson in reading than winnings are.
 _ROWS_WEIGHT = 0.7
-_AVERAGING = 0.01  # the newest round's part in the weights that are kept
+_AVERAGING = 0.004  # the newest round's part in the weights that are kept
 
 # What is saved: for each network its weights, Adam's two moments, and the running average of its weights.
 _WEIGHTS, _AVERAGE = 0, 3
