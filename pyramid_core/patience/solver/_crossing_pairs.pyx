@@ -47,7 +47,9 @@ cdef bint can_pair(const Deal* deal, Bits cards, Tally pairs, int* tries) noexce
     return False
 
 
-cdef inline bint can_pair_after(const Deal* deal, Bits cards, Tally pairs, int first, int last, int* tries) noexcept nogil:
+cdef inline bint can_pair_after(
+    const Deal* deal, Bits cards, Tally pairs, int first, int last, int* tries
+) noexcept nogil:
     cdef int rank = min(deal.problem.pile[first], deal.problem.pile[last])
     cards &= below(first) | ~below(last) << 1
     pairs -= one(rank)

@@ -34,11 +34,14 @@ cdef int kings_outside(const Deal* deal) noexcept nogil:
 cdef int most_removals(const Goal* goal, Tally taken, int kings) noexcept nogil:
     """Of those that count, if these cards and no others leave the pyramid."""
     cdef const Deal* deal = goal.deal
-    cdef bint all_need_the_pyramid = not (has_pile_pairs(&deal.problem) or deal.problem.wastes > 1 or deal.problem.reserve_size)
+    cdef const Problem* problem = &deal.problem
+    cdef bint all_need_the_pyramid = not (has_pile_pairs(problem) or problem.wastes > 1 or problem.reserve_size)
     cdef int low, high, pairs, removals = goal.counts[KING] * kings
     for low in range(1, KING // 2 + 1):
         high = KING - low
-        pairs = min(of_rank(taken, low) + of_rank(deal.partners, high), of_rank(taken, high) + of_rank(deal.partners, low))
+        pairs = min(
+            of_rank(taken, low) + of_rank(deal.partners, high), of_rank(taken, high) + of_rank(deal.partners, low)
+        )
         if all_need_the_pyramid:
             pairs = min(pairs, of_rank(taken, low) + of_rank(taken, high))
         removals += goal.counts[low] * pairs
