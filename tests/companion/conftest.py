@@ -15,6 +15,14 @@ from companion.web import create_app
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the quickest first
+# Playwright is quicker than a thumb, and waits with a tap until its target can take one.
+NO_TAPS_UNTIL_LOADED = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("* { pointer-events: none !important }");
+    document.adoptedStyleSheets = [sheet];
+    addEventListener("DOMContentLoaded", () => (document.adoptedStyleSheets = []));
+}"""
 
 
 @pytest.fixture
@@ -58,7 +66,7 @@ def live_server(app):
 @pytest.fixture(scope="session")
 def launch_chromium():
     """Starts a Chromium with extra flags. The caller closes it."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on PATH")
     expect.set_options(timeout=30_000)  # for a slow machine; a quick one never waits
@@ -77,6 +85,7 @@ def browser(launch_chromium):
 def page(browser, live_server):
     """A phone's tab on the live server. A script's error or a breach of the CSP fails the test."""
     context = browser.new_context(base_url=live_server, **PHONE)
+    context.add_init_script(NO_TAPS_UNTIL_LOADED)
     page = context.new_page()
     faults = []
     page.on("pageerror", lambda error: faults.append(error.message))
