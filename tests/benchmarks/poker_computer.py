@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pyramid_core import poker
 
 # (players, cards dealt): the deals at a scale of 1, and the least that must be won, in chips a hand
-CONTESTS = {(2, 6): (1000, 0.15), (4, 6): (150, 0), (6, 6): (100, 0), (2, 7): (400, 0), (2, 8): (400, 0)}
+CONTESTS = {(2, 6): (1000, 0.15), (4, 6): (150, 0), (6, 6): (200, 0), (2, 7): (400, 0), (2, 8): (400, 0)}
 
 
 def contest(players, deal, deals, least, executor):

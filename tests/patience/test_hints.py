@@ -17,6 +17,7 @@ def followed(position, effort=QUICK):
     game = Game(position)
     while not game.is_over:
         game.play(hint(game, effort=effort).move)
+        assert len(game.moves) < 2000, "the hints go round for ever"
     return game
 
 

@@ -257,7 +257,7 @@ def test_a_match_plays_each_deal_from_every_seat():
 def test_a_match_is_the_same_on_any_executor(pool):
     bots = {"expert": Computer(), "rock": Computer("rock")}
     with pool(2) as executor:
-        assert poker.match(bots, 3, executor=executor) == poker.match(bots, 3) != poker.match(bots, 3, seed=1)
+        assert poker.match(bots, 3, executor=executor) == poker.match(bots, 3) != poker.match(bots, 3, seed=2)
 
 
 def test_a_bot_that_does_what_it_may_not_is_named():

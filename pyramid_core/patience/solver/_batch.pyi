@@ -3,7 +3,6 @@ from collections.abc import Sequence
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.solver.job import Cancelled, Job, Limit
 
-
 def solve_positions(
     positions: Sequence[Position],
     job: Job,

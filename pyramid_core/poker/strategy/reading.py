@@ -72,9 +72,9 @@ def _appraise(
 ) -> Appraisal:
     """The networks' worths are smooth but may be wrong, and play-outs are right on average but noisy.
 
-    So the networks' figure stands wherever the play-outs allow it, give or take `leeway` bets, and otherwise
-    moves to the nearest that they do. Each is set against staying in: the same deals make that difference
-    surer than either worth.
+    So the networks' figure stands wherever the play-outs allow it, and otherwise moves to the nearest that
+    they do. Each is set against staying in: the same deals make that difference surer than either worth. A
+    bet's worth turns on how it is answered, so it has `leeway` bets more.
     """
     steps, before = _STEPS_AN_OPPONENT * (view.players - 1), sampler.work
     sampler.play_out(_TRIAL_DEALS, steps)
@@ -91,7 +91,7 @@ def _appraise(
             won - stayed for won, stayed in zip(winnings[BET_CHOICES[action.do]], staying, strict=True)
         ]
         mean, margin = mean_of(measured), margin_of(measured)
-        allowed = margin + leeway * view.rules.bet_in(view.round)
+        allowed = margin + (0 if action.do == "fold" else leeway * view.rules.bet_in(view.round))
         gains[action] = min(max(guess - stay, mean - allowed), mean + allowed)
         error = max(error, margin)
     level = next((-gain for action, gain in gains.items() if action.do == "fold"), mean_of(staying))
