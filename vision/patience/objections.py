@@ -10,7 +10,7 @@ from vision.detect.cards import within
 from vision.layout.lattice import Cell
 from vision.patience.explanation import COVERED, STRAY_FACE, TOUCHING, Explanation
 from vision.patience.piles import DetectedPile
-from vision.patience.pyramid import bare_places
+from vision.patience.pyramid import bare_places, covered_places
 
 # Set on rendered tables and on photos of other games. Each card that was read in its place excuses so much:
 _UNREAD_EACH = 0.67
@@ -80,7 +80,10 @@ class CheckedExplanation(Explanation):
                     np.vstack([apex[0] + up, apex[1:]]), *_BROW
                 )
                 if shows(cards, up) and is_printed and not is_title_bar:
-                    higher[cell] = shows(cards, way * across)
+                    # An ace has too little ink to show as a face, but is read all the same.
+                    beside = [within(apex, card.middle - way * across) for card in self.others]
+                    is_read = self.rules.side_piles and any(np.abs(at).max() < 0.5 for at in beside)
+                    higher[cell] = shows(cards, way * across) or bool(is_read)
         return higher
 
     @cached_property
@@ -96,6 +99,9 @@ class CheckedExplanation(Explanation):
         if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
             return "unread"
         if not self.rules.stock_size and any(map(self._may_be_of_the_pyramid, self.spare_piles)):
+            return "unread"
+        is_back_exposed = self.face_down - covered_places(self.rules.rows, self.held)
+        if is_back_exposed and any(map(self._may_be_of_the_pyramid, self.piles)):
             return "unread"
         knows_its_piles = self.known or (self.backs and not self.assignment.doubtful)
         heaps_of_discards = _MOST_HEAPS if knows_its_piles else 1
