@@ -44,7 +44,12 @@ def launch(folder: Path, *, port: int, or_next_port: bool, on_lan: bool, open_br
         if open_browser:
             _in_background(webbrowser.open, url)
         _in_background(_try_opencv)
-        listening.serve(app, listener, certificate, close=database.close)
+        listening.serve(app, listener, certificate, close=lambda: _close(database))
+
+
+def _close(database: Database) -> None:
+    readers.stop()
+    database.close()
 
 
 def _prepare_for_phones(folder: Path, port: int) -> tuple[Lan, Path]:

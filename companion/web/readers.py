@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 _PATIENCE_SECONDS = 1  # a new process takes about this long to start, so a shorter job is left to finish
 _idle: deque[Worker] = deque()
+_busy: set[Worker] = set()
 _waiting = ThreadPoolExecutor(READERS.at_once, "reader")
 
 
@@ -26,6 +27,7 @@ def read_apart(read: Callable[P, T], *arguments: P.args, **options: P.kwargs) ->
     import_module("vision")  # which says so here, if OpenCV cannot be loaded
     with READERS:
         worker = _free_worker()
+        _busy.add(worker)
         answer = _waiting.submit(worker.call, partial(read, *arguments, **options))
         while not wait([answer], _PATIENCE_SECONDS).done:
             if client_gone().is_set():
@@ -38,6 +40,7 @@ def read_apart(read: Callable[P, T], *arguments: P.args, **options: P.kwargs) ->
                 "The card reader stopped on that file, perhaps for want of memory. Try a smaller one."
             ) from None
         finally:
+            _busy.discard(worker)
             _idle.append(worker)
 
 
@@ -64,6 +67,8 @@ def _free_worker() -> Worker:
 
 
 @atexit.register
-def _close_all() -> None:
+def stop() -> None:
+    for worker in list(_busy):
+        worker.kill()
     while _idle:
         _idle.pop().close()
