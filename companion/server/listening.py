@@ -42,7 +42,7 @@ def listen(address: str, port: int, *, or_next: bool) -> socket.socket:
             # macOS and Windows let two programs share a port, one on loopback and one on every network.
             _require_free(EVERY_NETWORK if address == LOOPBACK else LOOPBACK, candidate)
             listener = socket.create_server((address, candidate))
-            # Now, since a connection inherits it on arrival. Without it, each answer waits 40 ms for an ACK.
+            # Now, since a connection inherits it on arrival. Without it, answers wait 40 ms for an ACK.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
         except OSError as error:

@@ -4,6 +4,7 @@ import os
 import socket
 from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -137,8 +138,8 @@ def test_a_port_is_not_shared_between_loopback_and_every_network(ours, monkeypat
             raise OSError(errno.EADDRINUSE, "in use")
 
     monkeypatch.setattr(socket.socket, "bind", bind)
-    monkeypatch.setattr(socket, "create_server", lambda address: address)
-    assert listening.listen(ours, 8013, or_next=True) == (ours, 8014)
+    monkeypatch.setattr(socket, "create_server", lambda address: Mock(address=address))
+    assert listening.listen(ours, 8013, or_next=True).address == (ours, 8014)
 
 
 def test_scripts_are_sent_as_scripts_whatever_the_registry_says(database):

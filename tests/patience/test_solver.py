@@ -2,6 +2,7 @@
 
 import _thread
 import pickle
+import signal
 import threading
 from dataclasses import replace
 
@@ -165,7 +166,11 @@ def test_no_memory_limit_changes_an_answer():
         assert set(answers) == {None, True}
 
 
-def test_ctrl_c_stops_a_search_and_other_threads_run_meanwhile():
+def test_ctrl_c_stops_a_search_and_other_threads_run_meanwhile(request):
+    before = signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # a background job starts with it ignored
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         solve(ENDLESS, "shortest", time_limit=60)

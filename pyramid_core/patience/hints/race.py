@@ -82,8 +82,6 @@ def race(
         points, games = totals[turn], playouts.games[turn]
         allowed = NEXT_TO_NOTHING * (games if points < 0 else min(points, games - points))
         allowed += (errors + CONFIDENCE * may_cycle) * playouts.error(turn, pair)
-        if abs(points) < ENOUGH_POINTS and pair in priors and not may_cycle:  # too few to overrule the policy
-            allowed -= PRIOR_GAMES * (priors[turn] - priors[pair])
         return playouts.leads[turn, pair] <= allowed
 
     def is_open(move: int) -> bool:
