@@ -77,7 +77,7 @@ def command(
             print("\n" * (number > 1) + f"Deal {number}", solution.position, *_in_steps(solution), sep="\n")
         else:
             line = json.dumps({"deal": number, **solution.to_json()}) if as_json else f"{number}. {solution}"
-            print(line, flush=True)
+            print(f"{line}\n", end="", flush=True)  # one write, even with no buffer
     file.exit_if_mistaken()
 
 
