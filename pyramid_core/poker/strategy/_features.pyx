@@ -136,7 +136,8 @@ cdef void _rows(RowOdds odds, const State *state, int32_t key, int rival, Descri
     for seat in range(state.players):
         if seat == state.turn or not state.still_in >> seat & 1:
             continue
-        player, chance = &state.seats[seat], 0.5
+        player = &state.seats[seat]
+        chance = 0.5
         for row in range(2, -1, -1):  # from the bottom up, since a tie goes to the row below (K7)
             theirs, strength = range_of(odds, row, player.face_up[row], player.shown[row]), row_strength(key, row)
             chance = chance_against(&theirs, strength, chance)
