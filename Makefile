@@ -11,9 +11,6 @@ NATIVE := $(wildcard $(foreach kind,pyx pxd pxi h,pyramid_core/*.$(kind) pyramid
 run: $(VENV)/.app
 	$(BIN)/pyramid-cards serve
 
-# The tests start many processes, each of which would otherwise compile the source again and start BLAS's threads.
-test: export PYTHONDONTWRITEBYTECODE =
-test: export OPENBLAS_NUM_THREADS = 1
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
@@ -61,7 +58,7 @@ $(VENV)/.app: pyproject.toml setup.py $(NATIVE) | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/.dev: pyproject.toml setup.py $(NATIVE) | $(VENV)/pyvenv.cfg
-	$(INSTALL) --no-compile --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	touch $@ $(VENV)/.app
 
 # mypy needs PyTorch to check the training code.
