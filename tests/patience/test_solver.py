@@ -167,9 +167,7 @@ def test_no_memory_limit_changes_an_answer():
 
 
 def test_ctrl_c_stops_a_search_and_other_threads_run_meanwhile(request):
-    before = signal.signal(
-        signal.SIGINT, signal.default_int_handler
-    )  # a background job ignores it
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
