@@ -86,7 +86,7 @@ def _with_lists_joined(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, 
 
 
 def _with_pyramids_read(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str | Line]]:
-    """Takes seven printed rows as one line, when a stock follows. That halves the time for a large file."""
+    """Takes seven printed rows as one line, when a stock follows. A large file is read faster so."""
     held: list[tuple[int, str]] = []
     may_begin = True  # nothing has been said that the rows could belong to
     for number, text in texts:
