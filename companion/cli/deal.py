@@ -7,7 +7,7 @@ import click
 
 from companion.cli import options
 from pyramid_core.patience import DIFFICULTIES, graded_deal, numbered_deal, winnable_deal
-from pyramid_core.patience.hints.difficulty import Difficulty
+from pyramid_core.patience.analysis.difficulty import Difficulty
 
 LAST_RANDOM_DEAL = 999_999  # short enough to tell a friend
 

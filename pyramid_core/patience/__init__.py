@@ -1,16 +1,16 @@
 """Pyramid Patience: the rules, a solver and hints."""
 
+from pyramid_core.patience.analysis.coaching import Moment, coach
+from pyramid_core.patience.analysis.comparison import Comparison, compare
+from pyramid_core.patience.analysis.difficulty import DIFFICULTIES, difficulty, graded_deal
+from pyramid_core.patience.analysis.reviews import Review, review
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.batch.games import GameBatch
 from pyramid_core.patience.follow.catching_up import catch_up
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not
 from pyramid_core.patience.hints.book import book_play
-from pyramid_core.patience.hints.coaching import Moment, coach
-from pyramid_core.patience.hints.comparison import Comparison, compare
-from pyramid_core.patience.hints.difficulty import DIFFICULTIES, difficulty, graded_deal
 from pyramid_core.patience.hints.grades import Option
-from pyramid_core.patience.hints.reviews import Review, review
 from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, Move
 from pyramid_core.patience.piles import UNKNOWN, Pile
 from pyramid_core.patience.position import Notation, Position, use_notation

@@ -13,7 +13,7 @@ from pyramid_core.patience import (
     numbered_deal,
     solve,
 )
-from pyramid_core.patience.hints.difficulty import share_won
+from pyramid_core.patience.analysis.difficulty import share_won
 from tests.patience.test_review import played_by_the_book
 from tests.patience.test_rules import small
 

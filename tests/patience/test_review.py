@@ -4,7 +4,7 @@ import pytest
 
 from pyramid_core import InputError
 from pyramid_core.patience import PRESETS, Game, hint, numbered_deal, review, solve, winnable_deal
-from pyramid_core.patience.hints.hindsight import in_hindsight
+from pyramid_core.patience.analysis.hindsight import in_hindsight
 from pyramid_core.patience.move import place_name
 from tests.patience.test_rules import small
 

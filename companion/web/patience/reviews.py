@@ -14,9 +14,9 @@ from companion.web.slow_work import ADVISERS, stop_if_client_gone
 from companion.web.storage import current_database
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Move, Position, Review
-from pyramid_core.patience.hints import coaching
-from pyramid_core.patience.hints.hindsight import in_hindsight
-from pyramid_core.patience.hints.reviews import is_new_deal
+from pyramid_core.patience.analysis import coaching
+from pyramid_core.patience.analysis.hindsight import in_hindsight
+from pyramid_core.patience.analysis.reviews import is_new_deal
 
 blueprint = Blueprint("patience_reviews", __name__, url_prefix="/patience/games/<int:game_id>")
 

@@ -12,7 +12,7 @@ from companion.web.patience.saved import begun_once, saved_games, saved_series, 
 from companion.web.slow_work import ADVISERS, client_gone
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Rules
-from pyramid_core.patience.hints.difficulty import Difficulty
+from pyramid_core.patience.analysis.difficulty import Difficulty
 
 blueprint = Blueprint("patience", __name__, url_prefix="/patience")
 

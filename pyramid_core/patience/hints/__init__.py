@@ -1,1 +1,1 @@
-"""Hints from what the player has seen, and reviews of finished games."""
+"""Choosing a move from what the player has seen."""

@@ -5,7 +5,7 @@ import functools
 import pytest
 
 from pyramid_core import patience
-from pyramid_core.patience.hints import coaching
+from pyramid_core.patience.analysis import coaching
 
 
 @pytest.fixture(autouse=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pyramid_core.errors import InputError
+from pyramid_core.patience.analysis.hindsight import in_hindsight
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not
-from pyramid_core.patience.hints.hindsight import in_hindsight
 from pyramid_core.patience.move import DRAW, Move
 from pyramid_core.patience.position import Position
 

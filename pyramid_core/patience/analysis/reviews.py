@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from pyramid_core.errors import InputError
+from pyramid_core.patience.analysis.hindsight import in_hindsight
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints import wording
 from pyramid_core.patience.hints.advice import Judgement, why_not
-from pyramid_core.patience.hints.hindsight import in_hindsight
 from pyramid_core.patience.hints.losses import plain_loss
 from pyramid_core.patience.move import DRAW, Move
 from pyramid_core.patience.position import Position

@@ -1,0 +1,1 @@
+"""Looking back at games, and across many: reviews, coaching, difficulty and comparisons of strategies."""
