@@ -13,8 +13,8 @@ from companion.web import (
     errors,
     home,
     learn,
-    live,
     navigation,
+    patience,
     phones,
     poker_night,
     rulebooks,
@@ -23,31 +23,14 @@ from companion.web import (
     uploads,
 )
 from companion.web.access import Lan, guard
-from companion.web.patience import (
-    damage,
-    games,
-    pictures,
-    results,
-    reviews,
-    series,
-    start,
-    wording,
-)
 
 BLUEPRINTS = (
     home.blueprint,
     api.blueprint,
     phones.blueprint,
     rulebooks.blueprint,
-    start.blueprint,
-    pictures.blueprint,
-    games.blueprint,
-    damage.blueprint,
-    reviews.blueprint,
-    results.blueprint,
-    series.blueprint,
+    *patience.BLUEPRINTS,
     *solve.BLUEPRINTS,
-    *live.BLUEPRINTS,
     *poker_night.BLUEPRINTS,
     *learn.BLUEPRINTS,
 )
@@ -69,7 +52,7 @@ def create_app(database: Database, *, lan: Lan | None = None) -> Flask:
     card_markup.install(app)
     chart.install(app)
     navigation.install(app)
-    wording.install(app)
+    patience.install(app)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app
