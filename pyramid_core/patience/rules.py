@@ -7,7 +7,6 @@ from itertools import starmap
 from typing import Any, Literal, TypeAlias
 
 from pyramid_core.errors import InputError, quoted
-from pyramid_core.patience._pickling import pickled_as_released
 from pyramid_core.patience.piles import PileRule
 
 MAX_ROWS = 9
@@ -45,7 +44,6 @@ class RulesError(InputError):
     """Rules that do not exist."""
 
 
-@pickled_as_released(9)
 @dataclass(frozen=True, kw_only=True, slots=True, repr=False)
 class Rules:
     """How a game is played. The defaults are the `standard` preset."""

@@ -5,13 +5,11 @@ from typing import Self
 
 from pyramid_core.cards import Card
 from pyramid_core.errors import InputError, quoted
-from pyramid_core.patience._pickling import pickled_as_released
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import UNKNOWN, Pile, PileName, PyramidCard
 from pyramid_core.patience.rules import Rules
 
 
-@pickled_as_released(10)
 @dataclass(frozen=True, slots=True, repr=False)
 class State:
     rules: Rules

@@ -168,11 +168,6 @@ def test_positions_are_values():
         position.fresh = False
 
 
-def test_the_released_rules_are_pickled_as_they_were():
-    position = numbered_deal(30)
-    assert (len(position.__getstate__()), len(position.rules.__getstate__())) == (10, 9)
-
-
 @pytest.mark.parametrize("pyramid", [("Kc",) * 28, (DECK[0],) * 46, [*DECK[:28]], (Card("x", 3),) * 28])
 def test_a_position_built_of_the_wrong_things_raises(pyramid):
     with pytest.raises((TypeError, ValueError)):

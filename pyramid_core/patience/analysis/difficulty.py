@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias, get_args
 
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience.game import Game, position_of
-from pyramid_core.patience.hints._evaluator import MoveEvaluator
+from pyramid_core.patience.hints._hints import MoveEvaluator
 from pyramid_core.patience.hints.policies import last_pass_policy, weights_of
 from pyramid_core.patience.hints.worlds import true_world
 from pyramid_core.patience.position import Position

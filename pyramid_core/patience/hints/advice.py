@@ -5,7 +5,6 @@ from functools import partial
 from numbers import Integral
 
 from pyramid_core.errors import InputError, quoted
-from pyramid_core.patience._pickling import pickled_as_released
 from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.hints import wording
 from pyramid_core.patience.hints.book import most_tempting
@@ -20,7 +19,6 @@ from pyramid_core.patience.position import Position
 MOST_EFFORT = 100
 
 
-@pickled_as_released(5)
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Hint:
     """What to play, and why."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from pyramid_core.patience._pickling import pickled_as_released
 from pyramid_core.patience.hints.chance import EDGES, calibrated
 from pyramid_core.patience.hints.losses import plain_loss
 from pyramid_core.patience.hints.race import CONFIDENCE
@@ -21,7 +20,6 @@ FORGIVEN_CARDS = 0.5
 """Of the expected score."""
 
 
-@pickled_as_released(3)
 @dataclass(frozen=True, slots=True)
 class Option:
     """A legal move, and what comes of playing it and then following the hints."""

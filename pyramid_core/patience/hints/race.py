@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from math import sqrt
 
-from pyramid_core.patience.hints._evaluator import MoveEvaluator
+from pyramid_core.patience.hints._hints import MoveEvaluator
 
 ROUNDS = 10
 FEWEST_ROUNDS = 2

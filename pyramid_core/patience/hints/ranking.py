@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyramid_core.patience.hints._evaluator import MoveEvaluator
+from pyramid_core.patience.hints._hints import MoveEvaluator
 from pyramid_core.patience.hints.policies import evaluator_for
 from pyramid_core.patience.hints.race import Playouts, race
 from pyramid_core.patience.hints.worlds import World

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyramid_core.patience.hints._policy import SHAPE, WEIGHT_OF_ONE
-from pyramid_core.patience.hints._training import SelfPlay
+from pyramid_core.patience.hints._hints import SHAPE, WEIGHT_OF_ONE
+from pyramid_core.patience.hints._hints import Trainer
 from pyramid_core.patience.hints.policies import Policy, weights_of
 from pyramid_core.patience.hints.worlds import true_world
 from pyramid_core.patience.solver.numbered import numbered_deal
@@ -48,17 +48,17 @@ PLANS: dict[Policy, Plan] = {
 def train(plan: Plan, for_score: bool) -> Iterator[tuple[NDArray[np.int16], int]]:
     """The weights after each round, and how many examples there have been."""
     deals = map(numbered_deal, range(FIRST_DEAL, FIRST_DEAL + plan.deals), itertools.cycle(plan.rules))
-    self_play = SelfPlay(list(map(true_world, deals)), for_score, EXAMPLES_KEPT, seed=1)
+    trainer = Trainer(list(map(true_world, deals)), for_score, EXAMPLES_KEPT, seed=1)
     weights = np.random.default_rng(1).normal(0, 0.02, SHAPE).astype(np.float32)
     if plan.start:
         weights[:] = np.frombuffer(weights_of(plan.start), np.int16).reshape(SHAPE) / WEIGHT_OF_ONE
     for finished in range(ROUNDS):
-        found = self_play.found
-        self_play.play(_in_integers(weights), plan.games // ROUNDS)
-        self_play.fit(
-            weights, STEPS_PER_EXAMPLE * (self_play.found - found), plan.rate * (1 - finished / ROUNDS), DECAY
+        found = trainer.found
+        trainer.play(_in_integers(weights), plan.games // ROUNDS)
+        trainer.fit(
+            weights, STEPS_PER_EXAMPLE * (trainer.found - found), plan.rate * (1 - finished / ROUNDS), DECAY
         )
-        yield _in_integers(weights), self_play.found
+        yield _in_integers(weights), trainer.found
 
 
 def _in_integers(weights: NDArray[np.float32]) -> NDArray[np.int16]:

@@ -6,6 +6,7 @@ from ._bits cimport Bits
 
 cdef enum:
     KING = 13
+    LOW_RANKS = 6  # a pair is counted under its lower rank
     MAX_PLACES = 45
     MAX_CARDS = 104
     MAX_PILE = 63  # for whatever holds the pile in one word; the general search takes MAX_CARDS

@@ -13,11 +13,11 @@ from pyramid_core.cards import DECK
 from pyramid_core.errors import quoted
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules, RulesLike
-from pyramid_core.patience.solver import _batch
+from pyramid_core.patience.solver import _solver
 from pyramid_core.patience.solver.job import CHALLENGES, Cancelled, Job, Objective, SolverError, checked_job
 from pyramid_core.patience.solver.parallel import in_order, worker_count
 
-# As `Row` in _batch.pyx.
+# As `Row` in _solver.pyx.
 ROW = np.dtype(
     [("nodes", "i8"), ("length", "i4"), ("score", "u1"), ("winnable", "?"), ("undecided", "?")], align=True
 )
@@ -78,7 +78,7 @@ def solve_array(
 def solve_decks(job: Job, rules: Rules, decks: bytes, cancelled: Cancelled = None) -> NDArray[np.void]:
     """A ROW for each of these whole decks."""
     return np.frombuffer(
-        _batch.solve_decks(Position.deal(DECK * rules.packs, rules), decks, job, cancelled), ROW
+        _solver.solve_decks(Position.deal(DECK * rules.packs, rules), decks, job, cancelled), ROW
     )
 
 
@@ -91,7 +91,7 @@ def checked_decks(decks: ArrayLike, rules: Rules) -> NDArray[np.uint8]:
         code = next(code for code in array[row].tolist() if not 0 <= code < len(DECK))
         raise SolverError(f"row {row}: {code} is not a card. The codes run from 0 to {len(DECK) - 1}")
     codes = np.ascontiguousarray(array, np.uint8)
-    if (bad := _batch.first_bad_deck(codes.tobytes(), rules.packs)) is not None:
+    if (bad := _solver.first_bad_deck(codes.tobytes(), rules.packs)) is not None:
         raise SolverError(f"row {bad}: {_what_is_wrong(codes[bad].tolist(), rules.packs)}")
     return codes
 

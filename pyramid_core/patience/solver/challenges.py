@@ -9,7 +9,7 @@ from pyramid_core.patience.layout import split_rows
 from pyramid_core.patience.points import REMOVAL_POINTS, cards_removed, points, row_points
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import MAX_ROWS
-from pyramid_core.patience.solver import _batch
+from pyramid_core.patience.solver import _solver
 from pyramid_core.patience.solver.job import HIGHEST_TARGET, Cancelled, Job
 from pyramid_core.patience.solver.solution import Solution, count_of, solve_batch, undecided
 
@@ -108,7 +108,7 @@ def _best_line(job: Job, position: Position, cancelled: Cancelled, *, must_win: 
         (1, [0] * (MAX_ROWS + 1)) if job.rank else (REMOVAL_POINTS, _row_bonuses(position))
     )
     challenge = wanted, job.rank, per_removal, for_rows, must_win
-    ((met, line, score, nodes, limit),) = _batch.solve_positions([position], job, cancelled, challenge)
+    ((met, line, score, nodes, limit),) = _solver.solve_positions([position], job, cancelled, challenge)
     end = reduce(Position.apply, Solution(position, None, line, score, nodes).moves, position)
     return ChallengeSolution(
         position,

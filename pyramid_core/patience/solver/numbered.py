@@ -9,7 +9,7 @@ from pyramid_core.cards import DECK
 from pyramid_core.errors import quoted
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules, RulesLike
-from pyramid_core.patience.solver import _batch
+from pyramid_core.patience.solver import _solver
 from pyramid_core.patience.solver.arrays import solve_decks
 from pyramid_core.patience.solver.job import Job, SolverError, whole_number
 
@@ -26,7 +26,7 @@ _MOST_DEALS_UNDECIDED = 10
 def numbered_deal(number: int, rules: RulesLike = "standard") -> Position:
     """The deal with this number. Rules with as many packs put the same cards in the same order."""
     rules = Rules.parse(rules)
-    return Position.deal([DECK[code] for code in _batch.shuffled([_checked(number)], rules.packs)], rules)
+    return Position.deal([DECK[code] for code in _solver.shuffled([_checked(number)], rules.packs)], rules)
 
 
 def numbered_decks(numbers: Iterable[int], rules: RulesLike = "standard") -> NDArray[np.uint8]:
@@ -40,14 +40,14 @@ def numbered_decks(numbers: Iterable[int], rules: RulesLike = "standard") -> NDA
         _checked(numbers[0]), _checked(numbers[-1])
     else:
         numbers = list(map(_checked, numbers))
-    return np.frombuffer(_batch.shuffled(numbers, packs), np.uint8).reshape(-1, len(DECK) * packs).copy()
+    return np.frombuffer(_solver.shuffled(numbers, packs), np.uint8).reshape(-1, len(DECK) * packs).copy()
 
 
 def winnable_deal(rules: RulesLike = "standard", start: int = 1) -> int:
     """The number of a deal that is proved winnable: the first from `start` on that takes no long search."""
     rules, nodes, undecided = Rules.parse(rules), 0, 0
     for number in range(_checked(start), min(start + _MOST_DEALS_TRIED, LAST_DEAL + 1)):
-        (row,) = solve_decks(_FOR_ONE, rules, _batch.shuffled([number], rules.packs))
+        (row,) = solve_decks(_FOR_ONE, rules, _solver.shuffled([number], rules.packs))
         if row["winnable"]:
             return number
         nodes, undecided = nodes + int(row["nodes"]), undecided + int(row["undecided"])

@@ -4,7 +4,7 @@ from pyramid_core.cards import KING, RANK_NAMES
 from pyramid_core.patience import audit
 from pyramid_core.patience.layout import row_of
 from pyramid_core.patience.position import Position
-from pyramid_core.patience.solver._obstacles import Pieces
+from pyramid_core.patience.solver._solver import Pieces
 from pyramid_core.phrases import listed
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
-from pyramid_core.patience.solver import _batch, _line
+from pyramid_core.patience.solver import _solver
 from pyramid_core.patience.solver.job import Cancelled, Job, Limit, SolverError
 from pyramid_core.patience.solver.reasons import why_lost
 
@@ -25,7 +25,7 @@ class Solution:
     position: Position = field(repr=False)
     winnable: bool | None
     """None only if a limit ran out."""
-    _line: bytes | tuple[int, bytes] | None = field(repr=False)
+    _line: bytes | None = field(repr=False)
     score: int
     """The score (P9) once `moves` have been played."""
     nodes: int = field(compare=False, repr=False)
@@ -41,10 +41,7 @@ class Solution:
         """
         if self._line is None:
             return ()
-        line = self._line
-        if isinstance(line, tuple):
-            line = _line.from_first_format(self.position, line, bool(self))
-        return _told_apart(self.position, _line.moves_of(self.position, line))
+        return _told_apart(self.position, _solver.moves_of(self.position, self._line))
 
     @property
     def reason(self) -> str | None:
@@ -97,7 +94,7 @@ def solvable(position: Position) -> Position:
 
 def solve_batch(job: Job, positions: Sequence[Position], cancelled: Cancelled = None) -> list[Solution]:
     """For positions that are `solvable`, and any objective but a challenge."""
-    results = _batch.solve_positions(positions, job, cancelled)
+    results = _solver.solve_positions(positions, job, cancelled)
     return [Solution(position, *result) for position, result in zip(positions, results, strict=True)]
 
 

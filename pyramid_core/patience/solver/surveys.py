@@ -12,7 +12,7 @@ import numpy as np
 
 from pyramid_core.errors import quoted
 from pyramid_core.patience.rules import Rules, RulesLike
-from pyramid_core.patience.solver import _batch
+from pyramid_core.patience.solver import _solver
 from pyramid_core.patience.solver.arrays import solve_decks
 from pyramid_core.patience.solver.job import Cancelled, Job, SolverError, checked_job, whole_number
 from pyramid_core.patience.solver.numbered import LAST_DEAL
@@ -35,14 +35,6 @@ class Survey:
     """The mean of the best scores, under rules that are played for the score."""
     results: Results = field(default_factory=lambda: np.empty(0, RESULT), compare=False, repr=False)
     """A record for each deal: `deal`, `winnable`, `undecided`, `best_score` (or -1) and `nodes`."""
-
-    def __getstate__(self) -> list[object]:
-        return [getattr(self, each.name) for each in fields(self)]
-
-    def __setstate__(self, values: list[object]) -> None:
-        """Version 1 kept no results."""
-        for each, value in zip(fields(self), [*values, np.empty(0, RESULT)], strict=False):
-            object.__setattr__(self, each.name, value)
 
     @property
     def rate(self) -> float:
@@ -114,7 +106,7 @@ def survey(
 
 
 def _judge(job: Job, rules: Rules, numbers: list[int], cancelled: Cancelled) -> list[Results]:
-    rows = solve_decks(job, rules, _batch.shuffled(numbers, rules.packs), cancelled)
+    rows = solve_decks(job, rules, _solver.shuffled(numbers, rules.packs), cancelled)
     results = np.empty(len(numbers), RESULT)
     results["deal"], results["best_score"] = numbers, rows["score"]
     results["best_score"][rows["undecided"] | (job.objective != "score")] = NO_SCORE

@@ -1,1 +1,0 @@
-# For other extensions only: see _goal.pxd.
