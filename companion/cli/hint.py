@@ -9,7 +9,7 @@ import click
 from companion.cli import options
 from companion.cli.deal_files import DealFile, is_picture
 from pyramid_core import InputError, patience
-from pyramid_core.patience import Hint, Option, Position
+from pyramid_core.patience import Hint, Position, RankedMove
 from pyramid_core.patience.move import place_name
 
 
@@ -89,7 +89,7 @@ def _in_words(hint: Hint, doubts: list[str]) -> Iterator[str]:
         yield f"Check these cards, which were hard to read: {' '.join(doubts)}"
 
 
-def _prospect(option: Option) -> str:
+def _prospect(option: RankedMove) -> str:
     if option.expected_score is not None:
         return f"scores {option.expected_score:.1f} on average"
     return "" if option.chance is None else f"wins {option.chance:.1%}"

@@ -13,9 +13,9 @@ from companion.cli.deal_files import DealFile, is_picture
 from pyramid_core import InputError
 from pyramid_core.cards import parse_cards
 from pyramid_core.patience import ChallengeSolution, Position, Rules, Solution, solve_many
+from pyramid_core.patience.instructions import steps
 from pyramid_core.patience.solver.job import OBJECTIVES, Objective
 from pyramid_core.patience.solver.solution import solvable
-from pyramid_core.patience.text.steps import steps
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 
 from companion.cli import options
 from pyramid_core.patience import Rules, survey
-from pyramid_core.patience.solver.survey_file import can_be_resumed
+from pyramid_core.patience.solver.surveys import can_be_resumed
 
 
 @click.command()

@@ -10,10 +10,10 @@ from pyramid_core.patience.follow.catching_up import catch_up
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not
 from pyramid_core.patience.hints.book import book_play
-from pyramid_core.patience.hints.grades import Option
+from pyramid_core.patience.hints.grades import RankedMove
 from pyramid_core.patience.move import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, Move
 from pyramid_core.patience.piles import UNKNOWN, Pile
-from pyramid_core.patience.position import Notation, Position, use_notation
+from pyramid_core.patience.position import Position, read_deals
 from pyramid_core.patience.rules import PRESETS, Rules
 from pyramid_core.patience.solver.arrays import Solutions, solve_array
 from pyramid_core.patience.solver.challenges import ChallengeSolution
@@ -21,10 +21,6 @@ from pyramid_core.patience.solver.numbered import numbered_deal, numbered_decks,
 from pyramid_core.patience.solver.solution import Solution
 from pyramid_core.patience.solver.solving import solve, solve_many, winning_moves
 from pyramid_core.patience.solver.surveys import Survey, survey
-from pyramid_core.patience.text import deals, notation, svg
-from pyramid_core.patience.text.deals import read_deals
-
-use_notation(Notation(deals.read_deal, notation.write, notation.write_line, svg.svg))
 
 __all__ = [
     "DIFFICULTIES",
@@ -42,9 +38,9 @@ __all__ = [
     "Judgement",
     "Moment",
     "Move",
-    "Option",
     "Pile",
     "Position",
+    "RankedMove",
     "Review",
     "Rules",
     "Solution",

@@ -45,7 +45,7 @@ cdef class Switches:
 @cython.final
 @cython.freelist(4)
 @cython.no_gc
-cdef class Fields:
+cdef class Unboxed:
     """The fields of a `State`, to be read and changed before a new one is made of them."""
 
     cdef Switches rules
@@ -60,9 +60,9 @@ cdef Switches last_switches = None
 cdef tuple last_answer = (None, ())
 
 
-cdef Fields fields_of(state):
+cdef Unboxed fields_of(state):
     global last_switches
-    cdef Fields fields = Fields.__new__(Fields)
+    cdef Unboxed fields = Unboxed.__new__(Unboxed)
     rules = state.rules
     fields.rules = last_switches
     if fields.rules is None or fields.rules.rules is not rules:
@@ -74,7 +74,7 @@ cdef Fields fields_of(state):
     return fields
 
 
-cdef object state_of(Fields fields, type kind):
+cdef object state_of(Unboxed fields, type kind):
     """Fills the slots directly, since a frozen dataclass's `__init__` takes longer than the whole move."""
     state = PyType_GenericAlloc(<PyTypeObject*>kind, 0)
     PyObject_GenericSetAttr(state, "rules", fields.rules.rules)
@@ -144,7 +144,7 @@ cdef int find_exposed(tuple pyramid, int* found, int* only_cover) except -1:
     return count
 
 
-cdef list removals(Fields state):
+cdef list removals(Unboxed state):
     """Kings, pairs within the pyramid, pairs of a pyramid card and a pile's, and pairs among the piles."""
     cdef int found[MAX_PLACES]
     cdef int only_cover[MAX_PLACES]
@@ -220,7 +220,7 @@ cdef bint all_empty(tuple piles) except -1:
     return True
 
 
-cdef bint has_won(Fields state) except -1:
+cdef bint has_won(Unboxed state) except -1:
     for card in state.pyramid:
         if card is not None:
             return False
@@ -229,7 +229,7 @@ cdef bint has_won(Fields state) except -1:
     return state.stock_counted and state.waste_counted and not (state.stock or state.waste) and all_empty(state.side_piles)
 
 
-cdef bint may_redeal(Fields state) except -1:
+cdef bint may_redeal(Unboxed state) except -1:
     if state.stock or state.pass_number == state.rules.passes:
         return False
     return bool(state.waste) or not state.waste_counted or not all_empty(state.side_piles[: state.rules.wastes - 1])
@@ -237,7 +237,7 @@ cdef bint may_redeal(Fields state) except -1:
 
 cdef bint drawing_is_futile(position) except -1:
     """P8: going round the stock until its order repeats brings up no removal. An unknown card might."""
-    cdef Fields state = fields_of(position)
+    cdef Unboxed state = fields_of(position)
     cdef set stocks = set()
     if not (state.stock_counted and state.waste_counted and all(state.stock) and all(state.waste)):
         return False
@@ -257,7 +257,7 @@ cdef bint drawing_is_futile(position) except -1:
 
 
 cdef list find_moves(position):
-    cdef Fields state = fields_of(position)
+    cdef Unboxed state = fields_of(position)
     if has_won(state):
         return []
     cdef list moves = removals(state)
@@ -285,7 +285,7 @@ cdef tuple moves_of(position):
 # What a move does
 
 
-cdef int remove(Fields state, tuple cards, tuple places) except -1:
+cdef int remove(Unboxed state, tuple cards, tuple places) except -1:
     cdef list pyramid = None, discards = list(state.discards)
     cdef Py_ssize_t at
     cdef int key
@@ -311,12 +311,12 @@ cdef int remove(Fields state, tuple cards, tuple places) except -1:
     return 0
 
 
-cdef int set_side_pile(Fields state, Py_ssize_t at, tuple cards, bint counted) except -1:
+cdef int set_side_pile(Unboxed state, Py_ssize_t at, tuple cards, bint counted) except -1:
     state.side_piles = state.side_piles[:at] + (Pile(cards, counted),) + state.side_piles[at + 1 :]
     return 0
 
 
-cdef int draw(Fields state, tuple told) except -1:
+cdef int draw(Unboxed state, tuple told) except -1:
     """`told` names the last cards turned: those that end up on top."""
     cdef int most = state.rules.draw, wastes = state.rules.wastes, at
     cdef tuple turned = state.stock[:most]
@@ -344,7 +344,7 @@ cdef int draw(Fields state, tuple told) except -1:
     return 0
 
 
-cdef int redeal(Fields state) except -1:
+cdef int redeal(Unboxed state) except -1:
     """The last waste's oldest card comes first (P7, P13). What follows an uncounted waste has no known place."""
     cdef int others = state.rules.wastes - 1
     state.stock, state.stock_counted = (), True
@@ -360,7 +360,7 @@ cdef int redeal(Fields state) except -1:
     return 0
 
 
-cdef int show(Fields state, place, tuple card) except -1:
+cdef int show(Unboxed state, place, tuple card) except -1:
     """News of the card in a place; with no card, news that the pile ends there."""
     cdef Py_ssize_t at
     if type(place) is not str:
@@ -407,7 +407,7 @@ def find_legal(position, move):
 
 
 def apply(position, move):
-    cdef Fields state = fields_of(position)
+    cdef Unboxed state = fields_of(position)
     kind = move.kind
     if kind == "draw":
         draw(state, <tuple?>move.cards)
@@ -422,7 +422,7 @@ def apply(position, move):
 
 def fingerprint(position):
     """A hash of where the cards lie (FNV-1a). Equal positions have equal ones."""
-    cdef Fields state = fields_of(position)
+    cdef Unboxed state = fields_of(position)
     cdef uint64_t value = 2 * state.pass_number + state.fresh
     value = mixed(mixed(mixed(value, state.pyramid), state.stock), state.waste)
     for pile in state.side_piles:

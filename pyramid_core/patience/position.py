@@ -1,16 +1,19 @@
 """A position, and the moves that lead on from it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields, replace
+from operator import attrgetter
+from typing import Self
 
 from pyramid_core.cards import Card, CardLike
 from pyramid_core.patience import _moves, audit, looks, news, referee
+from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.looks import Seen
 from pyramid_core.patience.move import Move, Place
-from pyramid_core.patience.piles import UNKNOWN, Pile, PileName, Unknown
+from pyramid_core.patience.piles import PileName, Unknown
 from pyramid_core.patience.rules import Rules, RulesLike
 from pyramid_core.patience.state import State
+from pyramid_core.patience.text import deals, notation
 
 
 class Position(State):
@@ -19,17 +22,9 @@ class Position(State):
     __slots__ = ()
 
     @staticmethod
-    def deal(deck: Sequence[Card | None], rules: Rules) -> "Position":
-        """Lays a whole deck out (P2), with None for each unknown card. The result is not checked."""
-        cards, places = tuple(deck), rules.places
-        pyramid = cards[:places] if all(cards) else tuple(card or UNKNOWN for card in cards[:places])
-        side_piles = tuple([Pile(tuple(cards[at] for at in rule.dealt)) for rule in rules.side_piles])
-        return Position(rules, pyramid, cards[52 * rules.packs - rules.stock_size :], side_piles=side_piles)
-
-    @staticmethod
     def parse(text: str, rules: RulesLike | None = None) -> "Position":
         """A whole deck, a pyramid alone, or a game in progress. `rules` overrides any that the text names."""
-        return _notation.read(text, rules)
+        return _as_position(deals.read_state(text, rules))
 
     @staticmethod
     def from_table(
@@ -54,16 +49,6 @@ class Position(State):
         """Returns the position, or raises DealError naming whatever makes it impossible."""
         audit.check(self)
         return self
-
-    @property
-    def deck(self) -> tuple[Card | None, ...] | None:
-        """The cards in the order that they were dealt, if no move has been made yet."""
-        deck = [self.card_at(place) for place in range(len(self.pyramid))]
-        deck += [None] * (52 * self.rules.packs - len(deck))
-        for rule in self.rules.piles:
-            for at, card in zip(rule.dealt, self.pile(rule.name).cards, strict=False):
-                deck[at] = card
-        return tuple(deck) if self == Position.deal(deck, self.rules) else None
 
     def with_rules(self, rules: RulesLike) -> "Position":
         """The same cards under other rules. A new deal is dealt again if the piles differ."""
@@ -140,30 +125,30 @@ class Position(State):
 
     def one_line(self) -> str:
         """The same as `str`, short enough for an address or a database."""
-        return _notation.write_line(self)
+        return notation.write_line(self)
 
     def __str__(self) -> str:
-        return _notation.write(self)
+        return notation.write(self)
 
     def __repr__(self) -> str:
         return f"Position.parse({self.one_line()!r})"
 
     def _repr_svg_(self) -> str:
-        return _notation.svg(self)
+        return notation.svg(self.view())
 
 
-class Notation(NamedTuple):
-    """How positions are read and written. `text` builds on the model, so the package hands it in."""
+def read_deals(text: str | Iterable[str], rules: RulesLike | None = None) -> Iterator[Position | DealError]:
+    """Each deal or position in a text, in order. One that cannot be read gives its error, and the rest go on.
 
-    read: Callable[[str, RulesLike | None], Position]
-    write: Callable[[Position], str]
-    write_line: Callable[[Position], str]
-    svg: Callable[[Position], str]
-
-
-_notation: Notation
+    An open file, or any other source of lines, is read only as far as it is needed.
+    A "Rules:" line holds until the next one, unless `rules` overrides them all.
+    """
+    for deal in deals.read_states(text, rules):
+        yield deal if isinstance(deal, DealError) else _as_position(deal)
 
 
-def use_notation(notation: Notation) -> None:
-    global _notation
-    _notation = notation
+_fields_of = attrgetter(*(field.name for field in fields(State)))
+
+
+def _as_position(state: State) -> Position:
+    return Position(*_fields_of(state))

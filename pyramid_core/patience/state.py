@@ -1,5 +1,6 @@
 """Where the cards lie. `Position` adds the moves and the notation; the referee needs only this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -32,6 +33,24 @@ class State:
     """False if `pass_number` is only the earliest pass that this can be."""
     side_piles: tuple[Pile, ...] = ()
     """One for each of `rules.side_piles`: further wastes, the reserve, the columns."""
+
+    @classmethod
+    def deal(cls, deck: Sequence[Card | None], rules: Rules) -> Self:
+        """Lays a whole deck out (P2), with None for each unknown card. The result is not checked."""
+        cards, places = tuple(deck), rules.places
+        pyramid = cards[:places] if all(cards) else tuple(card or UNKNOWN for card in cards[:places])
+        side_piles = tuple([Pile(tuple(cards[at] for at in rule.dealt)) for rule in rules.side_piles])
+        return cls(rules, pyramid, cards[52 * rules.packs - rules.stock_size :], side_piles=side_piles)
+
+    @property
+    def deck(self) -> tuple[Card | None, ...] | None:
+        """The cards in the order that they were dealt, if no move has been made yet."""
+        deck = [self.card_at(place) for place in range(len(self.pyramid))]
+        deck += [None] * (52 * self.rules.packs - len(deck))
+        for rule in self.rules.piles:
+            for at, card in zip(rule.dealt, self.pile(rule.name).cards, strict=False):
+                deck[at] = card
+        return tuple(deck) if self == self.deal(deck, self.rules) else None
 
     @property
     def piles(self) -> dict[PileName, Pile]:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from pyramid_core import patience
 from pyramid_core.patience.analysis.comparison import play_through
-from pyramid_core.patience.hints.chance import EDGES, unseen_share
+from pyramid_core.patience.hints.grades import EDGES, unseen_share
 from pyramid_core.patience.solver.job import Job
 from pyramid_core.patience.solver.solution import solve_batch
 from pyramid_core.patience.solver.surveys import Z_95, wilson

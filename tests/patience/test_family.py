@@ -10,8 +10,8 @@ import pytest
 from pyramid_core import Card, InputError
 from pyramid_core.cards import DECK
 from pyramid_core.patience import PRESETS, UNKNOWN, Game, Pile, Position, Rules, numbered_deal
+from pyramid_core.patience.instructions import steps
 from pyramid_core.patience.points import points
-from pyramid_core.patience.text.steps import steps
 from tests.patience.test_rules import legal, refusal, small
 
 NO_PAIRS = "2c 3c 4c 2d 3d 4d"

@@ -9,7 +9,7 @@ from companion.web.patience.forms import whole_number
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
 from pyramid_core.patience import Rules
-from pyramid_core.patience.challenge import Challenge
+from pyramid_core.patience.points import Challenge
 from pyramid_core.patience.solver.job import Objective
 
 Kind = Literal["win", "score", "points", "cards"]

@@ -14,8 +14,8 @@ from companion.web.solve.aims import Aim
 from companion.web.solve.cards import address_of
 from pyramid_core import InputError
 from pyramid_core.patience import ChallengeSolution, Game, Move, Position, Solution
+from pyramid_core.patience.instructions import steps
 from pyramid_core.patience.partial_deck import PartialDeck
-from pyramid_core.patience.text.steps import steps
 
 blueprint = Blueprint("solve_steps", __name__, url_prefix="/patience/solve/steps")
 

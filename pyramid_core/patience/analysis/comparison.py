@@ -15,9 +15,8 @@ from pyramid_core.patience.hints.book import book_play
 from pyramid_core.patience.move import IllegalMoveError, Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules, RulesLike
-from pyramid_core.patience.solver.job import whole_number
+from pyramid_core.patience.solver.job import in_order, whole_number, worker_count
 from pyramid_core.patience.solver.numbered import LAST_DEAL, numbered_deal
-from pyramid_core.patience.solver.parallel import in_order, worker_count
 from pyramid_core.patience.solver.surveys import Z_95, wilson
 
 Strategy: TypeAlias = Callable[[Position], Move | str | None]

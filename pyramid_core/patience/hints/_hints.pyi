@@ -1,15 +1,14 @@
 from collections.abc import Sequence
-from pyramid_core.patience.hints.worlds import World
-from pyramid_core.patience.move import Move
-from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
+
 from pyramid_core.patience.hints.worlds import World
+from pyramid_core.patience.move import Move
 
 SHAPE: tuple[int, int]
 """Of the weights: a row for each feature."""
 WEIGHT_OF_ONE: int
-
 
 class MoveEvaluator:
     """The searches over one position's legal moves, which the other methods name by index.
@@ -39,8 +38,6 @@ class MoveEvaluator:
         """
     def policy_wins(self, games: int, noise: float) -> int:
         """How often the policy alone wins the first world as it lies, with up to `noise` on each rating."""
-
-
 
 class Trainer:
     """Self-play on variations of some new deals. It keeps the latest `memory` examples."""

@@ -4,7 +4,9 @@ from libc.math cimport cosh
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
-from ..solver._bits cimport *
+from ..solver._bits cimport (
+    Bits, Tally, at_least, below, bit, count, each, excess, greater, highest, lesser, lowest, of_rank, one,
+)
 from ..solver._problem cimport (
     BYTES, INTERRUPTED, KING, LOST, MAX_CARDS, MAX_PILE, MAX_PLACES, MAX_RESERVE, MAX_WASTES, NO_CARD, NODES, PILE,
     SCORE, SECONDS, UNLIMITED, WIN, WON, Answer, Limit, Limits, Problem, Step,

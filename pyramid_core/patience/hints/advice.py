@@ -8,15 +8,15 @@ from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.hints import wording
 from pyramid_core.patience.hints.book import most_tempting
-from pyramid_core.patience.hints.contrasts import contrast
-from pyramid_core.patience.hints.grades import Grade, Option, options_of
-from pyramid_core.patience.hints.losses import is_stuck, plain_loss, searched_loss
-from pyramid_core.patience.hints.ranking import Ranking, rank
+from pyramid_core.patience.hints.grades import Grade, RankedMove, options_of
+from pyramid_core.patience.hints.losses import is_stuck, last_partner, plain_loss, searched_loss
+from pyramid_core.patience.hints.ranking import Ranking, can_look_first, rank
 from pyramid_core.patience.hints.worlds import is_estimate, worlds_for
 from pyramid_core.patience.move import DRAW, IllegalMoveError, Move
 from pyramid_core.patience.position import Position
 
 MOST_EFFORT = 100
+MOST_DECIMALS = 8
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -24,7 +24,7 @@ class Hint:
     """What to play, and why."""
 
     reason: str
-    ranked: tuple[Option, ...] = ()
+    ranked: tuple[RankedMove, ...] = ()
     """Every legal move, best first."""
     lost: str | None = None
     """Why the game cannot be won, if what the player has seen proves it."""
@@ -115,7 +115,9 @@ def why_not(game: Game | Position, move: Move | str, *, seed: int = 0, effort: f
 
 def without_verdicts(position: Position, advice: Hint) -> Hint:
     """The same move, for a position in which some card is only a guess: with no figure, grade or proof."""
-    ranked = [Option(option.move, grade="close" if at else "best") for at, option in enumerate(advice.ranked)]
+    ranked = [
+        RankedMove(option.move, grade="close" if at else "best") for at, option in enumerate(advice.ranked)
+    ]
     view, move = position.view(), advice.ranked[0].move
     if move.cards:
         why = "they make 13" if len(move.cards) == 2 else "a king goes alone"
@@ -140,7 +142,7 @@ def _advise(
     if not moves:
         return Hint(reason=wording.ending(view), over=view.is_over, estimate=not view.is_over), None
     if is_stuck(view):
-        turn = Option(moves[0], None, view.score)
+        turn = RankedMove(moves[0], None, view.score)
         return Hint(reason=wording.ending(view), ranked=(turn,), exact=True, over=True), None
     seed, estimate = int(seed) % 2**64, is_estimate(view)
     rank_for = partial(rank, view, worlds_for(view, seed), seed=seed, effort=effort, focus=focus)
@@ -163,7 +165,7 @@ def _advise(
     return advice, ranking
 
 
-def _reason(view: Position, ranking: Ranking, options: list[Option]) -> str:
+def _reason(view: Position, ranking: Ranking, options: list[RankedMove]) -> str:
     """What the move gains, and how the removal that is most tempting instead compares with it."""
     best, others = options[0], {option.move: option for option in options[1:] if option.move.cards}
     tempting = None
@@ -185,3 +187,47 @@ def _check_settings(seed: int, effort: float) -> None:
         raise InputError(f"the seed is a whole number, not {quoted(seed)}")
     if not isinstance(effort, int | float) or not 0 < effort <= MOST_EFFORT:
         raise InputError(f"the effort is a number above 0 and up to {MOST_EFFORT}, not {quoted(effort)}")
+
+
+def contrast(view: Position, ranking: Ranking, best: RankedMove, other: RankedMove) -> str:
+    """What follows "Taking 6♦ with 7♦", such as "loses, since the 7♦ is the last partner…"."""
+    if other.grade == "loses":
+        return f"loses, since {_why_it_loses(view, other)}"
+    if other.grade == "same":
+        return "makes no difference"
+    value = next(value for value in ranking.values if value.move == other.move)
+    if other.grade == "close":
+        if not best.move.cards and can_look_first(view):
+            return "can wait, since it costs nothing to see the whole stock first"
+        if value.gap <= 0:
+            return "did just as well in trial games"
+        if value.can_wait and value.points and not best.move.cards:
+            return "can wait, and waiting did better in trial games"
+        return "did worse in trial games, though not clearly"
+    about = "" if ranking.is_exact else "about "
+    if ranking.for_score:
+        return f"scores {about}{_figure(value.gap)} less on average"
+    if not value.points:
+        return "won none of its trial games"
+    if best.chance and other.chance:
+        for decimals in range(MOST_DECIMALS if ranking.is_exact else 1):
+            chance, better = _figure(100 * other.chance, decimals), _figure(100 * best.chance, decimals)
+            if chance != better:
+                return f"wins {about}{chance}% of the time, against {better}%"
+    return f"won about {_figure(100 * value.gap / (value.points + value.gap))}% fewer trial games"
+
+
+def _why_it_loses(view: Position, option: RankedMove) -> str:
+    if found := last_partner(view, option.move):
+        spent, needy = found
+        return f"the {spent.pretty} is the last partner that can reach {wording.card_in_pyramid(view, needy)}"
+    after = view.apply(option.move)
+    return f"then {plain_loss(after) or searched_loss(view)}"
+
+
+def _figure(number: float, decimals: int = 0) -> str:
+    """With enough decimals to show one that is small, and never rounded to nothing or up to 100."""
+    decimals += number < 10
+    while decimals < MOST_DECIMALS and round(number, decimals) in {0, 100} - {number}:
+        decimals += 1
+    return f"{number:.{decimals}f}"

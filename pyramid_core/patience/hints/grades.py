@@ -1,14 +1,15 @@
 """Turns what the search found into each move's grade and prospects."""
 
 from dataclasses import dataclass
+from math import exp
 from typing import Literal, TypeAlias
 
-from pyramid_core.patience.hints.chance import EDGES, calibrated
 from pyramid_core.patience.hints.losses import plain_loss
 from pyramid_core.patience.hints.race import CONFIDENCE
 from pyramid_core.patience.hints.ranking import MoveValue, Ranking, points_beside
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
+from pyramid_core.patience.rules import PRESETS
 
 Grade: TypeAlias = Literal["best", "same", "close", "worse", "mistake", "loses"]
 """Beside the hint's move: it is that move; it is proved as good; the playouts cannot tell them apart; it is
@@ -18,10 +19,18 @@ FORGIVEN_SHARE = 0.1
 """Of the chance of winning."""
 FORGIVEN_CARDS = 0.5
 """Of the expected score."""
+EDGES = {
+    PRESETS["standard"]: 0.5,
+    PRESETS["relaxed-pairing"]: 0.5,
+    PRESETS["relaxed"]: 2.0,
+    PRESETS["microsoft"]: 1.3,
+}
+"""The hints play better than their playouts, by a factor on the odds that shrinks with the stock. This is its
+logarithm with the whole stock unseen, where `python -m tests.benchmarks.hints` has fitted it."""
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class RankedMove:
     """A legal move, and what comes of playing it and then following the hints."""
 
     move: Move
@@ -32,7 +41,7 @@ class Option:
     grade: Grade = "best"
 
 
-def options_of(view: Position, ranking: Ranking, is_estimate: bool) -> list[Option]:
+def options_of(view: Position, ranking: Ranking, is_estimate: bool) -> list[RankedMove]:
     best = ranking.values[0]
     points = [
         value.points if ranking.is_exact else points_beside(best, value, ranking.for_score)
@@ -42,7 +51,7 @@ def options_of(view: Position, ranking: Ranking, is_estimate: bool) -> list[Opti
     for value, each, chance in zip(ranking.values, points, chances, strict=True):
         grade = _grade(view, ranking, value, is_estimate)
         score = view.rules.places + each if ranking.for_score else None
-        options.append(Option(value.move, 0.0 if chance and grade == "loses" else chance, score, grade))
+        options.append(RankedMove(value.move, 0.0 if chance and grade == "loses" else chance, score, grade))
     return sorted(options, key=lambda option: option.grade == "loses")
 
 
@@ -72,3 +81,19 @@ def _grade(view: Position, ranking: Ranking, value: MoveValue, is_estimate: bool
         return "close"
     forgiven = FORGIVEN_CARDS if ranking.for_score else FORGIVEN_SHARE * (value.points + value.gap)
     return "mistake" if value.gap > forgiven else "worse"
+
+
+def calibrated(view: Position, share_won: float, games: int) -> float:
+    """Turns the share of playouts won into the chance of winning by following the hints.
+
+    The rules must be among EDGES.
+    """
+    # Half a game either way: no run of luck in a sample makes a result certain.
+    odds = (share_won * games + 0.5) / ((1 - share_won) * games + 0.5)
+    odds *= exp(EDGES[view.rules] * unseen_share(view))
+    return odds / (1 + odds)
+
+
+def unseen_share(view: Position) -> float:
+    """How much of the stock has still to be seen."""
+    return view.stock.count(None) / max(view.rules.stock_size, 1)

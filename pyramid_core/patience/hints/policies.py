@@ -7,8 +7,7 @@ from functools import cache
 from importlib import resources
 from typing import Literal, TypeAlias
 
-from pyramid_core.patience.hints._hints import MoveEvaluator
-from pyramid_core.patience.hints._hints import SHAPE
+from pyramid_core.patience.hints._hints import SHAPE, MoveEvaluator
 from pyramid_core.patience.hints.worlds import World
 from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position

@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyramid_core.patience.hints._hints import SHAPE, WEIGHT_OF_ONE
-from pyramid_core.patience.hints._hints import Trainer
+from pyramid_core.patience.hints._hints import SHAPE, WEIGHT_OF_ONE, Trainer
 from pyramid_core.patience.hints.policies import Policy, weights_of
 from pyramid_core.patience.hints.worlds import true_world
 from pyramid_core.patience.solver.numbered import numbered_deal

@@ -31,11 +31,6 @@ cdef inline Bits below(int index) noexcept nogil:
     return bit(index) - 1
 
 
-cdef inline Bits through_lowest(Bits bits) noexcept nogil:
-    """Every index up to and including the lowest of `bits`; every index at all if there is none."""
-    return bits ^ (bits - 1)
-
-
 cdef inline int count(Bits bits) noexcept nogil:
     bits -= bits >> 1 & 0x5555555555555555ULL
     bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)

@@ -1,11 +1,9 @@
-from pyramid_core.patience.move import Move
 from collections.abc import Sequence
+
+from pyramid_core.cards import Card
+from pyramid_core.patience.move import Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.solver.job import Cancelled, Job, Limit
-from pyramid_core.cards import Card
-from pyramid_core.patience.position import Position
-
-
 
 def solve_positions(
     positions: Sequence[Position],

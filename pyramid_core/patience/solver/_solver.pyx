@@ -177,7 +177,7 @@ cdef inline void deal_out(Problem* problem, const uint8_t* deck, const uint8_t* 
     cdef int index
     for index in range(places):
         problem.pyramid[index] = deck[index] // 4 + 1
-    for index in range(problem.reserve_size):
+    for index in range(min(problem.reserve_size, <int>MAX_RESERVE)):
         problem.reserve[index] = deck[dealt[index]] // 4 + 1
     for index in range(problem.pile_size):
         problem.pile[index] = deck[places + problem.reserve_size + index] // 4 + 1

@@ -14,8 +14,16 @@ from pyramid_core.errors import quoted
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules, RulesLike
 from pyramid_core.patience.solver import _solver
-from pyramid_core.patience.solver.job import CHALLENGES, Cancelled, Job, Objective, SolverError, checked_job
-from pyramid_core.patience.solver.parallel import in_order, worker_count
+from pyramid_core.patience.solver.job import (
+    CHALLENGES,
+    Cancelled,
+    Job,
+    Objective,
+    SolverError,
+    checked_job,
+    in_order,
+    worker_count,
+)
 
 # As `Row` in _solver.pyx.
 ROW = np.dtype(

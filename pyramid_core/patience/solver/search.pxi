@@ -3,8 +3,14 @@
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
-from ._bits cimport *
-from ._problem cimport *
+from ._bits cimport (
+    Bits, Tally, at_least, below, bit, count, each, excess, greater, highest, lesser, lowest, of_rank, one,
+)
+from ._problem cimport (
+    BYTES, CHALLENGE, INTERRUPTED, KING, LOST, LOW_RANKS, MAX_CARDS, MAX_PILE, MAX_PLACES, MAX_RESERVE, MAX_STEPS,
+    MAX_WASTES, NO_CARD, NO_MEMORY, NODES, PILE, RESERVE, SCORE, SECONDS, SHORTEST, STOPPED, UNLIMITED, WIN, WON,
+    Answer, Challenge, Limit, Limits, Objective, Problem, Step, Verdict, has_pile_pairs, is_classic,
+)
 
 include "meter.pxi"
 include "pyramid.pxi"

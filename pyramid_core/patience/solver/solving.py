@@ -20,8 +20,9 @@ from pyramid_core.patience.solver.job import (
     RankLike,
     SolverError,
     checked_job,
+    in_order,
+    worker_count,
 )
-from pyramid_core.patience.solver.parallel import in_order, worker_count
 from pyramid_core.patience.solver.solution import Solution, solvable, solve_batch
 
 GameLike: TypeAlias = Game | Position | str

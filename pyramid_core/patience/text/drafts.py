@@ -7,7 +7,7 @@ from itertools import islice
 
 from pyramid_core.errors import InputError
 from pyramid_core.patience.rules import PRESETS, Rules
-from pyramid_core.patience.text.lines import OVERLONG, SETTINGS, STRAY_NOTE, Line
+from pyramid_core.patience.text.lines import OVERLONG, SETTINGS, STRAY_NOTE, TypedLine
 from pyramid_core.patience.text.slots import Slot
 
 SLIP = 3
@@ -28,7 +28,7 @@ class Draft:
         self.size = self._pyramid_size = 0
         self._part = "pyramid"
 
-    def add(self, line: Line, ahead: Sequence[Line]) -> None:
+    def add(self, line: TypedLine, ahead: Sequence[TypedLine]) -> None:
         if line.label == STRAY_NOTE:
             self.stray_notes.append(line.text)
             return
@@ -51,7 +51,7 @@ class Draft:
         self.size += line.size
         self._pyramid_size += line.size if self._part == "pyramid" else 0
 
-    def ends_before(self, line: Line, ahead: Sequence[Line]) -> bool:
+    def ends_before(self, line: TypedLine, ahead: Sequence[TypedLine]) -> bool:
         """Whether a new deal begins at this line."""
         if OVERLONG in self.notes or line.label == OVERLONG:
             return bool(self.size or OVERLONG in self.notes)
@@ -66,7 +66,7 @@ class Draft:
             return bool(self._pyramid_size)
         return line.label in self.notes
 
-    def _ends_before_cards(self, line: Line, ahead: Sequence[Line]) -> bool:
+    def _ends_before_cards(self, line: TypedLine, ahead: Sequence[TypedLine]) -> bool:
         pack, places = 52 * self.rules.packs, self.rules.places
         if self._starts_a_pyramid(line, ahead):
             if self.size == self._pyramid_size == pack - places:
@@ -79,7 +79,7 @@ class Draft:
             return True
         return abs(self.size + line.size - pack) > abs(self.size - pack) + (line.size <= SLIP) * SLIP
 
-    def _starts_a_pyramid(self, line: Line, ahead: Sequence[Line]) -> bool:
+    def _starts_a_pyramid(self, line: TypedLine, ahead: Sequence[TypedLine]) -> bool:
         width, rows = len(line.slots), self.rules.rows
         if width not in (1, rows):
             return line.size == self.rules.places
@@ -89,12 +89,12 @@ class Draft:
     def _has_apex(self) -> bool:
         return any(len(line) == 1 for line in self.parts["pyramid"])
 
-    def _is_whole_deck(self, line: Line) -> bool:
+    def _is_whole_deck(self, line: TypedLine) -> bool:
         """ "Deck:" is the stock to some, and all the cards to others."""
         return line.label == "deck" and line.size > 52 * self.rules.packs - self.rules.places + SLIP
 
 
-def gather(lines: Iterable[Line], chosen: Rules | None) -> Iterator[Draft]:
+def gather(lines: Iterable[TypedLine], chosen: Rules | None) -> Iterator[Draft]:
     """A "Rules:" line holds until the next one, and a note above the first deal holds for them all."""
     draft: Draft | None = None
     opening_notes: list[str] = []
@@ -117,9 +117,9 @@ def gather(lines: Iterable[Line], chosen: Rules | None) -> Iterator[Draft]:
         yield draft
 
 
-def _with_lookahead(lines: Iterable[Line]) -> Iterator[tuple[Line, Sequence[Line]]]:
+def _with_lookahead(lines: Iterable[TypedLine]) -> Iterator[tuple[TypedLine, Sequence[TypedLine]]]:
     """Each line with the next two."""
-    window: deque[Line] = deque()
+    window: deque[TypedLine] = deque()
     for line in lines:
         window.append(line)
         if len(window) > 2:

@@ -4,16 +4,86 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from pyramid_core.cards import MAX_CARDS_TEXT, WORD, Card
-from pyramid_core.patience.text.dialect import Dialect
-from pyramid_core.patience.text.labels import Labelled, split_at_labels
 from pyramid_core.patience.text.order import backwards_phrase
-from pyramid_core.patience.text.slots import Mark, Slot, Typo, is_prose, plain_cards, read_slots
+from pyramid_core.patience.text.slots import (
+    Dialect,
+    Placeholder,
+    Slot,
+    Typo,
+    is_prose,
+    plain_cards,
+    read_slots,
+)
+
+_LABELS = {
+    "pyramid": "pyramid|tableau",
+    "row": "apex|row ?[1-9]",
+    "stock": "stock|talon|draw",
+    "waste": "waste(?: ?[1-3](?= ?[:=(]|$))?",
+    "column": "column ?[1-8]",
+    "discards": "discard(?:s|ed)|removed|foundation",
+    "rules": "rules",
+    "pass": "pass",
+    "last move": "last move",
+}
+# These are common in titles ("Board 12"), so they count only before a colon.
+_OTHER_WORDS = {
+    "pyramid": "board|table|triangle|rows|pyramide|piramide|пирамида",
+    "row": "base",
+    "stock": "stockpile|remaining(?: cards)?|rest|stapel|pioche",
+    "deck": "deck|pack|колода",
+    "reserve": "reserves?|columns",
+}
+_NOTE = r"\([^()]{0,80}\)|\[[^\[\]]{0,80}\](?= *:)"
+_ANY_WORD = "|".join([*_LABELS.values(), *_OTHER_WORDS.values()])
+_BEFORE_A_COLON = rf"(?:^\W{{0,20}})?\b({_ANY_WORD})(?: ?piles?)?\b *({_NOTE})?[\"'*]* *[:=]"
+_STARTING_A_LINE = rf"^\W{{0,20}}\b({'|'.join(_LABELS.values())})(?: ?piles?)?\b *({_NOTE})?(?![^\W_])"
+_LABEL = re.compile(f"{_BEFORE_A_COLON}|{_STARTING_A_LINE}", re.IGNORECASE)
+
+
+class Labelled(NamedTuple):
+    name: str
+    """The label's usual spelling: a pile's name, "pyramid", "row", "deck", "reserve", or a setting."""
+    note: str
+    has_colon: bool
+    value: str
+
+
+def split_at_labels(text: str) -> tuple[str, list[Labelled]]:
+    """What comes before a line's first label, and then each label with what follows it."""
+    labels: list[re.Match[str]] = []
+    for label in _LABEL.finditer(text):
+        in_rules = (
+            labels and _name(labels[-1]) == "rules" and ";" not in text[labels[-1].end() : label.start()]
+        )
+        if not (in_rules and label[0].endswith("=")):  # as in "Rules: reserve=5"
+            labels.append(label)
+    ends = [label.start() for label in labels] + [len(text)]
+    return text[: ends[0]], [
+        Labelled(
+            _name(label),
+            label[2] or label[4] or "",
+            bool(label[1]),
+            text[label.end() : end].strip(" \t;,\"'*"),
+        )
+        for label, end in zip(labels, ends[1:], strict=True)
+    ]
+
+
+def _name(label: re.Match[str]) -> str:
+    word = label[1] or label[3]
+    forms = [*_LABELS.items(), *_OTHER_WORDS.items()]
+    name = next(name for name, form in forms if re.fullmatch(form, word, re.IGNORECASE))
+    if name in ("waste", "column") and word[-1].isdigit():
+        return f"{name}{word[-1]}".replace("waste1", "waste")
+    return name
 
 
 @dataclass(slots=True)
-class Line:
+class TypedLine:
     """A line of cards, or the part of one that follows a label."""
 
     number: int
@@ -32,7 +102,7 @@ class Line:
     size: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.size = len(self.slots) - self.slots.count(Mark.DASH)
+        self.size = len(self.slots) - self.slots.count(Placeholder.DASH)
 
 
 SETTINGS = ("rules", "pass", "last move")
@@ -54,7 +124,7 @@ _PRINTED_TITLE = re.compile(r"\s*(?:(?:# ?)?(?:Deal|Game) #?\d+)?\s*")
 _PRINTED_RULES = re.compile(r"Rules: ([\w,=-]+)\s*")
 
 
-def read_lines(texts: Iterable[str]) -> Iterator[Line]:
+def read_lines(texts: Iterable[str]) -> Iterator[TypedLine]:
     texts, first = iter(texts), []
     room = MAX_CARDS_TEXT
     for text in texts:
@@ -85,7 +155,7 @@ def _with_lists_joined(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, 
         yield start, joined
 
 
-def _with_pyramids_read(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str | Line]]:
+def _with_pyramids_read(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str | TypedLine]]:
     """Takes seven printed rows as one line, when a stock follows. A large file is read faster so."""
     held: list[tuple[int, str]] = []
     may_begin = True  # nothing has been said that the rows could belong to
@@ -96,7 +166,7 @@ def _with_pyramids_read(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int,
         is_stock = text.startswith("Stock:")
         cards = is_stock and len(held) == len(_PRINTED_WIDTHS) and plain_cards(" ".join(t for _, t in held))
         yield from (
-            [(held[0][0], Line(held[0][0], "pyramid", cards, groups=_PRINTED_WIDTHS))] if cards else held
+            [(held[0][0], TypedLine(held[0][0], "pyramid", cards, groups=_PRINTED_WIDTHS))] if cards else held
         )
         yield number, text
         is_title = may_begin and not held and _PRINTED_TITLE.fullmatch(text)
@@ -104,10 +174,10 @@ def _with_pyramids_read(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int,
     yield from held
 
 
-def _lines(texts: Iterable[tuple[int, str]], dialect: Dialect) -> Iterator[Line]:
+def _lines(texts: Iterable[tuple[int, str]], dialect: Dialect) -> Iterator[TypedLine]:
     after_break, heading = False, ""
     for number, raw in _with_pyramids_read(texts):
-        if isinstance(raw, Line):
+        if isinstance(raw, TypedLine):
             raw.after_break, after_break = after_break, False
             yield raw
             continue
@@ -125,18 +195,18 @@ def _lines(texts: Iterable[tuple[int, str]], dialect: Dialect) -> Iterator[Line]
         yield from found
 
 
-def _read_common_line(number: int, raw: str) -> list[Line] | None:
+def _read_common_line(number: int, raw: str) -> list[TypedLine] | None:
     if len(raw) > MAX_CARDS_TEXT:
-        return [Line(number, OVERLONG)]
+        return [TypedLine(number, OVERLONG)]
     label, _, body = raw.rpartition(":")
     if label in _PRINTED_LABELS and (cards := plain_cards(body)):
-        return [Line(number, _PRINTED_LABELS[label], cards, groups=_groups(body, len(cards), False))]
+        return [TypedLine(number, _PRINTED_LABELS[label], cards, groups=_groups(body, len(cards), False))]
     if rules := _PRINTED_RULES.fullmatch(raw):
-        return [Line(number, "rules", text=rules[1])]
+        return [TypedLine(number, "rules", text=rules[1])]
     return [] if _PRINTED_TITLE.fullmatch(raw) else None
 
 
-def _read_line(number: int, raw: str, dialect: Dialect) -> list[Line]:
+def _read_line(number: int, raw: str, dialect: Dialect) -> list[TypedLine]:
     text = _DATE.sub(" dated ", _COMMENT.sub(" ", dialect.in_english(raw)))
     start, labelled = split_at_labels(text)
     found = [_unlabelled(number, start, dialect), *(_labelled(number, each, dialect) for each in labelled)]
@@ -148,11 +218,11 @@ def _read_line(number: int, raw: str, dialect: Dialect) -> list[Line]:
         if len(lines) == 1 and lines[0].label not in (None, *SETTINGS):
             lines[0].text += f" {phrase}"
         else:
-            lines.append(Line(number, STRAY_NOTE, text=raw.strip(" \t#/") if not lines else phrase))
+            lines.append(TypedLine(number, STRAY_NOTE, text=raw.strip(" \t#/") if not lines else phrase))
     return lines
 
 
-def _unlabelled(number: int, text: str, dialect: Dialect) -> Line | None:
+def _unlabelled(number: int, text: str, dialect: Dialect) -> TypedLine | None:
     heading = _HEADING.match(text)
     if heading and heading[2] and not any(map(is_prose, WORD.findall(heading[2]))):
         heading = None
@@ -162,21 +232,21 @@ def _unlabelled(number: int, text: str, dialect: Dialect) -> Line | None:
         return None
     words = heading[2] or "" if heading else ""
     if re.search(r"\brow\b", words, re.IGNORECASE):
-        return Line(number, "row", slots)
+        return TypedLine(number, "row", slots)
     plain = not any(isinstance(slot, Card) and slot.suit for slot in slots)
     brief = len(slots) <= 3 or sum(isinstance(slot, Typo) for slot in slots) * 2 > len(slots)
     doubtful = not any(isinstance(slot, Card) for slot in slots) or (dialect.is_suited and plain and brief)
     doubtful &= not _DIGITS_OF_A_DEAL.search(body)
     groups = _groups(body, len(slots), dialect.has_rank_runs)
-    return Line(
+    return TypedLine(
         number, None, slots, heading=words, after_break=bool(heading), doubtful=doubtful, groups=groups
     )
 
 
-def _labelled(number: int, labelled: Labelled, dialect: Dialect) -> Line | None:
+def _labelled(number: int, labelled: Labelled, dialect: Dialect) -> TypedLine | None:
     name, note, has_colon, value = labelled
     if name in SETTINGS:
-        return Line(number, name, text=value) if has_colon or len(value.split()) == 1 else None
+        return TypedLine(number, name, text=value) if has_colon or len(value.split()) == 1 else None
     if name not in ("pyramid", "row"):
         if not has_colon and ":" in value:  # "Stock, top last: ..."
             note, _, value = f"{note} {value}".strip().partition(":")
@@ -188,7 +258,7 @@ def _labelled(number: int, labelled: Labelled, dialect: Dialect) -> Line | None:
     if value and not slots and (not has_colon or (name == "deck" and WORD.search(value))):
         return None  # "Pyramid on Sunday" and "Deck: Bicycle" are titles
     doubtful = name == "pyramid" and len(slots) == 1  # and so is "Pyramid 2"
-    return Line(
+    return TypedLine(
         number, name, slots, note, doubtful=doubtful, groups=_groups(value, len(slots), dialect.has_rank_runs)
     )
 
@@ -202,10 +272,10 @@ def _groups(text: str, size: int, rank_runs: bool) -> list[int] | None:
     return None
 
 
-def _without_titles(lines: Iterable[Line]) -> Iterator[Line]:
+def _without_titles(lines: Iterable[TypedLine]) -> Iterator[TypedLine]:
     """A doubtful line is a title unless it has a place among a pyramid's rows, or in a column of cards."""
-    before, after_title = Line(0), False
-    for line, following in pairwise(chain(lines, [Line(0)])):
+    before, after_title = TypedLine(0), False
+    for line, following in pairwise(chain(lines, [TypedLine(0)])):
         if line.doubtful:
             width, is_apex = len(line.slots), len(line.slots) == 1 and len(following.slots) == 2
             continues = (

@@ -7,7 +7,7 @@ from pyramid_core.errors import quoted
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.layout import row_start
 from pyramid_core.patience.rules import Rules
-from pyramid_core.patience.text.slots import Mark, Slot
+from pyramid_core.patience.text.slots import Placeholder, Slot
 
 _TOP, _BOTTOM = r"(?:top|apex|next)(?: card| row)?", r"(?:bottom|base)(?: card| row)?"
 _FIRST, _LAST = r"(?:is )?(?:first|at the start|on the left)", r"(?:is )?(?:last|at the end|on the right)"
@@ -54,12 +54,12 @@ def pile_from_the_top(label: str, slots: list[Slot], note: str) -> list[Slot]:
     """For a waste or a column, which people write either way."""
     top_last = is_top_last(label, note, as_drawn=True)
     if top_last is None and len(slots) > 1:
-        if not isinstance(slots[0], Mark) and not isinstance(slots[-1], Mark):
+        if not isinstance(slots[0], Placeholder) and not isinstance(slots[-1], Placeholder):
             raise DealError(
                 f"which end of the {label.lower()} is its top? "
                 f"Label it '{label} (top first):' or '{label} (top last):'"
             )
-        top_last = not isinstance(slots[-1], Mark)
+        top_last = not isinstance(slots[-1], Placeholder)
     return slots[::-1] if top_last else slots
 
 

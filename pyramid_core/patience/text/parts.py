@@ -10,7 +10,7 @@ from pyramid_core.patience.layout import row_start
 from pyramid_core.patience.rules import Rules
 from pyramid_core.patience.text import order
 from pyramid_core.patience.text.drafts import Draft
-from pyramid_core.patience.text.slots import Mark, Slot
+from pyramid_core.patience.text.slots import Placeholder, Slot
 
 Parts: TypeAlias = dict[str, list[Slot]]
 """The "pyramid" from its apex, the "discards", and each pile that was mentioned from its top."""
@@ -34,7 +34,7 @@ def sort_into_parts(draft: Draft, rules: Rules) -> tuple[Parts, list[str]]:
     _refuse_stray_notes(draft.stray_notes, notes, rows_moved=ordered != rows)
     pyramid = list(chain.from_iterable(ordered))
     parts: Parts = {
-        name: [slot for line in part for slot in line if slot is not Mark.DASH]
+        name: [slot for line in part for slot in line if slot is not Placeholder.DASH]
         for name, part in lines.items()
     }
     if (
@@ -42,7 +42,9 @@ def sort_into_parts(draft: Draft, rules: Rules) -> tuple[Parts, list[str]]:
         and len(pyramid) == row_start(len(rows))
         and all(len(row) == n for n, row in enumerate(ordered, 1))
     ):
-        pyramid += [Mark.GAP] * (rules.places - len(pyramid))  # rows that are quite gone need not be written
+        pyramid += [Placeholder.GAP] * (
+            rules.places - len(pyramid)
+        )  # rows that are quite gone need not be written
     if "stock" in parts:
         parts["stock"] = order.stock_from_the_top(parts["stock"], notes.get("stock", ""))
     elif len(pyramid) > rules.places:
@@ -69,11 +71,11 @@ def _settle_synonyms(lines: dict[str, list[list[Slot]]], notes: dict[str, str], 
 
 def _without_dashes(rows: list[list[Slot]], rules: Rules) -> list[list[Slot]]:
     """A dash is an emptied place if the pyramid needs it to be whole, and otherwise only a separator."""
-    if not any(Mark.DASH in row for row in rows):
+    if not any(Placeholder.DASH in row for row in rows):
         return rows
     if sum(map(len, rows)) == rules.places:
-        return [[Mark.GAP if slot is Mark.DASH else slot for slot in row] for row in rows]
-    kept: list[list[Slot]] = [[slot for slot in row if slot is not Mark.DASH] for row in rows]
+        return [[Placeholder.GAP if slot is Placeholder.DASH else slot for slot in row] for row in rows]
+    kept: list[list[Slot]] = [[slot for slot in row if slot is not Placeholder.DASH] for row in rows]
     return list(filter(None, kept))
 
 
@@ -108,7 +110,7 @@ def _piles(parts: Parts, notes: dict[str, str], rules: Rules) -> Parts:
                 )
             for rule in reserves:
                 slots = (dealt[at - rules.places] for at in reversed(rule.dealt))
-                parts[rule.name] = [slot for slot in slots if slot is not Mark.GAP]
+                parts[rule.name] = [slot for slot in slots if slot is not Placeholder.GAP]
     for name in parts.keys() - piles.keys() - {"discards"}:
         if name == "stock" and parts[name]:
             raise DealError(

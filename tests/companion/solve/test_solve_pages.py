@@ -10,7 +10,7 @@ import pytest
 from companion.web import searches
 from companion.web.solve import steps
 from pyramid_core import Card, patience
-from pyramid_core.patience.challenge import Challenge
+from pyramid_core.patience.points import Challenge
 from tests.vision.staging import jpeg, photograph, table_of
 
 JSON = {"Accept": "application/json"}

@@ -11,13 +11,13 @@ from pyramid_core.patience.position import Position
 from pyramid_core.phrases import listed
 
 
-class Step(NamedTuple):
+class Instruction(NamedTuple):
     text: str
     moves: tuple[Move, ...]
     before: Position
 
 
-def steps(position: Position, moves: Sequence[Move]) -> list[Step]:
+def steps(position: Position, moves: Sequence[Move]) -> list[Instruction]:
     found, done = [], 0
     for run in _runs(moves):
         before, done = position, done + len(run)
@@ -27,7 +27,7 @@ def steps(position: Position, moves: Sequence[Move]) -> list[Step]:
             text = _draws(len(run), position, moves[done] if done < len(moves) else None)
         else:
             text = _removal(before, run[0]) if run[0].kind == "remove" else _redeal(before)
-        found.append(Step(text, run, before))
+        found.append(Instruction(text, run, before))
     return found
 
 
