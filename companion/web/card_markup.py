@@ -1,6 +1,7 @@
-"""Template filters that show cards, and sentences that mention cards and rules."""
+"""Template filters that show cards, chances and dates, and sentences that mention cards and rules."""
 
 import re
+from datetime import date, datetime
 
 from flask import Flask, url_for
 from markupsafe import Markup, escape
@@ -17,9 +18,8 @@ RULE = re.compile(r"([PK])\d{1,2}")
 
 def install(app: Flask) -> None:
     app.add_template_filter(parse_card, "as_card")
-    app.add_template_filter(card_name)
-    app.add_template_filter(sentence)
-    app.add_template_filter(prose)
+    for each in (card_name, sentence, prose, with_suit_signs, share, day):
+        app.add_template_filter(each)
 
 
 def card_name(card: Card) -> str:
@@ -37,6 +37,23 @@ def prose(text: str) -> Markup:
     """`text`, escaped, with its cards set like cards and a citation such as (P3) linked to its rule."""
     html = CARD_IN_TEXT.sub(_inline_card, str(escape(text)))
     return Markup(CITATION.sub(lambda citation: RULE.sub(_rule_link, citation[0]), html))
+
+
+def share(part: float) -> str:
+    """A chance or a share in whole percent, which never rounds to a certainty."""
+    return "under 1%" if 0 < part < 0.005 else "over 99%" if 0.995 <= part < 1 else f"{part:.0%}"
+
+
+def with_suit_signs(message: str) -> str:
+    """The core names cards as they are typed (Th), and a page shows them as they are printed (10♥)."""
+    return re.sub(r"\b(?:T|[A2-9TJQK][cdhs])\b", lambda card: parse_card(card[0]).pretty, message)
+
+
+def day(moment: datetime) -> str:
+    local, today = moment.astimezone(), date.today()
+    if local.date() == today:
+        return f"Today, {local:%H:%M}"
+    return f"{local.day} {local:%b}" + ("" if local.year == today.year else f" {local.year}")
 
 
 def _inline_card(match: re.Match[str]) -> str:

@@ -1,74 +1,62 @@
 """Pictures are read in other processes: taps do not wait for them, and a decoder's crash loses no game."""
 
-import atexit
-from collections import deque
+import multiprocessing
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import partial
+from concurrent.futures import BrokenExecutor, wait
 from importlib import import_module
 from typing import ParamSpec, TypeVar
 
-from werkzeug.exceptions import ServiceUnavailable
+from pebble import ProcessExpired, ProcessPool
+from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
-from companion.web.slow_work import READERS, client_gone, stop_if_client_gone
-from companion.worker import Worker, WorkerLostError
+from companion.background import give_way
+from companion.web.slow_work import READERS, client_gone
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
 _PATIENCE_SECONDS = 1  # a new process takes about this long to start, so a shorter job is left to finish
-_idle: deque[Worker] = deque()
-_busy: set[Worker] = set()
-_waiting = ThreadPoolExecutor(READERS.at_once, "reader")
+
+_pool: ProcessPool | None = None
+_starting = threading.Lock()
 
 
 def read_apart(read: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
     """Calls a module's function there, in its turn. It is stopped if the client leaves."""
     import_module("vision")  # which says so here, if OpenCV cannot be loaded
     with READERS:
-        worker = _free_worker()
-        _busy.add(worker)
-        answer = _waiting.submit(worker.call, partial(read, *arguments, **options))
+        answer = warm_up().schedule(read, arguments, options)
         while not wait([answer], _PATIENCE_SECONDS).done:
             if client_gone().is_set():
-                worker.kill()
+                answer.cancel()
+                raise ClientDisconnected
         try:
             return answer.result()
-        except WorkerLostError:
-            stop_if_client_gone()
+        except (ProcessExpired, BrokenExecutor):
             raise ServiceUnavailable(
                 "The card reader stopped on that file, perhaps for want of memory. Try a smaller one."
             ) from None
-        finally:
-            _busy.discard(worker)
-            _idle.append(worker)
 
 
-def warm_up() -> None:
-    """So that the first picture need not wait for a process to start."""
-    worker = Worker()
-    worker.call(_load_the_reader)
-    _idle.append(worker)
+def warm_up() -> ProcessPool:
+    """Starts the processes, unless they are running. A pool is broken for good if an idle one is killed."""
+    global _pool
+    with _starting:
+        while _pool is None or not _pool.active:
+            stop()
+            spawning = multiprocessing.get_context("spawn")
+            _pool = ProcessPool(READERS.at_once, initializer=_prepare, context=spawning)
+        return _pool
 
 
-def _load_the_reader() -> None:
-    import_module("vision")
-
-
-def _free_worker() -> Worker:
-    while True:
-        try:
-            worker = _idle.pop()
-        except IndexError:
-            return Worker()
-        if worker.is_alive:
-            return worker
-        worker.close()
-
-
-@atexit.register
 def stop() -> None:
-    for worker in list(_busy):
-        worker.kill()
-    while _idle:
-        _idle.pop().close()
+    global _pool
+    pool, _pool = _pool, None
+    if pool:
+        pool.stop()
+        pool.join()
+
+
+def _prepare() -> None:
+    give_way()
+    import_module("vision")

@@ -168,3 +168,11 @@ def test_ctrl_c_waits_neither_for_a_sleeping_phone_nor_for_searches(tmp_path):
         _, errors = server.process.communicate(timeout=25)
     assert (server.process.returncode, "Traceback" in errors) == (0, False)
     assert not list(tmp_path.glob("*-wal"))
+
+
+def test_readers_that_are_killed_while_idle_are_replaced(app):
+    with app.test_request_context():
+        pool, reader = readers.warm_up(), readers.read_apart(os.getpid)
+        os.kill(reader, signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
+        eventually(lambda: not pool.active)
+        assert readers.read_apart(os.getpid) != reader

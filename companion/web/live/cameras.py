@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, abort, request
 
+from companion.web.components.fields import whole_number
+from companion.web.components.rules import chosen
 from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
-from companion.web.patience.forms import chosen, whole_number
 from companion.web.slow_work import READERS
 from companion.web.uploads import uploaded_picture
 

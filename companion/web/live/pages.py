@@ -9,12 +9,13 @@ from companion.live.saving import Saver
 from companion.live.state import MovedOnError, State
 from companion.store.saved_game import ChosenRules, SavedGame
 from companion.web.access import Role, current_lan
+from companion.web.components.board import Tableau
+from companion.web.components.fields import whole_number
+from companion.web.components.rules import chosen
 from companion.web.confirming import confirm_if_asked
 from companion.web.errors import error_response
 from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
 from companion.web.patience.actions import ACTIONS, ANY_ACTION
-from companion.web.patience.board import Board
-from companion.web.patience.forms import chosen, whole_number
 from companion.web.patience.saved import MOVED_ON, played_game
 from pyramid_core import InputError
 
@@ -104,7 +105,7 @@ def _parts(state: State) -> dict[str, str]:
     """The HTML of each part of the page that changes, by its id."""
     from vision.patience.arrangement import guide
 
-    board = state.outlook and Board.followed(state.outlook)
+    board = state.outlook and Tableau.followed(state.outlook)
     is_aiming = not state.outlines and state.source and state.source.kind in ("browser", "computer")
     arguments = {
         "revision": (),
@@ -113,7 +114,7 @@ def _parts(state: State) -> dict[str, str]:
         "taking_back": (),
         "asides": (),
         "standing": (),
-        "reading": (state.outlook and Board.followed(state.outlook, advising=False),),
+        "reading": (state.outlook and Tableau.followed(state.outlook, advising=False),),
         "story": (),
     }
     return {

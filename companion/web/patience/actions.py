@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from flask import request
 
-from companion.web.patience.forms import read_place, whole_number
+from companion.web.components.fields import read_place, whole_number
 from pyramid_core import InputError
 from pyramid_core.cards import parse_card
 from pyramid_core.patience.follow import Event, Follower

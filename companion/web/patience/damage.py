@@ -4,9 +4,9 @@ from flask import Blueprint, make_response, render_template, request
 from werkzeug import Response
 
 from companion.store.saved_game import DamagedGameError
+from companion.web.components.board import Tableau
+from companion.web.components.rules import typed_game
 from companion.web.errors import error_response
-from companion.web.patience.board import Board
-from companion.web.patience.forms import typed_game
 from companion.web.patience.saved import at_revision, saved_game, saved_games, series_of, to_game
 from pyramid_core import InputError
 
@@ -25,7 +25,7 @@ def show(error: DamagedGameError) -> Response:
         series=series_of(saved),
         trouble=str(error),
         rescued=rescued,
-        board=Board.of(rescued.position) if rescued and rescued.position else None,
+        board=Tableau.of(rescued.position) if rescued and rescued.position else None,
     )
     return make_response(page)
 

@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
+from companion.web.components.rules import rules_text
 from companion.web.confirming import confirm_if_asked
 from companion.web.patience import screen_games, table_games
 from companion.web.patience.actions import ANY_ACTION
@@ -15,7 +16,6 @@ from companion.web.patience.saved import (
     series_of,
     to_game,
 )
-from companion.web.patience.wording import rules_text
 from pyramid_core import InputError, patience
 
 blueprint = Blueprint("patience_games", __name__, url_prefix="/patience/games/<int:game_id>")

@@ -9,13 +9,12 @@ from werkzeug import Response
 
 from companion.live.photos import OtherRulesError, Shot, read_shot
 from companion.store.saved_game import ChosenRules, SavedGame
+from companion.web.components.rules import chosen, rules_name, rules_text
 from companion.web.confirming import is_confirmed
 from companion.web.errors import error_response
 from companion.web.patience import table_games
-from companion.web.patience.forms import chosen
 from companion.web.patience.previews import Preview, as_jpeg, crop_of, current_previews
 from companion.web.patience.saved import changing, played_game, saved_games
-from companion.web.patience.wording import rules_name, rules_text
 from companion.web.readers import read_apart
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError

@@ -2,7 +2,8 @@
 
 from flask import Blueprint, render_template
 
-from companion.web.patience.forms import chosen_rules, whole_number
+from companion.web.components.fields import whole_number
+from companion.web.components.rules import chosen_rules
 from companion.web.patience.saved import saved_games
 
 blueprint = Blueprint("patience_results", __name__, url_prefix="/patience/results")

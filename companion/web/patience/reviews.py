@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from companion.web.patience.board import Board
+from companion.web.components.board import Tableau
+from companion.web.components.fields import whole_number
 from companion.web.patience.coaching import Coaching
-from companion.web.patience.forms import whole_number
 from companion.web.patience.saved import played_game, saved_games, series_of, to_game
 from companion.web.slow_work import ADVISERS, stop_if_client_gone
 from companion.web.storage import current_database
@@ -52,7 +52,7 @@ def show(game_id: int) -> Response | str:
         fork=fork,
         shows_win=shows_win,
         can_retry=hindsight is not None,
-        board=Board.of(positions[step], moves[step] if step < len(moves) else None),
+        board=Tableau.of(positions[step], moves[step] if step < len(moves) else None),
     )
 
 

@@ -10,7 +10,7 @@ from werkzeug import Response
 from companion.store.patience_games import PatienceGames
 from companion.store.patience_series import PatienceSeries, Series
 from companion.store.saved_game import SavedGame
-from companion.web.patience.forms import whole_number
+from companion.web.components.fields import whole_number
 from companion.web.storage import current_database
 from pyramid_core import InputError
 

@@ -4,8 +4,8 @@ from flask import render_template, request
 from werkzeug import Response
 
 from companion.store.saved_game import SavedGame
-from companion.web.patience.board import Board
-from companion.web.patience.forms import read_place
+from companion.web.components.board import Tableau
+from companion.web.components.fields import read_place
 from companion.web.patience.saved import changing, saved_games, series_of, to_game
 from pyramid_core import InputError, patience
 
@@ -15,7 +15,7 @@ MAX_MOVES = 2000
 def page(saved: SavedGame) -> str:
     game = saved.replay()
     hint = patience.hint(game) if saved.helped and "hint" in request.args and not saved.is_finished else None
-    board = Board.advising(game.position, None if hint and hint.over else hint)
+    board = Tableau.advising(game.position, None if hint and hint.over else hint)
     return render_template(
         "patience/screen_game.html", saved=saved, series=series_of(saved), board=board, hint=hint
     )

@@ -6,8 +6,9 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug import Response
 
 from companion.store.patience_series import MAX_DEALS, DealInPlayError, Series
+from companion.web.components.fields import whole_number
+from companion.web.components.rules import chosen_rules
 from companion.web.confirming import ask, confirm_if_asked, is_confirmed
-from companion.web.patience.forms import chosen_rules, whole_number
 from companion.web.patience.saved import saved_games, saved_series
 from companion.web.storage import current_database
 from pyramid_core import InputError

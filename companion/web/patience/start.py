@@ -6,8 +6,9 @@ from functools import partial
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
+from companion.web.components.fields import whole_number
+from companion.web.components.rules import chosen, typed_game
 from companion.web.confirming import is_confirmed
-from companion.web.patience.forms import chosen, typed_game, whole_number
 from companion.web.patience.saved import begun_once, saved_games, saved_series, to_game
 from companion.web.slow_work import ADVISERS, client_gone
 from pyramid_core import InputError, patience

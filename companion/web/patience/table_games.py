@@ -7,10 +7,10 @@ from werkzeug import Response
 
 from companion.live.outlook import Outlook
 from companion.store.saved_game import SavedGame
+from companion.web.components.board import Tableau
+from companion.web.components.rules import chosen
 from companion.web.confirming import is_confirmed
 from companion.web.patience.actions import ACTIONS, Action
-from companion.web.patience.board import Board
-from companion.web.patience.forms import chosen
 from companion.web.patience.previews import current_previews
 from companion.web.patience.saved import changing, saved_games, series_of, to_game
 from pyramid_core import InputError
@@ -27,7 +27,7 @@ def page(saved: SavedGame, *, jpeg: str | None = None, news: Sequence[Event] | N
         saved=saved,
         series=series_of(saved),
         outlook=outlook,
-        board=Board.followed(outlook, advising=not saved.is_finished),
+        board=Tableau.followed(outlook, advising=not saved.is_finished),
         preview=current_previews().of(saved),
         jpeg=jpeg,
         news=news,

@@ -6,7 +6,7 @@ import pytest
 
 from companion.store.database import Database
 from companion.web import create_app
-from companion.web.patience import presets
+from companion.web.components import rules as presets
 from pyramid_core import patience
 
 WINNABLE = 30  # Its bottom row is 2d Jc 6h 5h As Ad 9d, and its stock begins 2s 7d.

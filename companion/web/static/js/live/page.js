@@ -3,7 +3,7 @@
 import { keepAwake } from "../awake.js";
 import { element } from "../elements.js";
 import { prose, toast } from "../messages.js";
-import "../patience/rules.js";
+import "../rules-fields.js";
 import { listenForTaps } from "../patience/table.js";
 import { onPicture, pictureForm } from "../picture.js";
 import { askJson, send, sendAsking } from "../requests.js";

@@ -3,7 +3,7 @@
 import { onPicture, pictureForm } from "../picture.js";
 import { attempt, isBusy, swap } from "../swap.js";
 import "./motion.js";
-import { chosenRules } from "./rules.js";
+import { chosenRules } from "../rules-fields.js";
 import { listenForTaps } from "./table.js";
 
 const SAMPLE = Symbol("the bundled picture");

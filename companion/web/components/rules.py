@@ -1,8 +1,13 @@
-"""What the rules chooser says of each preset, and the small picture of its layout."""
+"""The choice of rules: what the chooser says of each, its small picture, and reading what was chosen."""
 
+import re
 from typing import NamedTuple
 
-from pyramid_core.patience import PRESETS, Rules
+from flask import Flask, request
+
+from companion.store.saved_game import ChosenRules
+from pyramid_core import InputError
+from pyramid_core.patience import PRESETS, Game, Rules
 from pyramid_core.patience.layout import row_of, row_start
 
 
@@ -53,6 +58,70 @@ WINNABLE = {
     "apophis": 0.67,
     "thirteen": 0.071,
 }
+_HOUSE_WORDS = {
+    "passes=1": "1 pass",
+    "goal=all": "clear every card",
+    "goal=pyramid": "clear the pyramid",
+    "reserve=0": "no reserve",
+}
+HOUSE_SETTINGS = ("passes", "goal", "draw", "reserve")
+HOUSE_SWITCHES = ("waste_pairing", "no_fresh_pair", "must_play", "cover_pair", "face_down")
+
+
+def install(app: Flask) -> None:
+    for each in (rules_name, rules_text):
+        app.add_template_filter(each)
+    for function in (house_rules, blurb, miniatures, view_box):
+        app.add_template_global(function)
+    app.jinja_env.globals.update(presets=PRESETS, winnable=WINNABLE)
+
+
+def chosen_rules(default: Rules | None = None) -> Rules:
+    """What the `rules_fields` macro sent. `rules` alone may also hold house rules, as on the command line."""
+    values = request.values
+    if not values.get("rules"):
+        return default or Rules()
+    settings = [f"{name}={values[name]}" for name in HOUSE_SETTINGS if values.get(name)]
+    switches = [name for name in HOUSE_SWITCHES if name in values]
+    return Rules.parse(",".join([values["rules"], *settings, *switches]))
+
+
+def chosen(default: ChosenRules | None = None) -> ChosenRules:
+    """Like `chosen_rules`, with the preset that they began from."""
+    if not (text := request.values.get("rules")):
+        return default or ChosenRules.of(Rules())
+    return ChosenRules.of(chosen_rules(), text.partition(",")[0].strip().lower())
+
+
+def typed_game(rules: Rules) -> Game:
+    """The game in the field `cards`, under these rules unless it names its own, as a game's own text does."""
+    text = request.form.get("cards", "")
+    if not text.strip():
+        raise InputError("Type the pyramid’s cards first, from the apex down.")
+    return Game(text, None if re.search(r"\brules\s*:", text, re.IGNORECASE) else rules)
+
+
+def house_rules(rules: Rules, preset: str) -> list[str]:
+    """What turns the preset into these rules, as `Rules.parse` reads it."""
+    return rules.spelled(preset).split(",")[1:]
+
+
+def rules_text(rules: Rules, preset: str | None = None) -> str:
+    """For an address or a form, such as "relaxed,passes=1"."""
+    return rules.spelled(preset or rules.preset)
+
+
+def rules_name(rules: Rules, preset: str | None = None) -> str:
+    """Such as "Standard" or "Standard (3 passes, cover pair)"."""
+    preset = preset or rules.preset
+    house = ", ".join(map(_in_words, house_rules(rules, preset)))
+    return blurb(preset).title + (f" ({house})" if house else "")
+
+
+def _in_words(house_rule: str) -> str:
+    name, _, value = house_rule.replace("_", " ").partition("=")
+    usual = f"{name} {value}" if name in ("draw", "reserve") else f"{value} {name}"
+    return _HOUSE_WORDS.get(house_rule, usual.strip())
 
 
 def blurb(preset: str) -> Blurb:
