@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyramid_core import Card
 from pyramid_core.patience import Hint, Position
-from pyramid_core.patience.follow import Event, Follower, Question
+from pyramid_core.patience.follow import Follower, GameEvent, Question
 from pyramid_core.patience.move import Place
 
 
@@ -26,7 +26,7 @@ class Outlook:
     why_no_hint: str | None
     is_spent: bool
     """Nothing more can be removed, though the rules may still allow a draw."""
-    story: tuple[Event, ...]
+    story: tuple[GameEvent, ...]
     is_dealing: bool
     can_undo: bool
 

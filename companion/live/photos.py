@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow import Event, Follower, View
+from pyramid_core.patience.follow import Follower, GameEvent, TableView
 from pyramid_core.patience.move import Place
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class OtherRulesError(InputError):
 
 
 class Shot(NamedTuple):
-    view: View
+    view: TableView
     size: tuple[int, int]
     outlines: dict[Place, Outline]
     """Where each place and each pile's top card lie, in the picture's pixels."""
@@ -31,7 +31,7 @@ class Shot(NamedTuple):
     rules_that_fit: tuple[Rules, ...] = ()
     """Empty unless the picture contradicts the rules that it was read under."""
 
-    def show_to(self, follower: Follower, *, insist: bool) -> list[Event]:
+    def show_to(self, follower: Follower, *, insist: bool) -> list[GameEvent]:
         """A new deal that fits other rules better raises OtherRulesError, unless the player insists."""
         if self.rules_that_fit and not insist and self._is_new_to(follower):
             raise OtherRulesError(" ".join(self.advice), self.rules_that_fit, can_be_kept=True)
@@ -59,7 +59,7 @@ def read_shot(pixels: Pixels, rules: Rules, *, under_way: bool) -> Shot:
     """A bare table is refused, unless a game is `under_way`."""
     # Only now, so that the rest of the app works where OpenCV cannot load.
     from vision import LayoutError
-    from vision.patience.photos import read_photo
+    from vision.patience.views import read_photo
 
     try:
         view, table = read_photo(pixels, rules, under_way=under_way)

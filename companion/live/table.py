@@ -15,7 +15,7 @@ from companion.live.state import MovedOnError, Source, SourceKind, State
 from companion.store.database import Database
 from companion.store.saved_game import ChosenRules, SavedGame
 from pyramid_core.patience import Judgement
-from pyramid_core.patience.follow import Event, Follower
+from pyramid_core.patience.follow import Follower, GameEvent
 from vision.patience.live.tracker import Tracker
 from vision.pictures import Pixels
 from vision.video.sources import Camera
@@ -221,7 +221,7 @@ class LiveTable:
         self._tracker.start_afresh()
         self.picture.put(None)
 
-    def _keep(self, events: Sequence[Event]) -> None:
+    def _keep(self, events: Sequence[GameEvent]) -> None:
         if events:  # The hint does not wait for the disk. After a crash, the camera would see the move again.
             self._revision += 1
             self.state.put(self._state())

@@ -13,7 +13,7 @@ import click
 
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Position, Rules
-from pyramid_core.patience.follow import Event, Follower
+from pyramid_core.patience.follow import Follower, GameEvent
 from pyramid_core.patience.move import Place, place_name
 from vision.patience.live.tracker import Tracker
 from vision.video.sources import STREAM_SCHEMES, Camera, CameraName, film_frames
@@ -32,9 +32,9 @@ class Commentary:
         self._hints, self._as_json = hints, as_json
         self._advised: set[str] = set()
         self._hinted_at: object = None
-        self._asked: str | None = None
+        self._asked: object = None
 
-    def tell(self, events: list[Event]) -> None:
+    def tell(self, events: list[GameEvent]) -> None:
         follower = self.tracker.follower
         for event in events:
             self.say(event.kind, event.text, **_details(event, follower.position))
@@ -73,10 +73,10 @@ class Commentary:
         if not self._as_json:
             click.echo(f"\n{position}\n")
 
-    def _ask(self, follower: Follower, events: list[Event]) -> None:
+    def _ask(self, follower: Follower, events: list[GameEvent]) -> None:
         question, asked = follower.question, self._asked
-        self._asked = question.text if question else None
-        if question and question.text != asked and question.event not in events:
+        self._asked = question and (question.kind, question.places)
+        if question and self._asked != asked and question.event not in events:
             self.say("question", question.text, **_details(question.event, None))
 
     def _hint(self, follower: Follower) -> None:
@@ -143,7 +143,7 @@ def watch_camera(camera: Camera, commentary: Commentary) -> None:
             time.sleep(max(0, due - time.monotonic()))
 
 
-def answer(follower: Follower, line: str) -> list[Event]:
+def answer(follower: Follower, line: str) -> list[GameEvent]:
     places: list[Place] = [*range(follower.rules.places), *(pile.name for pile in follower.rules.piles)]
     by_name = {place_name(place): place for place in places} | {"under": "under"}
     answers = {"": follower.carry_on, "hand": follower.excuse, "undo": follower.undo}
@@ -183,7 +183,7 @@ def _watch_film(path: Path, commentary: Commentary) -> None:
         raise InputError(f"No pyramid could be made out in {path.name}.")
 
 
-def _details(event: Event, position: Position | None) -> dict[str, object]:
+def _details(event: GameEvent, position: Position | None) -> dict[str, object]:
     if event.move is None:
         if event.kind in ("deal", "join") and position:
             return {"position": position.one_line()}

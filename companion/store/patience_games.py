@@ -18,7 +18,7 @@ FINISHED = "(is_over OR ended)"
 _NEWEST_FIRST = "ORDER BY played_at DESC, id DESC"
 
 
-class Tally(NamedTuple):
+class Results(NamedTuple):
     """The finished games of one rule set."""
 
     rules: Rules
@@ -117,7 +117,7 @@ class PatienceGames:
         where, spellings = _spelt_as(self._spellings().get(rules, []))
         return self._select(where, spellings, limit, offset)
 
-    def tallies(self) -> list[Tally]:
+    def tallies(self) -> list[Results]:
         """One for each rule set, the last played first."""
         figures = "count(*), total(won), max(CAST(score AS INTEGER)), avg(score)"
         tallies = []
@@ -128,7 +128,7 @@ class PatienceGames:
                     query = f"SELECT {figures} FROM patience_games WHERE {where}"
                     played, won, best, mean = sql.execute(query, values).fetchone()
                     preset = ChosenRules.of(rules, self._select(where, values)[0].preset).preset
-                    tallies.append(Tally(rules, preset, played, int(won), best, mean))
+                    tallies.append(Results(rules, preset, played, int(won), best, mean))
         return tallies
 
     def _spellings(self) -> dict[Rules | None, list[bytes]]:

@@ -7,6 +7,7 @@ from flask import Flask, url_for
 from markupsafe import Markup, escape
 
 from pyramid_core.cards import RANK_NAMES, Card, parse_card
+from pyramid_core.patience.follow.events import with_suit_signs
 
 SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
 RULEBOOK_OF_LETTER = {"P": "patience", "K": "poker"}
@@ -42,11 +43,6 @@ def prose(text: str) -> Markup:
 def share(part: float) -> str:
     """A chance or a share in whole percent, which never rounds to a certainty."""
     return "under 1%" if 0 < part < 0.005 else "over 99%" if 0.995 <= part < 1 else f"{part:.0%}"
-
-
-def with_suit_signs(message: str) -> str:
-    """The core names cards as they are typed (Th), and a page shows them as they are printed (10♥)."""
-    return re.sub(r"\b(?:T|[A2-9TJQK][cdhs])\b", lambda card: parse_card(card[0]).pretty, message)
 
 
 def day(moment: datetime) -> str:

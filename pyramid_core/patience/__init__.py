@@ -6,7 +6,7 @@ from pyramid_core.patience.analysis.difficulty import DIFFICULTIES, difficulty, 
 from pyramid_core.patience.analysis.reviews import Review, review
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.batch.games import GameBatch
-from pyramid_core.patience.follow.catching_up import catch_up
+from pyramid_core.patience.follow.gaps import catch_up
 from pyramid_core.patience.game import Game
 from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not
 from pyramid_core.patience.hints.book import book_play

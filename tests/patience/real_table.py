@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pyramid_core.cards import DECK, parse_card, parse_cards
 from pyramid_core.patience import UNKNOWN, Game, Rules
-from pyramid_core.patience.follow import Follower, Glimpse, View
-from pyramid_core.patience.follow.history.record import removal_at
+from pyramid_core.patience.follow import Follower, Glimpse, TableView
+from pyramid_core.patience.follow.record import removal_at
 
 #                  9c
 #                Qd  2d
@@ -71,7 +71,7 @@ class RealTable:
                 seen, self._tops_seen[rule.name] = self._tops_seen.get(rule.name), cards[-1:]
                 if pile and seen and options.get("continuous", True):
                     piles[rule.name] = (replace(pile[-1], changed=cards[-1:] != seen),)
-        return View(tuple(map(glimpse, position.view().pyramid)), piles, **options)
+        return TableView(tuple(map(glimpse, position.view().pyramid)), piles, **options)
 
     def look(self, instead=None, **options):
         """What the follower makes of the table now: moves as text, other events by their kind."""

@@ -7,7 +7,7 @@ from pyramid_core.cards import parse_card, parse_cards
 from pyramid_core.errors import InputError
 from pyramid_core.patience import PRESETS, Game
 from pyramid_core.patience.follow import Follower, Glimpse
-from pyramid_core.patience.follow.seen.view import HIDDEN
+from pyramid_core.patience.follow.view import HIDDEN
 from tests.patience.real_table import DEAL, PYRAMID, RealTable, clear, doubtful, shuffled, told
 
 UNREAD = Glimpse()

@@ -1,6 +1,7 @@
 """Photos now and then, the player's corrections, undoing and saving."""
 
 import json
+from pathlib import Path
 from dataclasses import replace
 
 import pytest
@@ -287,8 +288,8 @@ def test_damaged_text_is_refused_whichever_part_is_damaged():
         saved | {"now": saved["now"] | {part: [[]]}}
         for part in ("rules", "start", "entry 0", "entry 1", "word")
     ]
-    for text in ("", "[]", "{}", '{"format": 2}', *map(json.dumps, damaged)):
-        with pytest.raises(InputError, match=r"damaged|format 2"):
+    for text in ("", "[]", "{}", '{"format": 3}', *map(json.dumps, damaged)):
+        with pytest.raises(InputError, match=r"damaged|format 3"):
             Follower.loads(text)
 
 
@@ -310,3 +311,21 @@ def test_a_fresh_pair_that_may_have_lapsed_ends_no_game_and_is_hinted_with_its_c
     assert (table.follower.position.is_over, table.follower.question.places) == (False, ("under",))
     table.follower.correct("under", "5s")
     assert "only if your last move was the draw" in table.follower.hint().reason
+
+
+FORMAT_1 = json.loads((Path(__file__).parent / "followers-format-1.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", FORMAT_1)
+def test_a_game_saved_in_format_1_opens_and_undoes_as_it_did(name):
+    """The samples, and what they held after each undo, were written by the release that had that format."""
+    follower = Follower.loads(Follower.loads(FORMAT_1[name]["saved"]).dumps())
+    assert json.loads(follower.dumps())["format"] == 2
+    for at, then in enumerate(FORMAT_1[name]["undoing"]):
+        if at:
+            follower.undo()
+        assert (follower.position and follower.position.one_line()) == then["position"]
+        assert list(follower.stock_range) == then["stock"]
+        assert {str(at): list(map(str, cards)) for at, cards in follower.doubts.items()} == then["doubts"]
+        assert (follower.question and follower.question.kind) == then["asks"]
+    assert not follower.can_undo

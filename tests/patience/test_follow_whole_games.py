@@ -14,7 +14,7 @@ from pyramid_core import Card, InputError, patience
 from pyramid_core.cards import DECK
 from pyramid_core.patience import PRESETS, UNKNOWN, Position
 from pyramid_core.patience.follow import Follower, Glimpse
-from pyramid_core.patience.follow.seen.view import HIDDEN
+from pyramid_core.patience.follow.view import HIDDEN
 from tests.patience.real_table import RealTable, clear, shuffled
 
 SEEDS = range(int(os.environ.get("FOLLOWED_GAMES", "2")))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 
 from pyramid_core.patience import Game
-from pyramid_core.patience.follow.history.record import removal_at
+from pyramid_core.patience.follow.record import removal_at
 from tests.patience.real_table import DEAL
 from tests.vision.staging import Laid, Stage, extent_of, heap, table_of
 from vision.video.sources import VideoFrame

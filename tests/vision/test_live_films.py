@@ -12,7 +12,7 @@ from tests.patience.real_table import DEAL, shuffled, told
 from tests.vision.filming import Film
 from vision import SourceError, follow
 from vision.patience.live.tracker import Tracker
-from vision.patience.photos import read_photo
+from vision.patience.views import read_photo
 
 
 class Table:

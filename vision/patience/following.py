@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from pyramid_core.errors import quoted
 from pyramid_core.patience import Position, Rules
-from pyramid_core.patience.follow import Event, Follower
+from pyramid_core.patience.follow import Follower, GameEvent
 from vision.patience.live.tracker import Tracker
 from vision.pictures import Picture, load_picture
 from vision.video.sources import STREAM_SCHEMES, Camera, SourceError, VideoFrame, film_frames
@@ -18,7 +18,7 @@ Source: TypeAlias = str | os.PathLike[str] | int | Iterable[Picture]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class TableEvent(Event):
+class TableEvent(GameEvent):
     """Something that happened at the table, and how the game stood when it was told."""
 
     time: float
@@ -83,7 +83,7 @@ def _events(tracker: Tracker, frames: Iterable[VideoFrame]) -> Iterator[TableEve
         raise SourceError("No pyramid could be made out.")
 
 
-def _timed(events: list[Event], follower: Follower, time: float) -> list[TableEvent]:
+def _timed(events: list[GameEvent], follower: Follower, time: float) -> list[TableEvent]:
     if not events or (position := follower.position) is None:
         return []
     return [

@@ -26,7 +26,7 @@ _FEWEST_ON_END = 3  # reserve cards one below another: two could be one of them 
 _PLAIN_ROW = 3  # piles, beside which one by itself is more likely the discards
 
 
-class Row(NamedTuple):
+class PileRow(NamedTuple):
     piles: list[DetectedPile]
     xs: Floats  # how far along it each begins
     along: int  # 0 if it runs rightward, and 1 if downward
@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 def reserve_rows(
     unnamed: Sequence[DetectedPile], stocks: Sequence[Floats], axes: Floats, base: float, rules: Rules
-) -> list[Row]:
+) -> list[PileRow]:
     """The best row first. `base` is how far down the pyramid's bottom row is, or was."""
     piles = [pile for pile in unnamed if _could_be_reserve(pile, axes, rules)]
     beside = [pile for pile in unnamed if any(_is_beside(pile, stock, axes) for stock in stocks)]
@@ -44,7 +44,7 @@ def reserve_rows(
     # The pile beside the stock may yet be the end of a row that leads on from it.
     if waste and waste in piles and sum(pile.distance(waste.top.middle) < NEXT_TO for pile in piles) == 1:
         piles.remove(waste)
-    rows: list[Row] = []
+    rows: list[PileRow] = []
     free = sum(rule.role == "reserve" for rule in rules.piles)
     reach = _WIDEST_STEP * free
     while piles and free:
@@ -59,7 +59,7 @@ def reserve_rows(
         if worth[line].max() < 1 or is_stray:
             break
         may_be_waste = len(line) == 1 and not has_waste
-        rows.append(Row([piles[at] for at in line], points[line, along], along, may_be_waste))
+        rows.append(PileRow([piles[at] for at in line], points[line, along], along, may_be_waste))
         piles, free = [pile for at, pile in enumerate(piles) if at not in line], free - len(line)
     return [row for row in rows if len(row.piles) > 1 or len(rows[0].piles) < _PLAIN_ROW]
 

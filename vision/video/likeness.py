@@ -53,17 +53,17 @@ def _band_ink(small: Pixels, outline: Outline) -> Ink:
     return _ink(cut_out(small, around, _BAND_WIDTH + 2 * _BAND_SLACK, _BAND_HEIGHT + 2 * _BAND_SLACK)[..., 1])
 
 
-class Face(NamedTuple):
+class FaceInk(NamedTuple):
     """A whole card, in green and in red light."""
 
     ink: Ink
 
     @staticmethod
-    def at(frame: Pixels, outline: Outline) -> "Face":
+    def at(frame: Pixels, outline: Outline) -> "FaceInk":
         card = np.asarray(cv2.pyrDown(cut_out(frame, outline, 2 * _WIDTH, 2 * _HEIGHT)), np.uint8)
-        return Face(_ink(card[..., 1:]))
+        return FaceInk(_ink(card[..., 1:]))
 
-    def is_like(self, other: "Face") -> bool:
+    def is_like(self, other: "FaceInk") -> bool:
         least, most = sorted(int((_inner(face.ink) > _INK_DIFFERS).sum()) for face in (self, other))
         if most > 2 * least + _SPECKS:
             return False

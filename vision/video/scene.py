@@ -27,7 +27,7 @@ _TABLE, _PAPER = 70, 97  # percentiles of whiteness: in the picture's border, an
 _PALE = 0.7  # the ratio of those two
 
 
-class Scene:
+class TableScene:
     """Outlines and points are in the frame's pixels. Masks are the size of its small copy."""
 
     def __init__(self, frame: Pixels, small: Pixels, earlier: Pixels | None = None) -> None:

@@ -3,11 +3,11 @@
 from flask import Flask, Response, request
 
 from companion.web import live
-from companion.web.card_markup import with_suit_signs
 from companion.web.components import rules
 from companion.web.errors import error_response
 from companion.web.patience import damage, games, pictures, results, reviews, series, start
 from pyramid_core.patience import IllegalMoveError
+from pyramid_core.patience.follow.events import with_suit_signs
 
 BLUEPRINTS = (
     *(module.blueprint for module in (start, pictures, games, damage, reviews, results, series)),

@@ -8,18 +8,18 @@ from flask import request
 from companion.web.components.fields import read_place, whole_number
 from pyramid_core import InputError
 from pyramid_core.cards import parse_card
-from pyramid_core.patience.follow import Event, Follower
+from pyramid_core.patience.follow import Follower, GameEvent
 
-Action: TypeAlias = Callable[[Follower], list[Event]]
+Action: TypeAlias = Callable[[Follower], list[GameEvent]]
 
 
-def _play(follower: Follower) -> list[Event]:
+def _play(follower: Follower) -> list[GameEvent]:
     """The move is its text, or the places of the cards that were tapped."""
     places = [read_place(place) for place in request.form.get("places", "").split()]
     return follower.take(*places) if places else follower.play(request.form.get("move", ""))
 
 
-def _correct(follower: Follower) -> list[Event]:
+def _correct(follower: Follower) -> list[GameEvent]:
     place, _, depth = request.form.get("place", "").partition("-")
     if depth not in ("", *"123456789"):
         raise InputError("That is not a place on the table.")

@@ -19,11 +19,19 @@ WORDS = {
     "loses": ("a losing move", "bad"),
 }
 """Each grade's label and tone."""
+COUNTED = {
+    "best": "best",
+    "close": "good",
+    "worse": "a little worse",
+    "mistake": "mistake{s}",
+    "loses": "losing move{s}",
+}
+"""The same, after a number."""
 TENTHS = 10
 """The chart takes whole numbers, so it is given tenths of a percent or of a card."""
 
 
-class Choice(NamedTuple):
+class GradedChoice(NamedTuple):
     label: str
     tone: str
     reason: str
@@ -32,10 +40,12 @@ class Choice(NamedTuple):
 class Coaching:
     def __init__(self, moments: Sequence[Moment]) -> None:
         self.choices = {
-            index: Choice(*WORDS[moment.choice.grade], moment.choice.reason)
+            index: GradedChoice(*WORDS[moment.choice.grade], moment.choice.reason)
             for index, moment in enumerate(moments)
             if moment.choice
         }
+        grades = (moment.choice.grade for moment in moments if moment.choice)
+        self._counts = Counter[str]("best" if grade == "same" else grade for grade in grades)
         self.faults = {index: choice for index, choice in self.choices.items() if choice.tone != "good"}
         # A game that was lost from the start was played for its score.
         self._for_score = moments[0].expected_score is not None
@@ -51,9 +61,8 @@ class Coaching:
     def summary(self) -> str:
         if not self.choices:
             return "There was no real choice to make."
-        counts = Counter(choice.label for choice in self.choices.values())
-        labels = dict.fromkeys(label for label, _ in WORDS.values() if counts[label])
-        tally = listed([_counted(counts[label], label) for label in labels])
+        counts = [(self._counts[grade], words) for grade, words in COUNTED.items()]
+        tally = listed([f"{count} {words.format(s='s' * (count > 1))}" for count, words in counts if count])
         return f"Of {len(self.choices)} real choice{'s' * (len(self.choices) > 1)}: {tally}."
 
     def chart(self, step: int) -> Markup:
@@ -72,10 +81,3 @@ class Coaching:
             ],
             cursor=step + 1,
         )
-
-
-def _counted(count: int, label: str) -> str:
-    """ "3 best", "1 mistake", "2 losing moves"."""
-    if label in ("a mistake", "a losing move"):
-        return f"{count} {label.removeprefix('a ')}{'s' * (count > 1)}"
-    return f"{count} {label}"

@@ -19,7 +19,7 @@ from companion.web.readers import read_apart
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow import Event, Follower
+from pyramid_core.patience.follow import Follower, GameEvent
 
 blueprint = Blueprint("patience_pictures", __name__, url_prefix="/patience")
 
@@ -82,7 +82,7 @@ def _read(picture: bytes, rules: Rules, *, under_way: bool) -> tuple[Shot, str]:
     return shot, as_jpeg(pixels, crop_of(shot))
 
 
-def _page(saved: SavedGame, shot: Shot, jpeg: str, news: Sequence[Event] | None = None) -> Response:
+def _page(saved: SavedGame, shot: Shot, jpeg: str, news: Sequence[GameEvent] | None = None) -> Response:
     """The page itself, not a redirect to it: by the next request the picture is gone."""
     current_previews().keep(saved, Preview.of(shot, saved))
     address = url_for("patience_games.show", game_id=saved.id)

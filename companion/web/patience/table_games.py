@@ -14,12 +14,12 @@ from companion.web.patience.actions import ACTIONS, Action
 from companion.web.patience.previews import current_previews
 from companion.web.patience.saved import changing, saved_games, series_of, to_game
 from pyramid_core import InputError
-from pyramid_core.patience.follow import Event
+from pyramid_core.patience.follow import GameEvent
 
 _OUTDATE_THE_PHOTO = ("play", "undo")
 
 
-def page(saved: SavedGame, *, jpeg: str | None = None, news: Sequence[Event] | None = None) -> str:
+def page(saved: SavedGame, *, jpeg: str | None = None, news: Sequence[GameEvent] | None = None) -> str:
     outlook = Outlook.of(saved.follow())
     assert outlook, "a saved game has a position"
     return render_template(
@@ -56,7 +56,7 @@ def change_rules(game_id: int) -> Response:
 
 def tell(
     saved: SavedGame, action: Action, *, preset: str | None = None
-) -> tuple[SavedGame | None, list[Event]]:
+) -> tuple[SavedGame | None, list[GameEvent]]:
     """Saves what the follower makes of it. Another deal is another game, and leaves this one as it is."""
     games, follower = saved_games(), saved.follow()
     deals, game_id = follower.deals, saved.id

@@ -2,30 +2,52 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
 
 from pyramid_core.cards import Card, CardLike, parse_card
 from pyramid_core.errors import InputError
-from pyramid_core.patience.follow import advice
-from pyramid_core.patience.follow.actions import corrections, games, looking, taps
-from pyramid_core.patience.follow.history import opening
-from pyramid_core.patience.follow.history.record import Gap, Step
-from pyramid_core.patience.follow.seen import spots
-from pyramid_core.patience.follow.seen.view import View
-from pyramid_core.patience.follow.state import events, facts, saving
-from pyramid_core.patience.follow.state.events import Event
-from pyramid_core.patience.follow.state.facts import Shown
-from pyramid_core.patience.follow.state.memory import Memory, Outcome
-from pyramid_core.patience.follow.state.questions import Question
-from pyramid_core.patience.follow.state.saving import Parts
+from pyramid_core.patience.follow import events, saving, seeing, spots, taps
+from pyramid_core.patience.follow.events import (
+    GameEvent,
+    Question,
+)
+from pyramid_core.patience.follow.evidence import (
+    CardReading,
+    Evidence,
+    Trust,
+    plain,
+)
+from pyramid_core.patience.follow.memory import (
+    Memory,
+    Outcome,
+    Shown,
+    certain_position,
+    doubts,
+    likeliest,
+    open_question,
+    plainly,
+    stock_range,
+    without_doubts,
+)
+from pyramid_core.patience.follow.record import (
+    Gap,
+    Record,
+    StockCount,
+    TableMove,
+    removal_at,
+)
+from pyramid_core.patience.follow.saving import Parts
+from pyramid_core.patience.follow.view import TableView
 from pyramid_core.patience.game import Game
-from pyramid_core.patience.hints.advice import Hint, Judgement
+from pyramid_core.patience.hints.advice import Hint, Judgement, hint, why_not, without_verdicts
 from pyramid_core.patience.move import IllegalMoveError, Move, Place
 from pyramid_core.patience.piles import PileName
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules, RulesLike
-
-FORMAT = 1
 
 
 class Follower:
@@ -44,37 +66,37 @@ class Follower:
     def from_game(game: Game | Position) -> "Follower":
         game = game if isinstance(game, Game) else Game(game)
         follower = Follower(game.rules)
-        follower._memory = games.memory_of(game)
-        for count in range(len(game.moves)):  # so that each move can be undone
-            follower._remember(follower._memory.with_record(follower._memory.record.up_to(count)))
+        follower._memory = _memory_of(game)
+        for made in range(len(game.moves)):  # so that each move can be undone
+            follower._remember(follower._memory.with_record(follower._memory.record.up_to(made)))
         return follower
 
     def dumps(self) -> str:
         parts = saving.parts_of(self._memory)
         undo = [*self._earlier, saving.difference(parts, self._before)] if self._before else []
-        return json.dumps(
-            {"format": FORMAT, "now": parts, "undo": undo}, separators=(",", ":"), sort_keys=True
-        )
+        return json.dumps({"format": saving.FORMAT, "now": parts, "undo": undo}, separators=(",", ":"))
 
     @staticmethod
     def loads(text: str) -> "Follower":
         try:
             saved = json.loads(text)
-            if (version := saved["format"]) == FORMAT:
-                memory = saving.memory_of(saved["now"])
+            if (version := saved["format"]) in (1, saving.FORMAT):
+                parts = [saved["now"], *saved["undo"]]
+                now, *undo = map(saving.from_format_1 if version == 1 else dict, parts)
+                memory = saving.memory_of(now)
                 follower = Follower(memory.rules)
-                follower._memory, follower._earlier = memory, list(map(dict, saved["undo"]))
-                if follower._earlier:
-                    follower._before = saving.patched(saved["now"], follower._earlier.pop())
-                facts.question(memory)
+                follower._memory, follower._earlier = memory, undo
+                if undo:
+                    follower._before = saving.patched(now, undo.pop())
+                open_question(memory)
                 return follower
         except saving.DAMAGE as error:
             raise InputError("This saved game is damaged, and cannot be opened.") from error
-        raise InputError(f"This game was saved in format {version}, and this version reads only {FORMAT}.")
+        raise InputError(f"This game was saved in format {version}, and only 1 to {saving.FORMAT} are known.")
 
     # Actions
 
-    def see(self, view: View) -> list[Event]:
+    def see(self, view: TableView) -> list[GameEvent]:
         """Takes in a photo, or a look at a table on video."""
         if len(view.pyramid) != self.rules.places:
             raise InputError(
@@ -83,7 +105,7 @@ class Follower:
         wastes = spots.wastes(self.rules)
         self._is_in_a_gap |= view.is_photo or not view.continuous
         view = replace(view, continuous=not self._is_in_a_gap).uncompared(tuple(self._stale))
-        outcome = looking.see(self._memory, view)
+        outcome = seeing.see(self._memory, view)
         self.is_waiting = outcome is None
         if outcome is None or outcome.memory.pending or outcome.memory is self._memory:
             self._stale |= {
@@ -98,39 +120,39 @@ class Follower:
         is_action = is_new or any(event.kind in ("move", "catch-up", "undo") for event in outcome.events)
         return self._take(outcome, is_action=is_action and not outcome.memory.pending)
 
-    def play(self, move: Move | str) -> list[Event]:
+    def play(self, move: Move | str) -> list[GameEvent]:
         return self._act(lambda memory: taps.play(self._unblocked(memory), move))
 
-    def take(self, *places: Place) -> list[Event]:
+    def take(self, *places: Place) -> list[GameEvent]:
         return self._act(lambda memory: taps.take(self._unblocked(memory), places))
 
-    def correct(self, place: Place, card: CardLike | None, depth: int = 0) -> list[Event]:
+    def correct(self, place: Place, card: CardLike | None, depth: int = 0) -> list[GameEvent]:
         """Says what lies in a place or on a pile, or `depth` cards down a column. None: nothing does."""
         told = None if card is None else parse_card(card)
-        return self._act(lambda memory: corrections.correct(memory, place, told, depth), looks_again=True)
+        return self._act(lambda memory: taps.correct(memory, place, told, depth), looks_again=True)
 
-    def count_stock(self, size: int) -> list[Event]:
+    def count_stock(self, size: int) -> list[GameEvent]:
         return self._act(lambda memory: taps.count_stock(memory, size), looks_again=True)
 
-    def set_pass(self, number: int) -> list[Event]:
+    def set_pass(self, number: int) -> list[GameEvent]:
         return self._act(lambda memory: taps.set_pass(memory, number), looks_again=True)
 
-    def change_rules(self, rules: RulesLike) -> list[Event]:
-        return self._act(lambda memory: games.under_other_rules(memory, Rules.parse(rules)), looks_again=True)
+    def change_rules(self, rules: RulesLike) -> list[GameEvent]:
+        return self._act(lambda memory: taps.under_other_rules(memory, Rules.parse(rules)), looks_again=True)
 
-    def carry_on(self) -> list[Event]:
+    def carry_on(self) -> list[GameEvent]:
         """Answers the open question by taking the table as it lies."""
-        return self._act(looking.carry_on)
+        return self._act(seeing.carry_on)
 
-    def excuse(self) -> list[Event]:
+    def excuse(self) -> list[GameEvent]:
         """Answers that what looked like a foul was played with cards that the camera did not see."""
-        return self._act(looking.excuse)
+        return self._act(seeing.excuse)
 
-    def undo(self) -> list[Event]:
+    def undo(self) -> list[GameEvent]:
         """Takes back the last action, or withdraws the look that is in question."""
         if self._memory.pending:
             self._memory = replace(self._memory, pending=None)
-            return [Event("undo", "That look is set aside.")]
+            return [GameEvent("undo", "That look is set aside.")]
         if not self._before:
             raise IllegalMoveError("there is nothing to take back")
         try:
@@ -139,7 +161,7 @@ class Follower:
             raise InputError("The earlier part of this saved game is damaged.") from error
         self._before = saving.patched(self._before, self._earlier.pop()) if self._earlier else {}
         self._stale = set(spots.wastes(self.rules))
-        return [Event("undo", "Taken back.")]
+        return [GameEvent("undo", "Taken back.")]
 
     # What is known
 
@@ -150,22 +172,22 @@ class Follower:
     @property
     def position(self) -> Position | None:
         """Only what is certain. After a foul it may be no position that fair play could reach."""
-        return facts.facts(self._memory) if self._memory.game else None
+        return certain_position(self._memory) if self._memory.game else None
 
     @property
     def doubts(self) -> dict[Shown, list[Card]]:
         """Each face-up card whose rank is not certain, with its readings, likeliest first."""
-        return facts.doubts(self._memory) if self._memory.game else {}
+        return doubts(self._memory) if self._memory.game else {}
 
     @property
     def stock_range(self) -> tuple[int, int]:
         """The fewest and the most cards that the stock can hold."""
-        return facts.stock_range(self._memory) if self._memory.game else (0, self.rules.stock_size)
+        return stock_range(self._memory) if self._memory.game else (0, self.rules.stock_size)
 
     @property
     def question(self) -> Question | None:
         """The one whose answer would settle most."""
-        return facts.question(self._memory)
+        return open_question(self._memory)
 
     @property
     def is_dealing(self) -> bool:
@@ -188,10 +210,10 @@ class Follower:
     def is_whole(self) -> bool:
         """Whether every move is known, and fair."""
         entries = self._memory.game.entries if self._memory.game else ()
-        return not any(isinstance(e, Gap) or (isinstance(e, Step) and e.foul) for e in entries)
+        return not any(isinstance(e, Gap) or (isinstance(e, TableMove) and e.foul) for e in entries)
 
     @property
-    def story(self) -> list[Event]:
+    def story(self) -> list[GameEvent]:
         if (position := self.position) is None or self.is_dealing:
             return []
         record = self._memory.record
@@ -201,33 +223,33 @@ class Follower:
             *[events.ended(position)] * position.is_over,
         ]
 
-    def pile_names(self, view: View) -> dict[PileName, PileName]:
+    def pile_names(self, view: TableView) -> dict[PileName, PileName]:
         """The game's names for the reserve piles of a view, which the reader may have numbered otherwise."""
-        return opening.reserve_names(view, self._memory.record.start) if self._memory.game else {}
+        return seeing.reserve_names(view, self._memory.record.start) if self._memory.game else {}
 
     def game(self) -> Game | None:
         """The moves since the last gap or foul; None while the table is no legal position."""
-        return games.game_of(self._memory.record) if self._memory.game else None
+        return _game_of(self._memory.record) if self._memory.game else None
 
     def hint(self) -> Hint | None:
-        return advice.advise(self._memory).hint
+        return advise(self._memory).hint
 
     def why_not(self, move: Move | str) -> Judgement:
-        return advice.judge(self._memory, move)
+        return judge(self._memory, move)
 
     def why_no_hint(self) -> str | None:
-        return advice.advise(self._memory).why_none
+        return advise(self._memory).why_none
 
-    def _act(self, action: Callable[[Memory], Outcome], *, looks_again: bool = False) -> list[Event]:
+    def _act(self, action: Callable[[Memory], Outcome], *, looks_again: bool = False) -> list[GameEvent]:
         outcome = action(self._memory)
         if looks_again and (pending := outcome.memory.pending):  # the answer may explain the look in question
-            outcome = outcome.then(looking.see(outcome.memory, pending.view) or Outcome(outcome.memory))
+            outcome = outcome.then(seeing.see(outcome.memory, pending.view) or Outcome(outcome.memory))
         if self._memory.pending and not outcome.memory.pending:
             self._is_in_a_gap = False
         self._stale = set(spots.wastes(self.rules))
         return self._take(outcome, is_action=bool(outcome.events))
 
-    def _take(self, outcome: Outcome, *, is_action: bool) -> list[Event]:
+    def _take(self, outcome: Outcome, *, is_action: bool) -> list[GameEvent]:
         before, was = self._memory, self.position
         if outcome.memory.deals != before.deals:
             self._before, self._earlier, was = {}, [], None
@@ -249,3 +271,99 @@ class Follower:
         if memory.pending:
             raise InputError(f"First answer this: {memory.pending.question.text}")
         return memory
+
+
+# The hint, which gives no verdict while it rests on doubt
+
+
+class Advice(NamedTuple):
+    hint: Hint | None = None
+    why_none: str | None = None
+
+
+def advise(memory: Memory) -> Advice:
+    if memory.game is None or memory.is_dealing or memory.pending or certain_position(memory).is_over:
+        return Advice()
+    position = likeliest(memory)
+    if position.asks is not None:
+        return Advice(why_none="A card in play is not known. Say what it is, or show it more clearly.")
+    best, why_none = _advice(position, _has_guesses(memory, position))
+    needs_a_fresh_pair = best and best.move and "under" in best.move.places and not memory.rules.waste_pairing
+    if best and needs_a_fresh_pair and memory.record.is_after_a_gap:
+        reason = f"{best.reason} That is fair only if your last move was the draw (P6)."
+        best = replace(without_verdicts(position, best), reason=reason)
+    return Advice(best, why_none)
+
+
+def judge(memory: Memory, move: Move | str) -> Judgement:
+    if advise(memory).hint is None:
+        raise InputError("There is no hint to compare that move with.")
+    if _has_guesses(memory, position := likeliest(memory)):
+        raise InputError(
+            "A card is in doubt, so the moves cannot be compared. Say what it is, and ask again."
+        )
+    return why_not(position, move)
+
+
+def _has_guesses(memory: Memory, likeliest: Position) -> bool:
+    certain = without_doubts(memory.position)
+    return likeliest.cards_in_play().count(None) < certain.cards_in_play().count(None)
+
+
+@lru_cache(maxsize=16)
+def _advice(position: Position, has_guesses: bool) -> Advice:
+    try:
+        position.check()
+    except InputError:
+        return Advice(
+            why_none="Fair play could not leave the cards like this, so there are no hints until it could."
+        )
+    best = hint(position)
+    if not has_guesses:
+        return Advice(best)
+    if best.move is None or best.over:
+        return Advice(why_none="No move seems to be left, but a card is in doubt. Say what it is.")
+    return Advice(without_verdicts(position, best))
+
+
+# To and from a plain `Game`, which has no gaps, fouls or doubt
+
+
+def _memory_of(game: Game) -> Memory:
+    serials = count()
+
+    def numbered(card: Card) -> CardReading:
+        return CardReading.of(card, next(serials), Trust.SURE)
+
+    record = Record.starting_at(spots.with_each_card(game.start, numbered))
+    for move in game.moves:
+        cards = (
+            removal_at(record.position, *move.places).cards
+            if move.kind == "remove"
+            else map(numbered, move.cards)
+        )
+        record = record.extended([TableMove(replace(move, cards=tuple(cards)))])
+    return Memory(game.rules, record, Evidence(next_serial=next(serials)), deals=1)
+
+
+def _game_of(record: Record) -> Game | None:
+    game = None
+    for at, entry in enumerate(record.entries):
+        before, after = (plainly(standing.position) for standing in record.standings[at : at + 2])
+        if isinstance(entry, StockCount) and before == after:
+            continue
+        try:
+            if not isinstance(entry, TableMove) or entry.foul:
+                raise InputError("not a move")
+            game = game or Game(before)
+            move = entry.move
+            game.play(
+                before.move_at(*move.places)
+                if move.kind == "remove"
+                else replace(move, cards=tuple(map(plain, move.cards)))
+            )
+        except InputError:
+            game = None
+    with suppress(InputError):
+        return game or Game(plainly(record.position))
+    return None

@@ -9,9 +9,9 @@ from companion.cli import cli
 from companion.live.terminal import Commentary, answer
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow import Event, Follower
+from pyramid_core.patience.follow import Follower, GameEvent
 from tests.vision.filming import Film
-from vision.patience.photos import read_photo
+from vision.patience.views import read_photo
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,9 @@ def test_typed_answers():
 
 def test_a_mistyped_answer_does_not_swallow_a_move_that_was_held_back(capsys, monkeypatch):
     commentary = Commentary(Rules(), hints=False, as_json=False)
-    monkeypatch.setattr(commentary.tracker, "release", lambda: [Event("move", "Took a pair.", seen=False)])
+    monkeypatch.setattr(
+        commentary.tracker, "release", lambda: [GameEvent("move", "Took a pair.", seen=False)]
+    )
     commentary.take_answer("what?")
     said = capsys.readouterr()
     assert ("Took a pair." in said.out, "You can also type" in said.err) == (True, True)

@@ -13,7 +13,7 @@ from companion.store.patience_games import PatienceGames
 from companion.web import create_app
 from pyramid_core import patience
 from pyramid_core.patience import UNKNOWN
-from pyramid_core.patience.follow import Glimpse, View
+from pyramid_core.patience.follow import Glimpse, TableView
 
 LIVE = "/patience/live"
 with io.BytesIO() as file:
@@ -134,7 +134,7 @@ def player(client, database):
 def quick_hints(monkeypatch):
     quick = functools.partial(patience.hint, effort=0.02)
     monkeypatch.setattr(patience, "hint", quick)
-    monkeypatch.setattr("pyramid_core.patience.follow.advice.hint", quick)
+    monkeypatch.setattr("pyramid_core.patience.follow.follower.hint", quick)
 
 
 @pytest.fixture
@@ -170,4 +170,4 @@ def view_of(position, instead):
     pyramid = [
         Glimpse() if card is UNKNOWN else card and glimpse(card, at) for at, card in enumerate(shown.pyramid)
     ]
-    return View(tuple(pyramid), piles, continuous=False, is_photo=True)
+    return TableView(tuple(pyramid), piles, continuous=False, is_photo=True)

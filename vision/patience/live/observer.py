@@ -7,9 +7,8 @@ from functools import partial
 import numpy as np
 
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow import Glimpse, View
-from pyramid_core.patience.follow.seen.spots import place_of, reserves, with_spots_under
-from pyramid_core.patience.follow.seen.view import Spot
+from pyramid_core.patience.follow import Glimpse, TableView
+from pyramid_core.patience.follow.spots import Spot, place_of, reserves, with_spots_under
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import PileName
 from vision.detect.cards import DetectedCard, find_cards, within
@@ -18,14 +17,13 @@ from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting
 from vision.layout.advice import general_advice
 from vision.layout.places import LayoutError
-from vision.patience.live.aiming import room_advice
 from vision.patience.live.piles import PileTracker
 from vision.patience.live.spots import SOLID, CardSpot
 from vision.patience.photo import read_scan
 from vision.patience.table import PatienceTable
 from vision.pictures import Pixels
-from vision.video.outlines import Outline, frame_of, widened
-from vision.video.scene import Scene
+from vision.video.outlines import Outline, frame_of, part_of, widened
+from vision.video.scene import TableScene
 from vision.video.stillness import Mask, grown
 
 # Set on rendered tables.
@@ -35,6 +33,8 @@ _UNDER_A_HAND = 4  # cards that one may touch
 _FEWEST_TO_TELL_A_DEAL = 3  # cards
 _AROUND_A_CHANGE, _AROUND_A_CARD = 6, 0.12  # pixels of the small copy, and a share of a card: read as well
 _EDGE = 1.05  # of a card, in its frame's terms
+_FEWEST_FOR_A_FORECAST = 3  # cards
+_INDEX_BAND = 0.05, 0.05, 0.95, 0.4  # the part of each card that must be in the picture
 OUT_OF_SIGHT = "The table cannot be seen. Check the camera."
 
 
@@ -66,13 +66,13 @@ class Observer:
         doubts: Collection[Place] = (),
         survey: bool = False,
         afresh: bool = False,
-    ) -> View | None:
+    ) -> TableView | None:
         """The view, or None if there is no pyramid in it.
 
         The cards in `doubts` are read again. `survey` reads every card, and `afresh` besides allows that
         the pyramid may lie anywhere.
         """
-        scene = Scene(frame, small, self._background)
+        scene = TableScene(frame, small, self._background)
         for spot in self._spots.values():
             spot.outline = scene.moved(spot.outline)
         self._piles.follow_camera(scene)
@@ -98,14 +98,14 @@ class Observer:
             return True
         return any(card and card == self._spots[at].dealt for at, card in cards.items())
 
-    def _is_mostly_hidden(self, scene: Scene) -> bool:
+    def _is_mostly_hidden(self, scene: TableScene) -> bool:
         held = [spot.outline for spot in self._spots.values() if spot.is_held]
         is_picture_hidden = bool(scene.hands.mean() > _HIDDEN_BY_A_CUT)
         return is_picture_hidden or sum(map(scene.hides, held)) > max(
             _UNDER_A_HAND, _HIDDEN_BY_A_CUT * len(held)
         )
 
-    def _after_a_cut(self, scene: Scene) -> View | None:
+    def _after_a_cut(self, scene: TableScene) -> TableView | None:
         """To a camera that has been moved, or a film that cuts, the whole new picture looks like a hand."""
         seen = scan(scene.frame)
         table = self._read(seen, like=None)
@@ -118,7 +118,7 @@ class Observer:
         if not (shows_through or self._is_another_deal(table)):
             return None
         self._background, self.sees_hands = scene.small, False
-        view = self._survey(table, seen, Scene(scene.frame, scene.small), is_new=True)
+        view = self._survey(table, seen, TableScene(scene.frame, scene.small), is_new=True)
         return replace(view, continuous=False) if view else None
 
     def _is_another_deal(self, table: PatienceTable) -> bool:
@@ -126,7 +126,9 @@ class Observer:
         agree = [now.rank == before.rank for now, before in pairs if now and before]
         return len(agree) >= _FEWEST_TO_TELL_A_DEAL and sum(agree) < len(agree) / 2
 
-    def _glance(self, scene: Scene, doubts: Collection[Place], most_surprises: int | None) -> View | None:
+    def _glance(
+        self, scene: TableScene, doubts: Collection[Place], most_surprises: int | None
+    ) -> TableView | None:
         """None if too much has changed."""
         if (pack := self._pack) is None:
             return None
@@ -161,7 +163,9 @@ class Observer:
             self.advice = (str(error),) if error.rules_that_fit else tuple(general_advice(seen))
             return None
 
-    def _survey(self, table: PatienceTable, seen: Scan, scene: Scene, *, is_new: bool) -> View | None:
+    def _survey(
+        self, table: PatienceTable, seen: Scan, scene: TableScene, *, is_new: bool
+    ) -> TableView | None:
         cards = table.detected_cards
         is_new = is_new or not self._spots or (all(table.pyramid) and self._is_another_deal(table))
         if cards and (is_new or len(cards) > sum(spot.is_held for spot in self._spots.values()) / 2):
@@ -204,9 +208,9 @@ class Observer:
         found: dict[Spot, CardEvidence],
         cards: Sequence[DetectedCard],
         seen: Scan,
-        scene: Scene,
+        scene: TableScene,
         pack: DetectedCard,
-    ) -> View:
+    ) -> TableView:
         spots, piles = self._spots, self._piles
         for at, evidence in found.items():
             spots[at].evidence = evidence if evidence.corners else spots[at].evidence or evidence
@@ -222,7 +226,7 @@ class Observer:
         for at, sighting in dealt.items():
             glimpses[at] = spots[at].reconsidered(glimpses[at], sighting)
         shown = {name: piles.glimpses(name, tops.get(name), seen, scene) for name in piles.face_up}
-        view = View((None,) * self.rules.places, shown)
+        view = TableView((None,) * self.rules.places, shown)
         covered = (
             with_spots_under(at for at, glimpse in glimpses.items() if glimpse)
             if self.rules.face_down
@@ -263,3 +267,13 @@ class Observer:
     def _cards(seen: Scan, pack: DetectedCard) -> list[DetectedCard]:
         # A few cards give a poorer measure of the pack's proportions than the survey did.
         return [replace(card, reach=pack.reach) for card in find_cards(seen.corners) if card.presence > SOLID]
+
+
+def room_advice(table: PatienceTable) -> list[str]:
+    """The first rows show where the rest will lie, and so whether they will fit."""
+    if sum(seen is not None for seen in table.pyramid) < _FEWEST_FOR_A_FORECAST:
+        return []
+    tops = np.vstack([part_of(np.array(outline), *_INDEX_BAND) for outline in table.outlines])
+    if ((tops >= 0) & (tops < table.size)).all():
+        return []
+    return ["The whole pyramid does not fit in the picture: move the camera back, or aim it again."]

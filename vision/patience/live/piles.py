@@ -8,7 +8,7 @@ import numpy as np
 
 from pyramid_core import Card
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow.seen.view import HIDDEN, Glimpse
+from pyramid_core.patience.follow.view import HIDDEN, Glimpse
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
@@ -18,11 +18,11 @@ from vision.detect.sighting import Sighting, outline_of
 from vision.patience.arrangement import CARD_HEIGHT, fan_size
 from vision.patience.assignment import Bearings, name_piles
 from vision.patience.live.spots import looked_for, read_alone, shows_paper
-from vision.patience.photos import glimpse_of
 from vision.patience.piles import DetectedPile, find_backs, find_piles
-from vision.video.likeness import Face
+from vision.patience.views import glimpse_of
+from vision.video.likeness import FaceInk
 from vision.video.outlines import Outline, frame_of
-from vision.video.scene import Scene
+from vision.video.scene import TableScene
 
 # Set on rendered tables.
 _SAME_PILE = 0.8  # card widths between middles: a card dropped on a pile lands nearer than this
@@ -32,7 +32,7 @@ _CREDIBLE = 0.9  # presence of a pile's top card, which has no neighbours to vou
 class _Top(NamedTuple):
     """A waste's top card as it was last seen."""
 
-    face: Face
+    face: FaceInk
     outline: Outline
     glimpse: Glimpse
 
@@ -53,7 +53,7 @@ class PileTracker:
     def face_up_outlines(self) -> list[Outline]:
         return [self.outlines[name] for name in self.face_up if name in self.outlines]
 
-    def follow_camera(self, scene: Scene) -> None:
+    def follow_camera(self, scene: TableScene) -> None:
         self.outlines = {name: scene.moved(outline) for name, outline in self.outlines.items()}
         self._discards = list(map(scene.moved, self._discards))
         self._tops = {
@@ -64,7 +64,7 @@ class PileTracker:
         self,
         cards: Sequence[DetectedCard],
         scan: Scan,
-        scene: Scene,
+        scene: TableScene,
         pack: DetectedCard,
         apex: Outline,
         dealt: Collection[Card],
@@ -90,7 +90,7 @@ class PileTracker:
         return evidence
 
     def glimpses(
-        self, name: PileName, seen: Sighting | None, scan: Scan, scene: Scene
+        self, name: PileName, seen: Sighting | None, scan: Scan, scene: TableScene
     ) -> tuple[Glimpse, ...]:
         """The cards that show on a pile, top last."""
         if name not in self.outlines:
@@ -105,10 +105,10 @@ class PileTracker:
         top = top if name == "stock" else self._compared(name, top, scene)
         return (*self._fans.get(name, ()), top) if top else ()
 
-    def _compared(self, name: PileName, glimpse: Glimpse | None, scene: Scene) -> Glimpse | None:
+    def _compared(self, name: PileName, glimpse: Glimpse | None, scene: TableScene) -> Glimpse | None:
         outline, old = self.outlines[name], self._tops.pop(name, None)
-        face = Face.at(scene.frame, outline)
-        is_same = old and (Face.at(scene.frame, old.outline).is_like(old.face) or face.is_like(old.face))
+        face = FaceInk.at(scene.frame, outline)
+        is_same = old and (FaceInk.at(scene.frame, old.outline).is_like(old.face) or face.is_like(old.face))
         if old and is_same and not (glimpse and glimpse.cards):
             glimpse = replace(old.glimpse, remembered=True)
         if glimpse is None:

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyramid_core import Card
-from pyramid_core.patience.follow.seen.view import HIDDEN, Glimpse
+from pyramid_core.patience.follow.view import HIDDEN, Glimpse
 from vision.detect.cards import DetectedCard
 from vision.detect.corners import Scan
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting, outline_of
 from vision.layout.places import Layout
-from vision.patience.photos import glimpse_of
+from vision.patience.views import glimpse_of
 from vision.video.likeness import Band
 from vision.video.outlines import Outline, frame_of, part_of, widened
-from vision.video.scene import Scene
+from vision.video.scene import TableScene
 
 # Set on rendered tables.
 _FOOT = (0.15, 0.72, 0.85, 0.92)  # the only part of a card that those beneath it do not reach
@@ -39,7 +39,7 @@ class CardSpot:
     _band: Band | None = None
     _looks_the_same: bool = False
 
-    def needs_reading(self, scene: Scene) -> bool:
+    def needs_reading(self, scene: TableScene) -> bool:
         """The first step of every look."""
         self._looks_the_same = bool(
             self.is_held and self._band and self._band.is_at(scene.small, self.outline * scene.scale)
@@ -48,7 +48,7 @@ class CardSpot:
         return is_new or self._foot_changed(scene) > _STIRRED
 
     def find(
-        self, cards: Sequence[DetectedCard], scan: Scan, scene: Scene, pack: DetectedCard
+        self, cards: Sequence[DetectedCard], scan: Scan, scene: TableScene, pack: DetectedCard
     ) -> CardEvidence | None:
         """The indices of the card that is here now."""
         found = [card for card in cards if lies_in(self.outline, card)]
@@ -68,7 +68,7 @@ class CardSpot:
             outline_of(frame_of(self.outline)), tuple(c for card in found for c in card.corners)
         )
 
-    def glimpse(self, seen: Sighting | None, scan: Scan, scene: Scene) -> Glimpse | None:
+    def glimpse(self, seen: Sighting | None, scan: Scan, scene: TableScene) -> Glimpse | None:
         """The last step of every look. `seen` is what was read here this time."""
         is_hidden = scene.hides(self.outline)
         is_unmoved = self._looks_the_same and (is_hidden or not self._is_bare(scan, scene))
@@ -119,13 +119,13 @@ class CardSpot:
         ]
         return [detected for detected in near if card == (read_alone(detected).card,)]
 
-    def _foot_changed(self, scene: Scene) -> float:
+    def _foot_changed(self, scene: TableScene) -> float:
         return scene.share_changed(part_of(self.outline, *_FOOT))
 
-    def _paper(self, scan: Scan, scene: Scene) -> float:
+    def _paper(self, scan: Scan, scene: TableScene) -> float:
         return _paper(part_of(self.outline, *_FOOT), scan, scene)
 
-    def _is_bare(self, scan: Scan, scene: Scene) -> bool:
+    def _is_bare(self, scan: Scan, scene: TableScene) -> bool:
         return self._paper(scan, scene) < _NO_PAPER and self._foot_changed(scene) > _REPLACED
 
 
@@ -143,17 +143,17 @@ def looked_for(outline: Outline, scan: Scan, pack: DetectedCard) -> list[Detecte
     return list(_layout(outline).look_again(scan, [0], pack).values())
 
 
-def shows_paper(outline: Outline, scan: Scan, scene: Scene) -> bool:
+def shows_paper(outline: Outline, scan: Scan, scene: TableScene) -> bool:
     return _paper(widened(outline, -0.2), scan, scene) > _PAPER
 
 
-def _paper(outline: Outline, scan: Scan, scene: Scene) -> float:
+def _paper(outline: Outline, scan: Scan, scene: TableScene) -> float:
     """The chance that a face-up card fills this outline. On a white table there is no telling."""
     points = np.vstack([widened(outline, -inset) for inset in (0, 0.2, 0.4)])
     return 0.5 if scene.is_pale else float(scan.surface(points)[1])
 
 
-def _shows_table(outline: Outline, scan: Scan, scene: Scene) -> bool:
+def _shows_table(outline: Outline, scan: Scan, scene: TableScene) -> bool:
     """Whether neither a face nor a back lies there."""
     return (
         scene.share_changed(outline) > _REPLACED and float(scan.surface(widened(outline, -0.2))[0]) > _PAPER

@@ -5,10 +5,9 @@ from math import inf
 
 import numpy as np
 
-from pyramid_core.patience.follow import Event, Follower, View
-from pyramid_core.patience.follow.seen.spots import wastes
+from pyramid_core.patience.follow import Follower, GameEvent, TableView
+from pyramid_core.patience.follow.spots import wastes
 from pyramid_core.patience.move import Place
-from vision.patience.live.debouncer import EventDebouncer
 from vision.patience.live.observer import Observer
 from vision.pictures import Pixels
 from vision.video.outlines import Outline, mask_of
@@ -23,6 +22,7 @@ HANDS_DONE = 1.2  # hands that stay in the picture have left the cards alone for
 DRIFT = 2.0  # between comparisons of a picture in which nothing moves, since dusk changes it too
 SECOND_LOOKS = (0.3, 1.0)  # after a look that left a doubt
 LONGEST_BLIND = 6.0  # of motion or lost frames with no clear look at the wastes: time for several draws
+STOOD = 1.5  # a move that was only implied, before it is told
 BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 15, 1 / 5, 3.0
 
 _MOSTLY_STILL = 0.1  # the share of the picture that may be moving at the first look
@@ -35,7 +35,7 @@ class Tracker:
     def __init__(self, follower: Follower) -> None:
         self.follower = follower
         self.observer = Observer(follower.rules)
-        self.view: View | None = None
+        self.view: TableView | None = None
         """The last look; None if it found no pyramid."""
         self.size: tuple[int, int] | None = None
         """The width and height of the picture that it was taken from."""
@@ -73,11 +73,11 @@ class Tracker:
         """What would make the picture better."""
         return self.observer.advice
 
-    def feed(self, frame: VideoFrame) -> list[Event]:
+    def feed(self, frame: VideoFrame) -> list[GameEvent]:
         """Takes the next frame from a camera or film, and returns whatever is new."""
         return self.notice(shrunk(frame.image), frame.time) + self.look(frame.image)
 
-    def notice(self, small: Pixels, time: float) -> list[Event]:
+    def notice(self, small: Pixels, time: float) -> list[GameEvent]:
         stillness = self._stillness
         if stillness is None or stillness.small.shape != small.shape or time < stillness.time:
             self.start_afresh()
@@ -101,7 +101,7 @@ class Tracker:
                 events = self.follower.see(self.view)
         return self._debouncer.filter(events, time)
 
-    def look(self, frame: Pixels) -> list[Event]:
+    def look(self, frame: Pixels) -> list[GameEvent]:
         """Reads the frame that was last noticed, if that is worth while."""
         if not (self.wants_look and (stillness := self._stillness)):
             return []
@@ -129,7 +129,7 @@ class Tracker:
         self._pile_names = follower.pile_names(view)
         return self._debouncer.filter(follower.see(self.view), stillness.time)
 
-    def release(self) -> list[Event]:
+    def release(self) -> list[GameEvent]:
         """The events that were being held back. Call it before the player's own action, and at the end."""
         return self._debouncer.release()
 
@@ -178,10 +178,41 @@ class Tracker:
     def _is_held_up(self) -> bool:
         return (question := self.follower.question) is not None and question.blocks
 
-    def _hands_are_done(self, view: View, stillness: Stillness) -> bool:
+    def _hands_are_done(self, view: TableView, stillness: Stillness) -> bool:
         cards = self._mask(stillness, list(self.observer.outlines))
         return view.is_clear and not (stillness.moving(HANDS_DONE) & cards).any()
 
     def _mask(self, stillness: Stillness, places: list[Place]) -> Mask:
         outlines, scale = self.observer.outlines, np.divide(stillness.small.shape[1::-1], self.size or 1)
         return mask_of((outlines[place] * scale for place in places if place in outlines), stillness.small)
+
+
+class EventDebouncer:
+    """Holds back news of moves that were only implied, until they have stood for a moment.
+
+    A pair that is picked up one card at a time looks at first like a card paired from the hand.
+    """
+
+    def __init__(self) -> None:
+        self._held: list[GameEvent] = []
+        self._since = 0.0
+
+    @property
+    def are_held(self) -> bool:
+        return bool(self._held)
+
+    def filter(self, events: list[GameEvent], time: float) -> list[GameEvent]:
+        """Takes what is new, and returns what can be told."""
+        if not events:
+            return self.release() if time - self._since >= STOOD else []
+        while events and events[0].kind == "undo" and self._held and self._held[-1].kind == "move":
+            events, self._held = events[1:], self._held[:-1]
+        told = self.release()
+        if all(event.seen for event in events) or events[-1].kind == "over":
+            return told + events
+        self._held, self._since = events, time
+        return told
+
+    def release(self) -> list[GameEvent]:
+        held, self._held = self._held, []
+        return held

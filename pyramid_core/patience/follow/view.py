@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 from pyramid_core.cards import Card
+from pyramid_core.patience.follow.spots import Spot
 from pyramid_core.patience.piles import PileName
-
-Spot: TypeAlias = int | tuple[PileName, int]
-"""Where a card was dealt: a place in the pyramid, or a reserve pile and the card's height in it, from 0."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +37,7 @@ HIDDEN = Glimpse(hidden=True)
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class TableView:
     pyramid: tuple[Glimpse | None, ...]
     """None is a place that is plainly empty."""
     piles: Mapping[PileName, tuple[Glimpse, ...]] = field(default_factory=dict)
@@ -69,11 +66,11 @@ class View:
         pile = self.piles.get(name, ())
         return pile[height] if height < len(pile) else None
 
-    def with_top(self, name: PileName, glimpse: Glimpse | None) -> "View":
+    def with_top(self, name: PileName, glimpse: Glimpse | None) -> "TableView":
         pile = (*self.piles.get(name, ())[:-1], glimpse) if glimpse else ()
         return replace(self, piles={**self.piles, name: pile})
 
-    def with_spot(self, spot: Spot, glimpse: Glimpse | None) -> "View":
+    def with_spot(self, spot: Spot, glimpse: Glimpse | None) -> "TableView":
         if isinstance(spot, int):
             return replace(self, pyramid=(*self.pyramid[:spot], glimpse, *self.pyramid[spot + 1 :]))
         name, height = spot
@@ -85,7 +82,7 @@ class View:
     def tops(self, names: tuple[PileName, ...]) -> Iterator[tuple[PileName, Glimpse]]:
         return ((name, top) for name in names if (top := self.top(name)))
 
-    def uncompared(self, names: tuple[PileName, ...]) -> "View":
+    def uncompared(self, names: tuple[PileName, ...]) -> "TableView":
         """The same, without saying whether these piles look as they did."""
         view = self
         for name, top in self.tops(names):

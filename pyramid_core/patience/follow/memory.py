@@ -1,26 +1,94 @@
-"""Parts what the follower knows from what it only thinks likely, and picks the question worth most."""
+"""All that the follower remembers, and how much of that is certain."""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pyramid_core.cards import KING, Card
-from pyramid_core.patience.follow.seen import spots
-from pyramid_core.patience.follow.seen.readings import (
-    Reading,
+from pyramid_core.errors import InputError
+from pyramid_core.patience.follow import events, spots
+from pyramid_core.patience.follow.events import GameEvent, Question
+from pyramid_core.patience.follow.evidence import (
+    CardReading,
+    Evidence,
+    Overrides,
+    Trust,
     certain,
     certain_rank,
     known_cards,
     plain,
     rank_counts,
 )
-from pyramid_core.patience.follow.state import questions
-from pyramid_core.patience.follow.state.memory import Memory
-from pyramid_core.patience.follow.state.questions import Question
+from pyramid_core.patience.follow.record import Record
+from pyramid_core.patience.follow.view import TableView
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import Pile, PileName
 from pyramid_core.patience.position import Position
+from pyramid_core.patience.rules import Rules
+
+
+class Pending(NamedTuple):
+    """A view that has not been taken in, and why."""
+
+    question: Question
+    view: TableView
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    """It is immutable, so a refused action changes nothing."""
+
+    rules: Rules
+    game: Record | None = None
+    evidence: Evidence = field(default_factory=Evidence)
+    overrides: Overrides = field(default_factory=Overrides)
+    pending: Pending | None = None
+    is_dealing: bool = False
+    may_throw_kings: bool = False
+    """A camera has watched since the stock was last counted, and cannot see a drawn king thrown away."""
+    deals: int = 0
+
+    @property
+    def record(self) -> Record:
+        if self.game is None:
+            raise InputError("No cards have been seen yet.")
+        return self.game
+
+    @property
+    def position(self) -> Position:
+        """With the likeliest reading of each doubted card."""
+        return self.record.position
+
+    def with_record(self, record: Record) -> "Memory":
+        return replace(self, game=record)
+
+    def settled_on(self, record: Record, view: TableView) -> "Memory":
+        return replace(self, game=record, pending=None, overrides=self.overrides.seeing(view))
+
+    def asking(self, question: Question, view: TableView) -> "Outcome":
+        """Tells of each foul and each photo, but only once of being lost."""
+        asked = self.pending.question if self.pending and not view.is_photo else None
+        is_old = asked and (asked == question or asked.event.kind == question.event.kind == "lost")
+        return Outcome(replace(self, pending=Pending(question, view)), () if is_old else (question.event,))
+
+    def reserving(self, serials: int) -> "Memory":
+        return replace(self, evidence=replace(self.evidence, next_serial=self.evidence.next_serial + serials))
+
+    def numbering(self, card: Card, trust: Trust) -> tuple["Memory", CardReading]:
+        return self.reserving(1), CardReading.of(card, self.evidence.next_serial, trust)
+
+
+class Outcome(NamedTuple):
+    memory: Memory
+    events: tuple[GameEvent, ...] = ()
+
+    def then(self, later: "Outcome") -> "Outcome":
+        return Outcome(later.memory, self.events + later.events)
+
+
+# What is known, as against what is only likely
+
 
 Shown: TypeAlias = Place | tuple[PileName, int]
 """A face-up card: a place, the top of a pile, or a pile and how many cards lie on this one."""
@@ -42,7 +110,7 @@ def without_doubts(position: Position) -> Position:
 
 
 @_remembered
-def facts(memory: Memory) -> Position:
+def certain_position(memory: Memory) -> Position:
     position, (fewest, most) = without_doubts(memory.position), stock_range(memory)
     if fewest == len(position.stock):
         return position
@@ -89,30 +157,30 @@ def doubts(memory: Memory) -> dict[Shown, list[Card]]:
 
 
 def _other_ranks(memory: Memory, card: Card) -> list[Card]:
-    candidates = memory.evidence.candidates(card) if isinstance(card, Reading) else []
+    candidates = memory.evidence.candidates(card) if isinstance(card, CardReading) else []
     return [other for other in candidates if other.rank != card.rank][:3]
 
 
 @_remembered
-def question(memory: Memory) -> Question | None:
+def open_question(memory: Memory) -> Question | None:
     """In order of how much hangs on the answer."""
     if memory.pending:
         return memory.pending.question
-    if memory.game is None or memory.is_dealing or facts(memory).is_over:
+    if memory.game is None or memory.is_dealing or certain_position(memory).is_over:
         return None
     position, rules = likeliest(memory), memory.rules
     if (place := position.asks) is not None:
-        return questions.card(position, place, blocks=True)
+        return events.card_question(position, place, blocks=True)
     doubted = [at for at in doubts(memory) if not isinstance(at, tuple)]
     exposed = position.exposed()
     if available := [at for at in doubted if isinstance(at, str) or at in exposed]:
-        return questions.card(position, available[-1], blocks=False)
+        return events.card_question(position, available[-1], blocks=False)
     fewest, most = stock_range(memory)
     if fewest < most and not (position.stock_counted and fewest):
-        return questions.stock(fewest, most)
+        return events.stock_question(fewest, most)
     if not position.pass_known and rules.passes:
-        return questions.which_pass(position.pass_number, rules.passes)
-    return questions.card(position, doubted[-1], blocks=False) if doubted else None
+        return events.pass_question(position.pass_number, rules.passes)
+    return events.card_question(position, doubted[-1], blocks=False) if doubted else None
 
 
 @_remembered

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pyramid_core.patience import Rules
-from pyramid_core.patience.follow.seen.spots import face_up_talon, reserves
-from pyramid_core.patience.follow.seen.view import HIDDEN, Glimpse, View
+from pyramid_core.patience.follow.spots import face_up_talon, reserves
+from pyramid_core.patience.follow.view import HIDDEN, Glimpse, TableView
 from vision.detect.corners import scan
 from vision.detect.sighting import Sighting
 from vision.layout.places import LayoutError
@@ -21,7 +21,7 @@ _MOST_HEAPS = 2  # the waste and the discards
 
 
 class Photo(NamedTuple):
-    view: View
+    view: TableView
     table: PatienceTable | None
     """None if the pyramid has gone."""
 
@@ -38,10 +38,10 @@ def read_photo(picture: Pixels, rules: Rules, *, under_way: bool) -> Photo:
     return Photo(view_of(table), table)
 
 
-def view_of(table: PatienceTable) -> View:
+def view_of(table: PatienceTable) -> TableView:
     piles = {name: tuple(map(glimpse_of, cards)) for name, cards in table.piles.items()}
     pyramid = tuple(glimpse_of(seen) if seen else None for seen in table.pyramid)
-    return View(pyramid, piles, continuous=False, is_photo=True)
+    return TableView(pyramid, piles, continuous=False, is_photo=True)
 
 
 def glimpse_of(seen: Sighting, *, changed: bool | None = None) -> Glimpse:
@@ -49,7 +49,7 @@ def glimpse_of(seen: Sighting, *, changed: bool | None = None) -> Glimpse:
     return Glimpse(cards, sure=seen.sure, rank_sure=seen.rank_sure, changed=changed)
 
 
-def _without_a_pyramid(top: Tabletop, rules: Rules) -> View | None:
+def _without_a_pyramid(top: Tabletop, rules: Rules) -> TableView | None:
     """A bare table, or one with only a heap or two. Nothing then tells a waste from the discards."""
     heaps = find_piles([card for card in top.cards if card.presence > _A_CARD])
     _, has_faces, has_backs = (top.picture.surfaces > 0.5).mean(axis=(1, 2)) > _A_CARDS_SHARE
@@ -59,4 +59,4 @@ def _without_a_pyramid(top: Tabletop, rules: Rules) -> View | None:
         return None
     piles = dict.fromkeys(face_up_talon(rules) if heaps else (), (HIDDEN,))
     is_bare = not (heaps or has_backs)
-    return View((None,) * rules.places, piles, continuous=False, is_photo=True, stock_is_gone=is_bare)
+    return TableView((None,) * rules.places, piles, continuous=False, is_photo=True, stock_is_gone=is_bare)

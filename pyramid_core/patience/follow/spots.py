@@ -7,14 +7,17 @@ rest make up the talon, and move between the stock and the wastes.
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
+from typing import TypeAlias
 
 from pyramid_core.cards import Card
-from pyramid_core.patience.follow.seen.view import Spot
 from pyramid_core.patience.layout import lies_under
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import UNKNOWN, Pile, PileName
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules
+
+Spot: TypeAlias = int | tuple[PileName, int]
+"""Where a card was dealt: a place in the pyramid, or a reserve pile and the card's height in it, from 0."""
 
 
 @lru_cache(maxsize=64)

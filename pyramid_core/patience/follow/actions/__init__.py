@@ -1,1 +1,0 @@
-"""Each action, as a function from one `Memory` to the next."""

@@ -1,1 +1,0 @@
-"""What every fair history agrees on, after a time when nobody watched."""

@@ -1,1 +1,0 @@
-"""What is seen of the cards, and how far each reading can be trusted."""

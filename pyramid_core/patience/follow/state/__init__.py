@@ -1,1 +1,0 @@
-"""What the follower remembers, and what it can tell, ask and save of that."""
