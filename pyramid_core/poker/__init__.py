@@ -23,7 +23,7 @@ from pyramid_core.poker.strategy.computer import Computer, computer_choice
 from pyramid_core.poker.strategy.equity import Equity, equity
 from pyramid_core.poker.strategy.grading import Grade, grade
 from pyramid_core.poker.strategy.matches import Score, match
-from pyramid_core.poker.strategy.options import BetAdvice, Choice, FlipAdvice, Option
+from pyramid_core.poker.strategy.options import BetAdvice, ComputerChoice, FlipAdvice, Option
 
 __all__ = [
     "ROWS",
@@ -31,8 +31,8 @@ __all__ = [
     "Action",
     "Arrangement",
     "BetAdvice",
-    "Choice",
     "Computer",
+    "ComputerChoice",
     "Equity",
     "Event",
     "FlipAdvice",

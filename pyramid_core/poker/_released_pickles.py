@@ -21,7 +21,7 @@ from pyramid_core.poker.showdown.ruling import Pot, Ruling, Third
 from pyramid_core.poker.showdown.settlement import Seat, Unseen
 from pyramid_core.poker.strategy.arrangement import Arrangement
 from pyramid_core.poker.strategy.equity import Equity
-from pyramid_core.poker.strategy.options import BetAdvice, Choice, FlipAdvice
+from pyramid_core.poker.strategy.options import BetAdvice, ComputerChoice, FlipAdvice
 
 
 def register_released_modules() -> None:
@@ -30,7 +30,7 @@ def register_released_modules() -> None:
         "advice": [_upgrading(BetAdvice), _upgrading(FlipAdvice)],
         "arrangement": [Arrangement],
         "betting": [_upgrading(Betting)],
-        "computer": [Choice],
+        "computer": [ComputerChoice],
         "game": [_upgrading(Game, _restore_game)],
         "hand": [_upgrading(Hand, _restore_hand)],
         "odds": [Equity],

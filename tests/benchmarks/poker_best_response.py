@@ -17,7 +17,7 @@ from functools import cache
 import numpy as np
 
 from pyramid_core import poker
-from pyramid_core.poker.strategy._policy import CHOICE_COUNT, Policy
+from pyramid_core.poker.strategy._engine import CHOICE_COUNT, Policy
 from pyramid_core.poker.strategy.equity import MILLISECOND
 from pyramid_core.poker.strategy.network import Network, mix_of
 from pyramid_core.poker.strategy.reading import appraise

@@ -10,7 +10,7 @@ from pyramid_core.cards import DECK
 from pyramid_core.poker import Pyramid, arrange, rank
 from pyramid_core.poker.ranking.pack import code_of
 from pyramid_core.poker.strategy import layout_training
-from pyramid_core.poker.strategy._layout_values import LayoutValues
+from pyramid_core.poker.strategy._engine import LayoutValues
 from pyramid_core.poker.strategy.layout_policies import STORE, TABLES, layout_policy
 
 

@@ -105,7 +105,7 @@ def _address(endpoint: str, practice: PracticeHand) -> str:
 def _advice(view: poker.View, seed: int) -> dict[str, Any]:
     if view.phase == "bet":
         bet = poker.advise_bet(view)
-        advice, odds = poker.Choice(bet.options[0].action, bet.reason), bet.equity
+        advice, odds = poker.ComputerChoice(bet.options[0].action, bet.reason), bet.equity
     else:
         bet, advice = None, poker.Computer(seed=seed).choice(view)
         odds = poker.equity(view, error=ROUGHLY) if view.phase == "flip" else None

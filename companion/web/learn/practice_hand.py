@@ -93,7 +93,7 @@ class PracticeHand:
     def style_of(self, name: str) -> str:
         return _MIXED_TABLE[COMPUTERS.index(name)] if self.against == MIXED else self.against
 
-    def choice_in(self, hand: poker.Hand) -> poker.Choice:
+    def choice_in(self, hand: poker.Hand) -> poker.ComputerChoice:
         """What the computer on turn does."""
         return poker.computer_choice(hand, seed=self.seed, style=self.style_of(hand.turn or ""))
 

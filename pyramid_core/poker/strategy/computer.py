@@ -13,7 +13,7 @@ from pyramid_core.poker.ranking.pyramid import ROWS
 from pyramid_core.poker.strategy import pot_odds, wording
 from pyramid_core.poker.strategy.advice import advise_flip
 from pyramid_core.poker.strategy.arrangement import arrange
-from pyramid_core.poker.strategy.options import Choice, Option, drawn, mixed
+from pyramid_core.poker.strategy.options import ComputerChoice, Option, drawn, mixed
 from pyramid_core.poker.strategy.reading import appraise
 from pyramid_core.poker.strategy.situation import dice_for
 from pyramid_core.poker.strategy.stored_policy import BET_TEMPERATURE
@@ -63,7 +63,7 @@ class Computer:
     def __call__(self, view: View) -> Action:
         return self.choice(view).action
 
-    def choice(self, view: View) -> Choice:
+    def choice(self, view: View) -> ComputerChoice:
         require(view, View, "view")
         if view.turn != view.name:
             raise IllegalAction("a computer needs the view of the player on turn, from View.on_turn")
@@ -75,7 +75,7 @@ class Computer:
             return pot_odds.bet_or_bluff(view, self.seed, self.bluffing)
         return self._bet(view)
 
-    def _arrangement(self, view: View) -> Choice:
+    def _arrangement(self, view: View) -> ComputerChoice:
         best = arrange(view.dealt, view.players, runners_up=0)
         dice = dice_for(view, self.seed)  # rows laid from high to low would give the hidden cards away
         laid = [card for row in best.pyramid.rows for card in dice.sample(row, len(row))]
@@ -83,15 +83,17 @@ class Computer:
             f"{wording.percent(chance)} for the {row}" for row, chance in zip(ROWS, best.chances, strict=True)
         )
         burning = f", burning {listed(card.pretty for card in best.burnt)}," if best.burnt else ""
-        return Choice(Arrange(view.name, laid), f"{best.pyramid.pretty}{burning} has {chances}.")
+        return ComputerChoice(Arrange(view.name, laid), f"{best.pyramid.pretty}{burning} has {chances}.")
 
-    def _flip(self, view: View) -> Choice:
+    def _flip(self, view: View) -> ComputerChoice:
         if STYLES[self.style].flips_at_random:
-            return Choice(dice_for(view, self.seed).choice(view.legal_actions()), "It flips any card.")
+            return ComputerChoice(
+                dice_for(view, self.seed).choice(view.legal_actions()), "It flips any card."
+            )
         flip = advise_flip(view.cards_alone() if self.style == "steady" else view, seed=self.seed)
-        return Choice(Flip(view.name, flip.place), flip.reason)
+        return ComputerChoice(Flip(view.name, flip.place), flip.reason)
 
-    def _bet(self, view: View) -> Choice:
+    def _bet(self, view: View) -> ComputerChoice:
         style, bet, appraisal = STYLES[self.style], view.rules.bet_in(view.round), appraise(view)
         likings = {"fold": style.likes_folding, "bet": style.likes_raising, "raise": style.likes_raising}
         bluffs = [action for action in appraisal.worths if wording.is_bluff(view, action, appraisal.share)]
@@ -107,7 +109,9 @@ class Computer:
         action = drawn(options, dice_for(view, self.seed))
         opening = "A bluff: it" if action in bluffs else "It"
         expects = f"{opening} reads its share of the pot as roughly {wording.percent(appraisal.share)}."
-        return Choice(action, f"{expects} {self._why(view, action, options, appraisal.worths)}".strip())
+        return ComputerChoice(
+            action, f"{expects} {self._why(view, action, options, appraisal.worths)}".strip()
+        )
 
     def _why(self, view: View, action: Action, options: Sequence[Option], worths: dict[Action, float]) -> str:
         if mixture := wording.mix(view, options):
@@ -131,7 +135,7 @@ class Computer:
 
 def computer_choice(
     hand: Hand, *, seed: int = 0, bluffing: float = USUAL_BLUFFING, style: str = "expert"
-) -> Choice:
+) -> ComputerChoice:
     """What a `Computer` would do for the player on turn, and why."""
     require(hand, Hand, "hand")
     if hand.turn is None or not hand.knows_cards:

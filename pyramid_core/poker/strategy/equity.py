@@ -8,8 +8,7 @@ from pyramid_core.errors import InputError, require
 from pyramid_core.poker.play.view import FaceUp, View
 from pyramid_core.poker.ranking.pack import code_of, unseen_codes
 from pyramid_core.poker.ranking.pyramid import ROW_OF_PLACE, ROWS
-from pyramid_core.poker.strategy._equity_mcmc import EquitySampler
-from pyramid_core.poker.strategy._situation import Situation
+from pyramid_core.poker.strategy._engine import EquitySampler, Situation
 from pyramid_core.poker.strategy.layout_policies import layout_policy
 from pyramid_core.poker.strategy.situation import situation_of
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
-from pyramid_core.poker.strategy._layouts import LayoutPolicy
+from pyramid_core.poker.strategy._engine import LayoutPolicy
 
 TOPS, MIDDLES, BOTTOMS = 13, 91, 741  # how many strengths each row has
 

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pyramid_core.poker.strategy._layout_values import LayoutValues
-from pyramid_core.poker.strategy._layouts import LayoutPolicy
+from pyramid_core.poker.strategy._engine import LayoutPolicy, LayoutValues
 from pyramid_core.poker.strategy.layout_policies import BOTTOMS, MIDDLES, STORE, TABLES, TOPS
 
 ROUNDS = 12

@@ -1,4 +1,4 @@
-"""The strategy's networks in NumPy, for training. `_policy` runs the same ones in play."""
+"""The strategy's networks in NumPy, for training. `_engine` runs the same ones in play."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from pyramid_core.poker.strategy._policy import CHOICE_COUNT, LAYERS
+from pyramid_core.poker.strategy._engine import CHOICE_COUNT, LAYERS
 
 Floats = NDArray[np.float32]
 

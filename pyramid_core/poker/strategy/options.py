@@ -24,7 +24,7 @@ class Option(NamedTuple):
     frequency: float
 
 
-class Choice(NamedTuple):
+class ComputerChoice(NamedTuple):
     """The reason gives the hand away. `Table.narrate` has what the other players may hear."""
 
     action: Action

@@ -5,7 +5,7 @@ import random
 from pyramid_core.poker.actions import Bet
 from pyramid_core.poker.play.view import View
 from pyramid_core.poker.strategy.equity import ROUGHLY, Equity, apparent_equity, equity
-from pyramid_core.poker.strategy.options import BetAdvice, Choice, FlipAdvice
+from pyramid_core.poker.strategy.options import BetAdvice, ComputerChoice, FlipAdvice
 from pyramid_core.poker.strategy.wording import percent
 
 # A chip that everyone matches pays for itself at an even share. But it is the better hands that call, and
@@ -52,7 +52,7 @@ def advise_flip(view: View, odds: Equity | None = None) -> FlipAdvice:
     return FlipAdvice(place, card, f"{plan}: {seeming}.")
 
 
-def bet_or_bluff(view: View, seed: int, bluffing: float) -> Choice:
+def bet_or_bluff(view: View, seed: int, bluffing: float) -> ComputerChoice:
     """`bluffing` is how often it bets a weak hand that looks strong heads-up; against more, less."""
     cards = view.cards_alone()
     odds = equity(cards, error=ROUGHLY)
@@ -64,7 +64,7 @@ def bet_or_bluff(view: View, seed: int, bluffing: float) -> Choice:
             reason = (
                 f"A bluff: the cards on show suggest {percent(looks)}, when it has {percent(odds.share)}."
             )
-            return Choice(Bet(view.name), reason)
-    return Choice(
+            return ComputerChoice(Bet(view.name), reason)
+    return ComputerChoice(
         next(action for action in view.legal_actions() if action.do == advice.action), advice.reason
     )

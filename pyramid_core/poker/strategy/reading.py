@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from pyramid_core.poker.actions import Action
 from pyramid_core.poker.play.view import View
-from pyramid_core.poker.strategy._equity_mcmc import EquitySampler
-from pyramid_core.poker.strategy._policy import Policy
-from pyramid_core.poker.strategy._situation import Situation
+from pyramid_core.poker.strategy._engine import EquitySampler, Policy, Situation
 from pyramid_core.poker.strategy.equity import (
     BATCHES,
     MILLISECOND,
@@ -30,7 +28,7 @@ _HABITS = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TableRead:
     equity: Equity
     ahead: dict[str, tuple[float, ...]]  # for each opponent, how often each of their rows beats the player's
 
@@ -42,11 +40,11 @@ class Appraisal:
     share: float  # in the deals that were played out
 
 
-def read_cards_alone(view: View) -> Reading:
+def read_cards_alone(view: View) -> TableRead:
     return _read(view, sampler_for(view, None), _CARDS_ALONE_WORK)
 
 
-def read_and_appraise(view: View) -> tuple[Reading, Appraisal]:
+def read_and_appraise(view: View) -> tuple[TableRead, Appraisal]:
     """All that advice on a turn to bet rests on."""
     situation = situation_of(view)
     sampler = sampler_for(view, situation)
@@ -61,10 +59,10 @@ def appraise(view: View, work: int = QUICK_WORK, others: Policy | None = None) -
     return _appraise(view, situation, sampler, work, 0 if others else _HABITS)
 
 
-def _read(view: View, sampler: EquitySampler, most_work: int) -> Reading:
+def _read(view: View, sampler: EquitySampler, most_work: int) -> TableRead:
     equity = estimate(sampler, _ERROR, most_work)
     opponents = (seat.name for seat in view.seats if not seat.folded and seat.name != view.name)
-    return Reading(equity, dict(zip(opponents, sampler.ahead(), strict=True)))
+    return TableRead(equity, dict(zip(opponents, sampler.ahead(), strict=True)))
 
 
 def _appraise(

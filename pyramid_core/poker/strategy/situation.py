@@ -10,8 +10,7 @@ from pyramid_core.poker.play.view import View
 from pyramid_core.poker.ranking.pack import code_of
 from pyramid_core.poker.ranking.pyramid import ROW_OF_PLACE, ROWS
 from pyramid_core.poker.ranking.rows import rank
-from pyramid_core.poker.strategy._policy import Policy
-from pyramid_core.poker.strategy._situation import Situation
+from pyramid_core.poker.strategy._engine import Policy, Situation
 from pyramid_core.poker.strategy.stored_policy import row_odds, stored_policy
 
 BET_CHOICES = {"fold": 0, "check": 1, "call": 1, "bet": 2, "raise": 2}  # as the networks number them

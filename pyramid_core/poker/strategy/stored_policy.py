@@ -5,8 +5,7 @@ from array import array
 from functools import cache
 from pathlib import Path
 
-from pyramid_core.poker.strategy._policy import Policy
-from pyramid_core.poker.strategy._row_odds import RowOdds
+from pyramid_core.poker.strategy._engine import Policy, RowOdds
 from pyramid_core.poker.strategy.layout_policies import layout_policy
 
 STORE = Path(__file__).with_name("policy.bin")  # little-endian 32-bit floats, in the order that Policy takes

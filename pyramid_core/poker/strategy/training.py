@@ -1,6 +1,6 @@
 """Finds the strategy by self-play: `python -m pyramid_core.poker.strategy.training`.
 
-Each round plays hands as `_self_play` seats them, and plays out every choice at a sample of their turns. The
+Each round plays hands as the engine seats them, and plays out every choice at a sample of their turns. The
 networks learn what each choice is worth, and the strategy is a softmax of those worths. That is smooth
 fictitious play: the softmax stops it from going round in circles, and is sharpened as training goes on.
 """
@@ -11,8 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pyramid_core.poker.strategy._policy import CHOICE_COUNT, LAYERS, NETWORK_COUNT, Policy
-from pyramid_core.poker.strategy._self_play import EXAMPLE_SIZE, SelfPlay
+from pyramid_core.poker.strategy._engine import (
+    CHOICE_COUNT,
+    EXAMPLE_SIZE,
+    LAYERS,
+    NETWORK_COUNT,
+    ExampleMaker,
+    Policy,
+)
 from pyramid_core.poker.strategy.layout_policies import TABLES
 from pyramid_core.poker.strategy.network import Floats, Network, mix_of
 from pyramid_core.poker.strategy.stored_policy import BET_TEMPERATURE, FLIP_TEMPERATURE, STORE, row_odds
@@ -48,7 +54,7 @@ def play(policy: Policy, rng: np.random.Generator, size: int) -> tuple[Floats, i
     weights = np.array([_WEIGHT_OF_PLAYERS[players] * _WEIGHT_OF_DEAL[deal] for players, deal in TABLES])
     counts = np.ceil(size * weights / weights.sum()).astype(int)
     examples = np.empty((counts.sum(), EXAMPLE_SIZE), np.float32)
-    self_play = SelfPlay(policy, int(rng.integers(2**63)))
+    self_play = ExampleMaker(policy, int(rng.integers(2**63)))
     parts = zip(np.split(examples, np.cumsum(counts)[:-1]), TABLES, strict=True)
     hands = sum(self_play.fill(part, row_odds(players, deal), players) for part, (players, deal) in parts)
     return examples, hands

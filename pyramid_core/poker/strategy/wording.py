@@ -12,7 +12,7 @@ from pyramid_core.poker.play.view import SeatView, View
 from pyramid_core.poker.ranking.pyramid import ROWS
 from pyramid_core.poker.ranking.rows import rank
 from pyramid_core.poker.strategy.options import Option
-from pyramid_core.poker.strategy.reading import Reading
+from pyramid_core.poker.strategy.reading import TableRead
 
 _NOTICEABLE = 0.03  # a smaller change in a share is within the two estimates' errors
 _WORTH_SAYING = 0.05  # of a choice's frequency, or of its worth in bets
@@ -75,7 +75,7 @@ def flip_reason(view: View, options: Sequence[Option], chosen: Action) -> str:
     return " ".join(sentences)
 
 
-def reading_of(view: View, read: Reading, cards_alone: Reading) -> str:
+def reading_of(view: View, read: TableRead, cards_alone: TableRead) -> str:
     """What the most telling opponent did, what that says of one row, and what it does to the share."""
     share, plain = read.equity.share, cards_alone.equity.share
     active = [seat for seat in view.seats if seat.name in read.ahead and _deeds(view, seat)]

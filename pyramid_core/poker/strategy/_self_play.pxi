@@ -1,21 +1,8 @@
-"""Plays the strategy against versions of itself, and finds by play-outs what each choice would have won.
-
-One seat is the strategy. Each other is either an adversary, which learns beside it, or a copy of it with habits
-drawn at random, which does not. So it learns to profit from habits, as far as the adversary lets it: this is a
-restricted Nash response (Johanson, Zinkevich and Bowling, 2007).
-"""
-
-cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy, memset
-
-from pyramid_core.poker.strategy._betting cimport BETTING_ROUNDS, NOBODY, State, payout, size_of, start
-from pyramid_core.poker.strategy._features cimport FEATURES
-from pyramid_core.poker.strategy._layouts cimport deal_and_lay, random_below, random_fraction, row_key, shuffle_front
-from pyramid_core.poker.strategy._policy cimport (
-    CHOICES, Deal, Decision, Manner, Policy, choose, decide, drawn, make_forced_flips, play_out,
-)
-from pyramid_core.poker.strategy._row_odds cimport RowOdds
+# Plays the strategy against versions of itself, and finds by play-outs what each choice would have won.
+#
+# One seat is the strategy. Each other is either an adversary, which learns beside it, or a copy of it with habits
+# drawn at random, which does not. So it learns to profit from habits, as far as the adversary lets it: this is a
+# restricted Nash response (Johanson, Zinkevich and Bowling, 2007).
 
 cdef double OPPONENTS_WITH_HABITS = 0.75
 cdef double WILD_HABITS = 0.1  # of those: they like to raise, whatever they hold
@@ -51,7 +38,7 @@ EXAMPLE_SIZE = sizeof(Example) // sizeof(float)
 
 
 @cython.final
-cdef class SelfPlay:
+cdef class ExampleMaker:
     cdef Policy policy
     cdef RowOdds odds
     cdef uint64_t random

@@ -1,15 +1,124 @@
-"""Describes a choice in numbers of about unit size, most of them often zero. The contract is in the .pxd."""
+# How strong a row is likely to be, given only its own face-up cards, among players who arrange well.
+#
+# These are the strategy's first guesses, at a few nanoseconds each. They know nothing of the other rows or of the
+# betting: the networks add that.
 
-from libc.math cimport log
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memcpy, memset
+cdef enum:
+    # A look is what a row shows: nothing, one rank, or two ranks that are suited or not.
+    ONE_CARD_LOOKS = 1 + TOP_STRENGTHS
+    LOOKS = ONE_CARD_LOOKS + 2 * MIDDLE_STRENGTHS
 
-from pyramid_core.poker.ranking.rows cimport (
-    BOTTOM_STRENGTHS, MIDDLE_STRENGTHS, TOP_STRENGTHS, bottom_strength, middle_strength, top_strength,
-)
-from pyramid_core.poker.strategy._betting cimport BETTING_ROUNDS, cards_shown, owed, size_of
-from pyramid_core.poker.strategy._layouts cimport first_place, row_of, row_strength
-from pyramid_core.poker.strategy._row_odds cimport Range, chance_against, range_of
+ctypedef struct Range:
+    const float *below  # the chance of being under each strength; NULL for a row that is all face up
+    float standing  # the chance of beating a row that shows nothing
+    int typical[3]  # the strengths a sixth, a half and five sixths of the way up
+
+cdef enum:
+    HANDS = 60_000  # about 10 ms. The networks were trained on exactly these, so a change needs training again.
+
+
+cdef inline int look_of(const uint8_t *cards, int shown) noexcept nogil:
+    if shown < 2:
+        return 1 + top_strength(cards[0]) if shown else 0
+    return ONE_CARD_LOOKS + 2 * middle_strength(cards[0], cards[1]) + ((cards[0] ^ cards[1]) & 3 == 0)
+
+
+cdef inline int strength_of(const uint8_t *cards, int row) noexcept nogil:
+    if row == 2:
+        return bottom_strength(cards[0], cards[1], cards[2])
+    return middle_strength(cards[0], cards[1]) if row else top_strength(cards[0])
+
+
+cdef inline float chance_against(const Range *rival, int strength, float on_a_tie) noexcept nogil:
+    if rival.below == NULL:
+        return on_a_tie if strength == rival.typical[0] else strength > rival.typical[0]
+    return rival.below[strength] + on_a_tie * (rival.below[strength + 1] - rival.below[strength])
+
+
+cdef inline Range range_of(RowOdds odds, int row, const uint8_t *cards, int shown) noexcept nogil:
+    if shown <= row:
+        return odds.ranges[row][look_of(cards, shown)]
+    cdef Range known
+    known.below = NULL
+    known.typical[0] = known.typical[1] = known.typical[2] = strength_of(cards, row)
+    known.standing = chance_against(&odds.ranges[row][0], known.typical[0], 0.5)
+    return known
+
+
+@cython.final
+cdef class RowOdds:
+    cdef readonly LayoutPolicy layouts
+    cdef Range ranges[3][LOOKS]
+    cdef float top[TOP_STRENGTHS + 1]
+    cdef float middle[ONE_CARD_LOOKS][MIDDLE_STRENGTHS + 1]
+    cdef float bottom[LOOKS][BOTTOM_STRENGTHS + 1]
+
+    def __init__(self, LayoutPolicy layouts not None):
+        cdef int row, look
+        self.layouts = layouts
+        self.ranges[0][0].below = self.top
+        for look in range(ONE_CARD_LOOKS):
+            self.ranges[1][look].below = self.middle[look]
+        for look in range(LOOKS):
+            self.ranges[2][look].below = self.bottom[look]
+        _count(self)
+        for row, looks, strengths in (
+            (0, 1, TOP_STRENGTHS), (1, ONE_CARD_LOOKS, MIDDLE_STRENGTHS), (2, LOOKS, BOTTOM_STRENGTHS)
+        ):
+            for look in range(looks):
+                _sum_up(&self.ranges[row][look], &self.ranges[row][0], strengths)
+
+
+cdef void _count(RowOdds odds) noexcept:
+    """Tallies each strength, one place up, under every look that its row could have."""
+    cdef uint8_t pack[52]
+    cdef uint8_t laid[6]
+    cdef uint8_t two[2]
+    cdef uint8_t *cards
+    cdef uint64_t random = 0
+    cdef int row, place, strength
+    for place in range(52):
+        pack[place] = place
+    for _ in range(HANDS):
+        shuffle_front(&random, pack, 52, odds.layouts.deal)
+        deal_and_lay(odds.layouts, pack, laid)
+        for row in range(3):
+            cards = laid + first_place(row)
+            strength = strength_of(cards, row) + 1
+            (<float *>odds.ranges[row][0].below)[strength] += 1
+            for place in range(row + 1 if row else 0):
+                (<float *>odds.ranges[row][look_of(cards + place, 1)].below)[strength] += 1
+                if row == 2:
+                    two[0], two[1] = cards[place], cards[(place + 1) % 3]
+                    odds.bottom[look_of(two, 2)][strength] += 1
+
+
+cdef void _sum_up(Range *tallied, const Range *unseen, int strengths) noexcept:
+    cdef float *below = <float *>tallied.below
+    cdef int strength, sixth
+    for strength in range(strengths):
+        below[strength + 1] += below[strength]
+    cdef float total = max(below[strengths], 1)
+    for strength in range(strengths + 1):
+        below[strength] /= total
+    for strength in range(strengths):
+        tallied.standing += (below[strength + 1] - below[strength]) * chance_against(unseen, strength, 0.5)
+        for sixth in range(3):
+            if 6 * below[strength] < 2 * sixth + 1:
+                tallied.typical[sixth] = strength
+
+
+# What the networks are told about a choice.
+#
+# A player's own cards enter only through their layout's key, so hands that rank alike are played alike. A flip is
+# the choice of a slot: the places from the top down, with each row's cards from high to low.
+
+cdef enum:
+    FEATURES = 106
+
+ctypedef struct Slots:
+    uint8_t heights[6]  # as `top_strength` gives them
+    int face_down  # a bit for each slot
 
 cdef enum:
     ACE = TOP_STRENGTHS - 1
@@ -89,6 +198,7 @@ cdef Slots slots_of(int32_t key, const Seat *seat) noexcept nogil:
 cdef void describe(
     RowOdds odds, const State *state, int32_t key, const Slots *slots, bint is_adversary, float *features
 ) noexcept nogil:
+    """Describes the choice of the player on turn, whose layout has this key. Only training has adversaries."""
     cdef Description *out = <Description *>features
     cdef int rival = _rival(state)
     memset(out, 0, sizeof(Description))

@@ -1,14 +1,43 @@
-"""Runs the strategy's networks, and plays hands out by them. The contract is in the .pxd."""
+# The strategy: how often to make each choice, and hands played to their end by it.
 
-from libc.math cimport expf
-from libc.string cimport memcpy
+cdef enum:
+    CHOICES = 6  # slots to flip, or FOLD, CALL and RAISE
+    NETWORKS = 4  # for bets and for flips, with two still in and with more
+    FIRST_LAYER = 96
+    SECOND_LAYER = 64
+    OUTPUTS = 16  # each choice's worth in bets, then the log odds of winning each row; the rest round it up
 
-from pyramid_core.poker.ranking.rows cimport top_strength
-from pyramid_core.poker.strategy._betting cimport (
-    CALL, FOLD, NOBODY, RAISE, act, flip, may_raise, owed, payout, size_of, skip_flip,
-)
-from pyramid_core.poker.strategy._features cimport Slots, describe, slots_of
-from pyramid_core.poker.strategy._layouts cimport first_place, row_of
+# Each layer has a row of weights for each input, and then a row of biases.
+ctypedef struct Network:
+    float first[FEATURES + 1][FIRST_LAYER]
+    float second[FIRST_LAYER + 1][SECOND_LAYER]
+    float last[SECOND_LAYER + 1][OUTPUTS]
+
+ctypedef struct Decision:
+    int network
+    int legal  # a bit for each choice
+    uint8_t heights[6]  # of the cards in the slots
+    float features[FEATURES]
+    float outputs[OUTPUTS]
+    float mix[CHOICES]
+
+# How a seat departs from the strategy, in training. All zero is the strategy itself.
+ctypedef struct Manner:
+    bint is_adversary  # it learns to beat the strategy, and so punishes whatever that overdoes
+    float likes_folding, likes_raising  # added to those worths, in bets
+    float candour  # more liking for a raise, for each even share that its hand has beyond the first
+
+# Everything that is hidden.
+ctypedef struct Deal:
+    uint8_t cards[MOST_SEATS][6]
+    int32_t keys[MOST_SEATS]
+    Manner manners[MOST_SEATS]
+    int flips_at_random  # a set of seats
+    int flips_unseen  # the seats whose flips nobody enters
+    float stray_bets  # how often any legal action is as likely as another
+    # Two play-outs of one deal differ only as far as they must: the dice are fixed, and so is a flip once made.
+    uint64_t luck
+    uint8_t flips[MOST_SEATS][BETTING_ROUNDS]  # one more than the place, or 0 if it is not yet chosen
 
 cdef enum:
     BLOCK = 16  # outputs that are summed at once, which compilers keep in vector registers
@@ -18,11 +47,15 @@ NETWORK_COUNT = NETWORKS
 CHOICE_COUNT = CHOICES
 
 
+@cython.final
 cdef class Policy:
     """`weights` are the floats of each Network in turn.
 
     A choice that is worth a temperature less than another, in bets, is made 1/e as often.
     """
+
+    cdef Network networks[NETWORKS]
+    cdef readonly float bet_temperature, flip_temperature
 
     def __init__(self, bytes weights not None, float bet_temperature, float flip_temperature):
         if <size_t>len(weights) != sizeof(self.networks) or not min(bet_temperature, flip_temperature) > 0:
@@ -113,6 +146,7 @@ cdef inline float _dice(const State *state, const Deal *deal) noexcept nogil:
 
 
 cdef int drawn(const Decision *decision, const State *state, const Deal *deal) noexcept nogil:
+    """The choice that the dice of the player on turn give."""
     cdef float left = _dice(state, deal)
     cdef float stray = 0 if state.flipping else deal.stray_bets
     cdef int choice, last = 0
@@ -139,6 +173,7 @@ cdef void choose(State *state, Deal *deal, const Decision *decision, int choice)
 
 
 cdef void make_forced_flips(State *state, const Deal *deal) noexcept nogil:
+    """Makes the flips that need no decision."""
     cdef int place
     while state.flipping and state.turn != NOBODY:
         if deal.flips_unseen >> state.turn & 1:
@@ -164,6 +199,7 @@ cdef inline int _any_face_down(const State *state, const Deal *deal) noexcept no
 cdef double play_out(
     Policy own, Policy others, RowOdds odds, State *state, Deal *deal, int seat
 ) noexcept nogil:
+    """Plays on until `seat` is done, and returns its chips at the end. The other seats play by `others`."""
     cdef Decision decision
     while True:
         make_forced_flips(state, deal)

@@ -1,6 +1,0 @@
-from array import array
-
-class LayoutPolicy:
-    def __init__(self, deal: int, chances: array[int]) -> None: ...
-    @property
-    def deal(self) -> int: ...

@@ -1,6 +1,0 @@
-from pyramid_core.poker.strategy._layouts import LayoutPolicy
-
-class RowOdds:
-    def __init__(self, layouts: LayoutPolicy) -> None: ...
-    @property
-    def layouts(self) -> LayoutPolicy: ...
