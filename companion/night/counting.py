@@ -7,15 +7,13 @@ from companion.night.ledger import Entry
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Action, Count, End, Leave
 
-_SHARED = "shared by stack size."
-
 
 def count_up(table: poker.Table, counted: Mapping[str, int], *, share_difference: bool) -> Entry:
     """Ends the night at the counted stacks. The core names a discrepancy, unless it is to be shared out."""
     if not (share_difference and discrepancy(table, counted)):
         return _count_then(table, Count(counted), End(), _in_words(table, counted))
     shares = _in_proportion(on_table(table), counted)
-    entry = _count_then(table, Count(shares), End(), _in_words(table, counted, _SHARED))
+    entry = _count_then(table, Count(shares), End(), _in_words(table, counted, "shared by stack size."))
     return replace(entry, counted=dict(counted))
 
 
@@ -37,7 +35,8 @@ def recounted(entry: Entry, table: poker.Table) -> Entry:
     assert isinstance(count, Count)
     if isinstance(last, Leave):
         return cash_out(table, last.player, count.stacks[last.player])
-    counted, is_shared = entry.counted or dict(count.stacks), entry.summary.endswith(_SHARED)
+    # A count that did not add up either set the stacks to their shares, or set none and left the night open.
+    counted, is_shared = entry.counted or dict(count.stacks), bool(entry.counted and count.stacks)
     if is_shared or not discrepancy(table, counted):
         return count_up(table, counted, share_difference=is_shared)
     # Sharing the difference unasked would be a guess: a rebuy that was struck out may be somebody else's.

@@ -16,12 +16,12 @@ from companion.night.state import Change, Night, Settings
 from pyramid_core import InputError, poker
 from pyramid_core.errors import quoted
 from pyramid_core.phrases import listed
-from pyramid_core.poker.actions import Adjust, Count, Rename
+from pyramid_core.poker.actions import Count, Rename
 from pyramid_core.poker.money import whole_chips
 from pyramid_core.text import decode
 
 FORMAT = "pyramid-cards poker night"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 16 * 2**20  # some 5,000 hands with every bet
 MAX_SENTENCE = 2000
 MAX_PAYMENTS = 200
@@ -38,7 +38,7 @@ class Imported(NamedTuple):
 def to_json(night: Night, ledger: Sequence[Entry]) -> bytes:
     fields = {
         "format": FORMAT,
-        "version": _version_for(ledger),
+        "version": VERSION,
         "id": night.uid,
         "started_at": night.started_at.isoformat(),
         "scoring": night.settings.scoring,
@@ -101,13 +101,6 @@ def replacing(night: Night, ledger: Sequence[Entry], imported: Change) -> Change
 
 def _counted(count: int, one: str, several: str) -> str:
     return f"{count:,} {one if count == 1 else several}" if count else ""
-
-
-def _version_for(ledger: Sequence[Entry]) -> int:
-    """The lowest that can hold the night, so that an earlier release can import it if it can play it."""
-    rules = ledger[0].table.rules
-    is_usual = rules.ante > 0 and rules.raises == poker.Rules().raises and not rules.double_bet
-    return 1 if is_usual and all(entry.kind != Adjust.do for entry in ledger) else 2
 
 
 def _parsed(content: bytes) -> object:

@@ -1,7 +1,6 @@
 """Pyramid poker: ranks, rulings, the betting, advice and settling up. See docs/poker.md."""
 
 from pyramid_core.poker import actions
-from pyramid_core.poker._released_pickles import register_released_modules
 from pyramid_core.poker.actions import Action, IllegalAction
 from pyramid_core.poker.money import Money
 from pyramid_core.poker.play.game import Game
@@ -69,5 +68,3 @@ __all__ = [
     "rank_many",
     "settle",
 ]
-
-register_released_modules()

@@ -82,11 +82,19 @@ def test_the_view_has_the_seats_the_bets_and_who_flipped_what_when():
     assert pickle.loads(pickle.dumps(view)) == view
 
 
-def test_a_view_of_the_cards_alone_gets_the_first_releases_answer():
+def test_a_view_of_the_cards_alone_is_advised_by_the_pot_odds():
     view = View(FAIR, ["? / ? ? / 4s ? ?"], flipped=[3], pot=3, to_call=1)
     assert facing_a_bet(FAIR).cards_alone() == replace(view) == view
     assert equity(view).share == pytest.approx(0.6364583333333332)
     assert advise_bet(view).reason == "64% of the pot to expect, and paying $1 into a pot of $3 needs 25%."
+
+
+def test_what_a_pool_is_sent_and_sends_back_pickles():
+    game, view = laid({"Ann": FAIR, "Bo": OTHER}), facing_a_bet(FAIR)
+    ruling = poker.settle([poker.Seat("Ann", FAIR), poker.Seat("Bo", OTHER)], 9)
+    for thing in (game.table, advise_bet(view), advise_flip(view), poker.arrange(FAIR), ruling, poker.UNSEEN):
+        assert pickle.loads(pickle.dumps(thing)) == thing
+    assert pickle.loads(pickle.dumps(game)).hand.history == game.hand.history
 
 
 def test_the_compiled_betting_keeps_step_with_the_hand():

@@ -48,7 +48,6 @@ class Hand:
     ruling: Ruling | None = None
     _betting: betting.Betting = field(default_factory=betting.Betting, repr=False)
     history: tuple[Event, ...] = field(default=(), repr=False, compare=False)
-    knows_history: bool = field(default=True, repr=False, compare=False)  # the first release pickled none
 
     @classmethod
     def start(cls, stacks: Mapping[str, int], rules: Rules, deal: Deal) -> "Hand":

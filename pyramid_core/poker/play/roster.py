@@ -1,8 +1,8 @@
 """Who is at the table with how many chips, and how that changes between hands (K11)."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from pyramid_core.poker.actions import Count, IllegalAction, Join, Leave, Rebuy, Rename, SitIn, SitOut
 from pyramid_core.poker.money import MAX_CHIPS, whole_chips
@@ -33,10 +33,6 @@ class Player:
     def holding(self) -> int:
         """The stack or, for one who has left, what they left with."""
         return self.cashed if self.status == "left" else self.stack
-
-    def to_json(self) -> dict[str, Any]:
-        """An adjustment of 0 is left out, so that every release can read a table that has none."""
-        return {key: value for key, value in asdict(self).items() if value or key != "adjustment"}
 
 
 Players = tuple[Player, ...]

@@ -11,7 +11,6 @@ from pyramid_core.poker.ranking.pack import MAX_PLAYERS, check_players
 ROUNDS = 6  # K3
 FIRST_DOUBLE_ROUND = 4  # K4
 MAX_RAISES = 20  # far more than a limit game uses
-_USUAL_BETTING = {"raises": 3, "double_bet": False}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,13 +19,13 @@ class Rules:
 
     ante: int = 1  # 0 for none
     bet: int = 1
+    raises: int = 3  # the cap on them in one round (K4)
+    double_bet: bool = False  # from the fourth round (K4)
     deal: int = 6
     money: Money = field(default_factory=Money)
     rebuys: bool = False
     joining: bool = False
     leaving: bool = False  # sitting out too
-    raises: int = 3  # the cap on them in one round (K4)
-    double_bet: bool = False  # from the fourth round (K4)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ante", whole_chips(self.ante, "the ante"))
@@ -45,8 +44,7 @@ class Rules:
         return 2 * self.bet if self.double_bet and round >= FIRST_DOUBLE_ROUND else self.bet
 
     def to_json(self) -> dict[str, Any]:
-        """The usual betting is left unsaid, so that every release can read a table that keeps to it."""
-        return {key: value for key, value in asdict(self).items() if _USUAL_BETTING.get(key) != value}
+        return asdict(self)
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Rules":

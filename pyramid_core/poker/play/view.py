@@ -115,8 +115,6 @@ class View:
         require(hand, Hand, "hand")
         if hand.turn is None or not hand.knows_cards:
             raise InputError("that needs a turn in a hand that was dealt with cards")
-        if not hand.knows_history:
-            raise InputError("this hand was pickled without its history: use View.of until the next deal")
         seat = hand.seat(hand.turn)
         if seat.pyramid:
             return cls.of(hand, seat.name)
@@ -141,8 +139,6 @@ class View:
             may_raise=on_turn and any(isinstance(action, Bet | Raise) for action in hand.legal_actions()),
             money=hand.rules.money,
         )
-        if not hand.knows_history:
-            return view
         seats = tuple(
             SeatView(each.name, each.stack, each.paid, each.folded, each.face_up) for each in hand.seats
         )

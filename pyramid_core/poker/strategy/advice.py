@@ -30,7 +30,7 @@ def advise_bet(view: View, odds: Equity | None = None) -> BetAdvice:
     return BetAdvice(best, " ".join(reasons), pot_odds.needed(view), options, appraisal.error, reading.equity)
 
 
-def advise_flip(view: View, odds: Equity | None = None, *, seed: int = 0) -> FlipAdvice:
+def advise_flip(view: View, *, seed: int = 0) -> FlipAdvice:
     """The next card to turn up. It is drawn from the strategy's mix, since always the best is a tell."""
     require(view, View, "view")
     hidden = [place for place in range(6) if place not in view.flipped]
@@ -39,7 +39,7 @@ def advise_flip(view: View, odds: Equity | None = None, *, seed: int = 0) -> Fli
     if len(hidden) == 1:
         return FlipAdvice(hidden[0], view.pyramid.cards[hidden[0]], "It is the only card left.")
     if not view.seats:
-        return pot_odds.advise_flip(view, odds)
+        return pot_odds.advise_flip(view)
     options = flip_options(view)
     if not options:
         return FlipAdvice(

@@ -1,4 +1,4 @@
-"""Rebuilds the stored policies: `python -m pyramid_core.poker.fictitious_play`.
+"""Rebuilds the stored policies: `python -m pyramid_core.poker.strategy.layout_training`.
 
 Each round deals many tables that arrange by the present policy, and notes which rows led. The next policy
 values each row by how often it would have won in the rounds so far, which is the best reply to them all.
@@ -59,3 +59,7 @@ def main() -> None:
         blocks.append(as_stored(chances))
         print(f"{players} players, {deal} cards: the last round moved a chance by at most {moved:.2%}")
     STORE.write_bytes(np.concatenate(blocks).astype("<u2").tobytes())
+
+
+if __name__ == "__main__":
+    main()

@@ -37,10 +37,10 @@ def advise_bet(view: View, odds: Equity | None = None) -> BetAdvice:
     return BetAdvice("fold", f"{expect}, but {paying}.", price, equity=odds)
 
 
-def advise_flip(view: View, odds: Equity | None = None) -> FlipAdvice:
+def advise_flip(view: View) -> FlipAdvice:
     """The card that misleads the table most: a hand that is ahead hides it, and one that is behind boasts."""
     hidden = [place for place in range(6) if place not in view.flipped]
-    share, even = (odds or equity(view, error=ROUGHLY)).share, view.even_share
+    share, even = equity(view, error=ROUGHLY).share, view.even_share
     looks = {place: apparent_equity(view, (*view.flipped, place), error=ROUGHLY).share for place in hidden}
     place = (min if share > even else max)(hidden, key=looks.__getitem__)
     card = view.pyramid.cards[place]

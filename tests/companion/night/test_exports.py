@@ -88,11 +88,6 @@ def test_importing_the_very_same_copy_changes_nothing(host, client):
     assert (take_in(client, exported(host), preview="on").location, host.night) == (host.address, before)
 
 
-def test_only_a_night_that_the_first_release_could_not_play_is_version_2(host):
-    assert json.loads(exported(host))["version"] == 1
-    assert json.loads(exported(host.start(double_bet="on")))["version"] == 2
-
-
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_file_that_an_editor_saved_again_imports_alike(host, encoding):
     text = json.dumps(json.loads(exported(host)), indent=2, ensure_ascii=False, sort_keys=True)
@@ -114,8 +109,8 @@ def test_split_accents_and_whole_numbers_with_a_point_import_alike(host):
         (lambda _: b'{"moves": []}', "not a poker night"),
         (lambda _: b"entry,event,hand\r\n", "not a poker night"),
         (lambda _: b" " * (exchange.MAX_BYTES + 1), "over 16 MB"),
-        (lambda content: content.replace(b'"version": 1', b'"version": 3'), "newer version"),
-        (lambda content: content.replace(b'"version": 1', b'"version": "1"'), "its version is '1'"),
+        (lambda content: content.replace(b'"version": 3', b'"version": 4'), "newer version"),
+        (lambda content: content.replace(b'"version": 3', b'"version": "1"'), "its version is '1'"),
         (lambda content: content.replace(b'"ledger"', b'"other"'), "'ledger' is missing"),
         (lambda content: content.replace(b': 30, "=1', b': 31, "=1'), "in entry 1, €15 went into the pot"),
     ],
