@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from companion.night import settling
 from companion.night.ledger import Entry, played, steps_of
-from companion.night.settling import Payment
-from companion.night.state import Change, Night, Settings
+from companion.night.settling import PlannedPayment
+from companion.night.state import Night, NightChange, Settings
 from pyramid_core import InputError, poker
 from pyramid_core.errors import quoted
 from pyramid_core.phrases import listed
@@ -32,7 +32,7 @@ class Imported(NamedTuple):
     uid: str
     started_at: datetime
     settings: Settings
-    change: Change
+    change: NightChange
 
 
 def to_json(night: Night, ledger: Sequence[Entry]) -> bytes:
@@ -73,7 +73,7 @@ def from_json(content: bytes) -> Imported:
         raise InputError("That night cannot be imported: part of it is not as it was exported.") from error
 
 
-def replacing(night: Night, ledger: Sequence[Entry], imported: Change) -> Change | None:
+def replacing(night: Night, ledger: Sequence[Entry], imported: NightChange) -> NightChange | None:
     """What makes a night into a file's copy of it, saying what that takes back. None if they are alike."""
     pairs = zip(ledger, imported.entries, strict=False)
     shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
@@ -96,7 +96,7 @@ def replacing(night: Night, ledger: Sequence[Entry], imported: Change) -> Change
         summary = "Imported a newer copy, which takes nothing back."
     # The last entry in common leads the new branch, so that a branch is never empty.
     branch = [*ledger[shared - 1 : shared], *gained] if shared else list(gained)
-    return Change(summary, branch, len(lost) + bool(shared), imported.playing, imported.payments)
+    return NightChange(summary, branch, len(lost) + bool(shared), imported.playing, imported.payments)
 
 
 def _counted(count: int, one: str, several: str) -> str:
@@ -141,7 +141,9 @@ def _read(fields: Mapping[str, Any]) -> Imported:
     _refuse_all_but_one_open_hand(table, playing)
     payments = settling.plan(table, _payments(fields["payments"], table))
     settings = Settings.of(fields["scoring"], fields["buy_in"])
-    return Imported(fields["id"], started_at, settings, Change("Imported.", ledger, 0, playing, payments))
+    return Imported(
+        fields["id"], started_at, settings, NightChange("Imported.", ledger, 0, playing, payments)
+    )
 
 
 def _checked(entry: Entry) -> Entry:
@@ -179,11 +181,11 @@ def _refuse_all_but_one_open_hand(table: poker.Table, playing: Iterable[poker.Ac
             raise InputError("the hand in progress is not one that a scorekeeper could have entered")
 
 
-def _payments(rows: Sequence[Mapping[str, Any]], table: poker.Table) -> list[Payment]:
+def _payments(rows: Sequence[Mapping[str, Any]], table: poker.Table) -> list[PlannedPayment]:
     if len(rows) > MAX_PAYMENTS:
         raise ValueError
     payments = [
-        Payment(
+        PlannedPayment(
             row["payer"], row["payee"], whole_chips(row["chips"], "a payment", least=1), row["made"] is True
         )
         for row in rows

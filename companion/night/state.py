@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from companion.night import settling
 from companion.night.ledger import Entry, played
-from companion.night.settling import Payment
+from companion.night.settling import PlannedPayment
 from pyramid_core import InputError, poker
-from pyramid_core.poker.actions import Join, Rename
+from pyramid_core.poker.actions import Deal, Join, Raise, Rename, Void
 from pyramid_core.poker.money import whole_chips
 from pyramid_core.poker.showdown.names import check_new_names
 
@@ -42,14 +42,14 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Change:
+class NightChange:
     """One action on a night: what it adds to the ledger, and the bets and payments that stand after it."""
 
     summary: str
     entries: Sequence[Entry] = ()
     replaces: int = 0  # how many of the ledger's last entries give way to `entries`
     playing: Sequence[poker.Action] = ()
-    payments: Sequence[Payment] = ()
+    payments: Sequence[PlannedPayment] = ()
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Night:
     undoable: str | None  # the summary of the action that Undo would take back
     last_entry: Entry
     playing: tuple[poker.Action, ...]  # the hand in progress
-    payments: tuple[Payment, ...]
+    payments: tuple[PlannedPayment, ...]
     successor: int | None  # the newest night, if that is a later one
 
     @cached_property
@@ -79,7 +79,7 @@ class Night:
     def stacks_known(self) -> bool:
         return self.settings.knows_stacks_at(self.table)
 
-    def play(self, actions: Sequence[poker.Action], *, summary: str | None = None) -> Change:
+    def play(self, actions: Sequence[poker.Action], *, summary: str | None = None) -> NightChange:
         """The change that `actions` make, as one step for Undo."""
         table, payments, sentences = self.table, self.payments, []
         for action in actions:
@@ -90,18 +90,18 @@ class Night:
                 payments = settling.renamed(payments, action.player, action.name)
         playing = (*self.playing, *actions)
         if table.hand:
-            return Change(summary or " ".join(sentences), playing=playing, payments=payments)
+            return NightChange(summary or " ".join(sentences), playing=playing, payments=payments)
         entry = Entry.of(self.last_entry.table, playing, summary=summary)
-        return Change(summary or " ".join(sentences), [entry], payments=settling.plan(table, payments))
+        return NightChange(summary or " ".join(sentences), [entry], payments=settling.plan(table, payments))
 
-    def add(self, make: Callable[[poker.Table], Entry]) -> Change:
+    def add(self, make: Callable[[poker.Table], Entry]) -> NightChange:
         """The change that one more entry makes, between hands."""
         if self.playing:
             raise InputError("that must wait until this hand is finished or void (K11)")
         entry = make(self.table)
-        return Change(entry.summary, [entry], payments=settling.plan(entry.table, self.payments))
+        return NightChange(entry.summary, [entry], payments=settling.plan(entry.table, self.payments))
 
-    def tick(self, index: int) -> Change:
+    def tick(self, index: int) -> NightChange:
         """Marks a payment as made, or as not made after all."""
         if not 0 <= index < len(self.payments):
             raise InputError("there is no such payment")
@@ -112,7 +112,7 @@ class Night:
         )
         # What was paid and then paid back, after a correction, cancels out once neither has been paid.
         planned = payments if made else settling.plan(self.table, payments)
-        return Change(summary, playing=self.playing, payments=planned)
+        return NightChange(summary, playing=self.playing, payments=planned)
 
 
 def _refuse_lookalike(table: poker.Table, action: poker.Action) -> None:
@@ -120,3 +120,46 @@ def _refuse_lookalike(table: poker.Table, action: poker.Action) -> None:
         name = action.name if isinstance(action, Rename) else action.player
         for other in table.stacks.keys() - {action.player}:
             check_new_names([other, name])
+
+
+class Tap(NamedTuple):
+    label: str
+    actions: Sequence[poker.Action]
+    note: str = ""
+    summary: str | None = None  # in place of a sentence for each action
+
+
+def taps_offered(table: poker.Table) -> dict[str, Tap]:
+    """Each tap that is possible now, by the word that its button sends."""
+    hand = table.hand
+    if hand is None:
+        return (
+            {Deal.do: Tap(f"Deal hand {table.hands_played + 1}", [Deal()])} if table.legal_actions() else {}
+        )
+    taps = {action.do: _turn(hand, action) for action in hand.legal_actions()}
+    if calls := hand.everyone_calls():
+        taps["everyone-calls"] = Tap(
+            "Everyone calls", calls, summary=f"Everyone calls in round {hand.round}."
+        )
+    if checks := hand.checks_round():
+        taps["checks-round"] = Tap("Checks round", checks, summary=f"Round {hand.round} is checked round.")
+        if len(to_the_end := _checks_to_showdown(hand)) > len(checks):
+            taps["checks-down"] = Tap("Checks to the end", to_the_end, summary="Checked to the showdown.")
+    return {**taps, Void.do: Tap("Void a misdeal", [Void()])}
+
+
+def _turn(hand: poker.Hand, action: poker.Action) -> Tap:
+    amount, cost = hand.rules.money.format, hand.cost(action)
+    if not cost or not hand.turn:
+        return Tap(action.do.title(), [action])
+    raising = isinstance(action, Raise)
+    note = "all in" if cost == hand.seat(hand.turn).stack else f"puts in {amount(cost)}" * raising
+    return Tap(f"{action.do.title()} {amount(cost - hand.to_call * raising)}", [action], note)
+
+
+def _checks_to_showdown(hand: poker.Hand) -> list[poker.Action]:
+    checks: list[poker.Action] = []
+    while waiting := hand.checks_round():
+        checks.append(waiting[0])
+        hand = hand.apply(waiting[0])
+    return checks

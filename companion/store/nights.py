@@ -1,20 +1,21 @@
-"""Poker nights in the database. Actions and entries are only ever added: an undo is an action too."""
+"""Poker nights in the database. Actions and entries are only ever added: an undo is an action too.
+
+A night's ledger is a chain of entries, each of which names the one before it.
+"""
 
 import json
 import sqlite3
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
 from companion.night.exchange import Imported, replacing
 from companion.night.ledger import Entry
-from companion.night.settling import Payment
-from companion.night.state import Change, Night, Settings
-from companion.store import night_entries
+from companion.night.settling import PlannedPayment
+from companion.night.state import Night, NightChange, Settings
 from companion.store.database import Database
-from companion.store.night_entries import compact
 from pyramid_core import InputError, poker
 
 _DOUBLE_TAP = timedelta(minutes=1)
@@ -31,8 +32,22 @@ _PRESENT = """
     FROM nights
     JOIN night_actions AS last ON last.night = nights.id
         AND last.number = (SELECT max(number) FROM night_actions WHERE night = nights.id)
-    JOIN night_entries ON night_entries.id = last.entry
+    JOIN night_entries ON id = last.entry
     LEFT JOIN night_actions AS undoable ON undoable.night = nights.id AND undoable.number = last.undoable
+"""
+# The ids of a chain, from its last entry backwards. The parameters are that entry, and how many (-1 for all).
+_CHAIN = """
+    WITH RECURSIVE chain(id) AS (
+        SELECT ?
+        UNION ALL
+        SELECT previous FROM night_entries JOIN chain USING (id) WHERE previous IS NOT NULL
+        LIMIT ?
+    )
+"""
+_LEDGER = f"""{_CHAIN}
+    SELECT told.id AS event_id, told.event, own.books FROM night_entries AS own
+    JOIN night_entries AS told ON told.id = coalesce(own.same_event_as, own.id)
+    WHERE own.id IN chain ORDER BY own.id
 """
 
 
@@ -64,7 +79,7 @@ class Nights:
                     and _now() - last.started_at < _DOUBLE_TAP
                 ):
                     return last.id
-            return self.take_in(Imported(uid.hex, _now(), settings, Change(opening.summary, [opening])))
+            return self.take_in(Imported(uid.hex, _now(), settings, NightChange(opening.summary, [opening])))
 
     def take_in(self, imported: Imported, *, seen: int | None = None, key: str | None = None) -> int:
         """Adds a night. If it is here already, the import becomes its next action, and can be undone."""
@@ -73,7 +88,7 @@ class Nights:
             if night is None:
                 night_id = sql.execute(
                     "INSERT INTO nights (uid, started_at, settings) VALUES (?, ?, ?)",
-                    [imported.uid, imported.started_at.isoformat(), compact(asdict(imported.settings))],
+                    [imported.uid, imported.started_at.isoformat(), _compact(asdict(imported.settings))],
                 ).lastrowid
                 assert night_id is not None
                 _append(sql, night_id, 0, imported.change, key)
@@ -117,9 +132,9 @@ class Nights:
         """Oldest first, as it stood at `night.version`."""
         assert night.last_entry.event_id
         with self._database.read() as sql:
-            rows = night_entries.rows_up_to(sql, night.last_entry.event_id)
+            rows = _rows_up_to(sql, night.last_entry.event_id)
         with self._decoding():
-            return night_entries.decoded(rows, up_to_hand)
+            return _decoded(rows, up_to_hand)
 
     def as_seen(self, night_id: int, seen: int) -> Night:
         """The night, if it can be changed from a screen that showed version `seen`."""
@@ -131,7 +146,7 @@ class Nights:
         return night
 
     def change(
-        self, night_id: int, seen: int, decide: Callable[[Night], Change], *, key: str | None = None
+        self, night_id: int, seen: int, decide: Callable[[Night], NightChange], *, key: str | None = None
     ) -> None:
         """Appends what `decide` makes of the night, provided that `seen` is still its version.
 
@@ -190,10 +205,12 @@ class Nights:
                     raise
 
 
-def _append(sql: sqlite3.Connection, night_id: int, version: int, change: Change, key: str | None) -> None:
+def _append(
+    sql: sqlite3.Connection, night_id: int, version: int, change: NightChange, key: str | None
+) -> None:
     query = "SELECT entry FROM night_actions WHERE night = ? AND number = ?"
     last_id = sql.execute(query, [night_id, version]).fetchone()[0] if version else None
-    entry_id = night_entries.append(sql, last_id, change.replaces, change.entries)
+    entry_id = _append_entries(sql, last_id, change.replaces, change.entries)
     progress = {"playing": [action.to_json() for action in change.playing], "payments": change.payments}
     number = version + 1
     sql.execute(
@@ -205,7 +222,7 @@ def _append(sql: sqlite3.Connection, night_id: int, version: int, change: Change
             _now().isoformat(),
             change.summary,
             entry_id,
-            compact(progress),
+            _compact(progress),
             number if version else None,
             key,
         ],
@@ -223,12 +240,51 @@ def _night(row: sqlite3.Row) -> Night:
         version=row["number"],
         latest=row["summary"],
         undoable=row["undoable"],
-        last_entry=night_entries.decoded([row])[0],
+        last_entry=_decoded([row])[0],
         playing=tuple(map(poker.Action.from_json, progress["playing"])),
-        payments=tuple(Payment(*payment) for payment in progress["payments"]),
+        payments=tuple(PlannedPayment(*payment) for payment in progress["payments"]),
         successor=row["successor"],
     )
 
 
 def _now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+def _rows_up_to(sql: sqlite3.Connection, last_id: int) -> list[sqlite3.Row]:
+    return sql.execute(_LEDGER, [last_id, -1]).fetchall()
+
+
+def _decoded(rows: Sequence[sqlite3.Row], up_to_hand: int | None = None) -> list[Entry]:
+    entries: list[Entry] = []
+    for row in rows:
+        table = poker.Table.from_json(json.loads(row["books"])) if row["books"] else entries[-1].table
+        entry = Entry.from_json(json.loads(row["event"]), table, row["event_id"])
+        entries.append(entry if row["books"] else entry.restated(table))
+        if entries[-1].table.hands_played == up_to_hand:
+            break
+    return entries
+
+
+def _append_entries(
+    sql: sqlite3.Connection, last_id: int | None, replaces: int, entries: Sequence[Entry]
+) -> int:
+    """Adds `entries` to a chain, in place of its last `replaces`, and gives the id of its new end."""
+    kept = sql.execute(f"{_CHAIN} SELECT id FROM chain", [last_id, replaces + 1]).fetchall()[replaces:]
+    entry_id: int | None = kept[0]["id"] if kept else None
+    for place, entry in enumerate(entries, 1):
+        # The last is written whole, since the present is read from it alone.
+        if entry.result and entry.event_id and place < len(entries):
+            columns: list[object] = ["", "", entry.event_id]
+        else:
+            columns = [_compact(entry.event_json()), _compact(entry.table.to_json()), None]
+        entry_id = sql.execute(
+            "INSERT INTO night_entries (previous, event, books, same_event_as) VALUES (?, ?, ?, ?)",
+            [entry_id, *columns],
+        ).lastrowid
+    assert entry_id is not None
+    return entry_id
+
+
+def _compact(fields: object) -> str:
+    return json.dumps(fields, separators=(",", ":"), ensure_ascii=False)

@@ -17,20 +17,23 @@ class Tick(NamedTuple):
     label: str
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     name: str
     path: str
     dots: list[tuple[float, float]]
     last: str
 
 
-class Mark(NamedTuple):
+class ChartMark(NamedTuple):
     """A point of the first line that stands out, and leads somewhere."""
 
     x: int
     tone: str
     label: str
     address: str
+
+
+Mark = ChartMark  # until the review's chart has switched
 
 
 class Axis:
@@ -60,7 +63,7 @@ def line_chart(
     first_x: int = 0,
     y_text: Callable[[int], str] = str,
     include: Iterable[int] = (0,),
-    marks: Iterable[Mark] = (),
+    marks: Iterable[ChartMark] = (),
     cursor: int | None = None,
 ) -> Markup:
     """One line for each name in `series`, with a gap wherever a value is None.
@@ -75,7 +78,7 @@ def line_chart(
     across = Axis(first_x, first_x + max(map(len, series.values())) - 1, most_steps=6, snug=True)
     up = Axis(min(known), max(known), most_steps=5)
 
-    def line(name: str, values: Sequence[int | None]) -> Line:
+    def line(name: str, values: Sequence[int | None]) -> ChartLine:
         points = [
             None if value is None else (across.percent(x), round(100 - up.percent(value), 2))
             for x, value in enumerate(values, first_x)
@@ -84,7 +87,7 @@ def line_chart(
         path = " ".join("M" + "L".join(f"{x:g},{y:g}" for x, y in run) for run in runs)
         dots = [point for run in runs for point in (run if len(values) <= MOST_DOTS else run[-1:])]
         last = next((y_text(value) for value in reversed(values) if value is not None), "")
-        return Line(name, path, dots, last)
+        return ChartLine(name, path, dots, last)
 
     first = next(iter(series.values()))
     return Markup(

@@ -3,12 +3,11 @@
 from pyramid_core.poker import actions
 from pyramid_core.poker.actions import Action, IllegalAction
 from pyramid_core.poker.money import Money
+from pyramid_core.poker.play.betting import HandSeat
 from pyramid_core.poker.play.game import Game
-from pyramid_core.poker.play.hand import Hand
-from pyramid_core.poker.play.history import Event
+from pyramid_core.poker.play.hand import Event, Hand
 from pyramid_core.poker.play.roster import Player
 from pyramid_core.poker.play.rules import Rules
-from pyramid_core.poker.play.seating import HandSeat
 from pyramid_core.poker.play.table import Table
 from pyramid_core.poker.play.view import SeatView, View
 from pyramid_core.poker.ranking.pyramid import ROWS, Pyramid
@@ -16,11 +15,10 @@ from pyramid_core.poker.ranking.rows import Rank, rank, rank_many
 from pyramid_core.poker.showdown.payments import Payment, fewest_payments
 from pyramid_core.poker.showdown.ruling import Pot, Ruling, Third
 from pyramid_core.poker.showdown.settlement import UNSEEN, Seat, settle
-from pyramid_core.poker.strategy.advice import advise_bet, advise_flip
+from pyramid_core.poker.strategy.advice import Grade, advise_bet, advise_flip, grade
 from pyramid_core.poker.strategy.arrangement import Arrangement, arrange
 from pyramid_core.poker.strategy.computer import Computer, computer_choice
 from pyramid_core.poker.strategy.equity import Equity, equity
-from pyramid_core.poker.strategy.grading import Grade, grade
 from pyramid_core.poker.strategy.matches import Score, match
 from pyramid_core.poker.strategy.options import BetAdvice, ComputerChoice, FlipAdvice, Option
 

@@ -13,7 +13,7 @@ from pyramid_core.poker.money import MAX_CHIPS, whole_chips
 from pyramid_core.poker.ranking.pack import poker_cards
 from pyramid_core.poker.ranking.pyramid import Pyramid, PyramidLike
 from pyramid_core.poker.showdown.names import checked_name
-from pyramid_core.poker.showdown.verdicts import RowWinners
+from pyramid_core.poker.showdown.settlement import RowWinners
 
 __all__ = [
     "Adjust",

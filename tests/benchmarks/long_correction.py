@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from companion.night.ledger import Entry
-from companion.night.state import Change, Settings
+from companion.night.state import NightChange, Settings
 from companion.store.database import Database
 from companion.store.nights import Nights
 from companion.web import create_app
@@ -42,7 +42,7 @@ def long_night(database, hands):
         replace(six[hand % 6], table=replace(six[hand % 6].table, hands_played=hand + 1))
         for hand in range(hands)
     ]
-    nights.change(night_id, 1, lambda _: Change("Played.", entries))
+    nights.change(night_id, 1, lambda _: NightChange("Played.", entries))
     return f"/poker/nights/{night_id}"
 
 

@@ -19,10 +19,10 @@ import numpy as np
 from pyramid_core import poker
 from pyramid_core.poker.strategy._engine import CHOICE_COUNT, Policy
 from pyramid_core.poker.strategy.equity import MILLISECOND
-from pyramid_core.poker.strategy.network import Network, mix_of
 from pyramid_core.poker.strategy.reading import appraise
 from pyramid_core.poker.strategy.situation import BET_CHOICES, face_down_slots, situation_of
-from pyramid_core.poker.strategy.stored_policy import stored_policy
+from pyramid_core.poker.strategy.stored import stored_policy
+from pyramid_core.poker.strategy.training import Network, mix_of
 
 WORK = 10 * MILLISECOND  # five times the expert's
 DEALS_TO_FIT, EPOCHS, BATCH, RATE = 500, 25, 64, 1e-3

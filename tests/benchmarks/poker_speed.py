@@ -13,7 +13,7 @@ import pokerkit
 
 from pyramid_core import poker
 from pyramid_core.cards import DECK
-from pyramid_core.poker.strategy.stored_policy import row_odds
+from pyramid_core.poker.strategy.stored import row_odds
 
 LEAST_PER_CALL, LEAST_IN_A_BATCH = 15, 500
 ARRANGE_LIMITS_MS = {6: 2, 7: 20, 8: 20}

@@ -11,11 +11,11 @@ from pyramid_core.poker import Pyramid, arrange, rank
 from pyramid_core.poker.ranking.pack import code_of
 from pyramid_core.poker.strategy import layout_training
 from pyramid_core.poker.strategy._engine import LayoutValues
-from pyramid_core.poker.strategy.layout_policies import STORE, TABLES, layout_policy
+from pyramid_core.poker.strategy.stored import LAYOUTS_STORE, TABLES, layout_policy
 
 
 def stored_chances(players, deal):
-    return np.fromfile(STORE, "<u2").reshape(len(TABLES), -1)[TABLES.index((players, deal))]
+    return np.fromfile(LAYOUTS_STORE, "<u2").reshape(len(TABLES), -1)[TABLES.index((players, deal))]
 
 
 def every_layout(cards):

@@ -24,14 +24,14 @@ from pyramid_core.poker import (
     equity,
 )
 from pyramid_core.poker.actions import Arrange, Bet, Call, Check, Deal, Flip, Fold, Forfeit, Paid, Raise
-from pyramid_core.poker.play.real_table import with_flips
+from pyramid_core.poker.play.hand import with_flips
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
 from pyramid_core.poker.strategy import training
 from pyramid_core.poker.strategy.computer import STYLES
-from pyramid_core.poker.strategy.network import Network
 from pyramid_core.poker.strategy.reading import appraise
 from pyramid_core.poker.strategy.situation import situation_of
-from pyramid_core.poker.strategy.stored_policy import STORE
+from pyramid_core.poker.strategy.stored import STORE
+from pyramid_core.poker.strategy.training import Network
 
 NUTS, HOPELESS, FAIR = "As / Ad Ac / Qh Kh Ah", "7h / 6d 3h / 9s 5d 2h", "Ks / 8d 8c / Jc 9c 4c"
 OTHER = "Qd / Td Tc / 4s 5s 6h"

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, render_template, request
 
 from companion.web.access import open_to_guests
-from companion.web.learn.bet_letters import LETTER_OF
+from companion.web.components.poker_fields import LETTER_OF
 from companion.web.learn.my_table import MyTable, at_typed_price, night_to_follow
 from companion.web.patience.forms import whole_number
 from companion.web.readers import read_apart

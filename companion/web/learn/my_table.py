@@ -6,15 +6,15 @@ from itertools import takewhile
 from flask import request
 
 from companion.night.state import Night
-from companion.web.learn.bet_letters import KIND_OF, LETTER_OF
+from companion.store.nights import Nights
+from companion.web.components.poker_fields import KIND_OF, LETTER_OF, amount_if_given, money_for, typed
 from companion.web.patience.forms import whole_number
-from companion.web.poker_night import forms
-from companion.web.poker_night.saved import saved_nights
+from companion.web.storage import current_database
 from pyramid_core import Card, InputError, poker
 from pyramid_core.cards import parse_card
 from pyramid_core.poker.actions import Deal, Forfeit
 from pyramid_core.poker.money import MAX_CHIPS
-from pyramid_core.poker.play.real_table import Flips, with_flips
+from pyramid_core.poker.play.hand import Flips, with_flips
 from pyramid_core.poker.ranking.pack import check_players
 
 _ME = "You"
@@ -25,7 +25,7 @@ _LONGEST_BETTING = 1000  # letters: more than five capped rounds at a full table
 
 def night_to_follow() -> Night | None:
     """The newest night that is still on and is scored bet by bet."""
-    return next((night for night in saved_nights().all() if _can_be_followed(night)), None)
+    return next((night for night in Nights(current_database()).all() if _can_be_followed(night)), None)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class MyTable:
 
     @classmethod
     def _of_night(cls, number: str, name: str, deal: int) -> "MyTable":
-        night = saved_nights().get(int(number) if number.isdecimal() and len(number) < 19 else 0)
+        night = Nights(current_database()).get(int(number) if number.isdecimal() and len(number) < 19 else 0)
         if not _can_be_followed(night):
             raise InputError("that poker night is over, or is not scored bet by bet")
         if deal != night.table.rules.deal:
@@ -89,7 +89,7 @@ class MyTable:
     def folded(self) -> list[str]:
         if self.knows_bets:
             return [seat.name for seat in self.hand.seats if seat.folded]
-        return [name for seat, name in enumerate(self.opponents) if forms.typed(f"folded-{seat}")]
+        return [name for seat, name in enumerate(self.opponents) if typed(f"folded-{seat}")]
 
     @property
     def shortcut(self) -> tuple[str, str] | None:
@@ -127,8 +127,8 @@ class MyTable:
 
 def at_typed_price(view: poker.View) -> poker.View:
     """The cards alone, with the pot and the price that were typed."""
-    money = forms.money_for(_PRICE, view.money.symbol)
-    pot, to_call = (forms.amount_if_given(field, what, money) or 0 for field, what in _PRICE)
+    money = money_for(_PRICE, view.money.symbol)
+    pot, to_call = (amount_if_given(field, what, money) or 0 for field, what in _PRICE)
     if to_call and not pot:
         raise InputError("say what is in the pot too: a call is priced against it")
     return replace(view, pot=pot, to_call=to_call, may_raise=True, money=money)
@@ -145,8 +145,8 @@ def _stacks_dealt_in(table: poker.Table) -> dict[str, int]:
 
 
 def _typed_rules(deal: int) -> poker.Rules:
-    money = forms.money_for(_STAKES, "$")
-    ante, bet = (forms.amount_if_given(field, what, money) for field, what in _STAKES)
+    money = money_for(_STAKES, "$")
+    ante, bet = (amount_if_given(field, what, money) for field, what in _STAKES)
     bet = (ante or 1) if bet is None else bet
     raises = whole_number("raises", "The cap on raises")
     return poker.Rules(
@@ -155,5 +155,5 @@ def _typed_rules(deal: int) -> poker.Rules:
         deal=deal,
         money=money,
         raises=poker.Rules().raises if raises is None else raises,
-        double_bet=bool(forms.typed("double-bet")),
+        double_bet=bool(typed("double-bet")),
     )

@@ -7,10 +7,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from companion.web.access import open_to_guests
-from companion.web.learn.bet_letters import LETTER_OF
-from companion.web.learn.board import Board
+from companion.web.components.poker_board import PokerBoard, render_replay
+from companion.web.components.poker_fields import LETTER_OF
 from companion.web.learn.practice_hand import HERO, MIXED, STACK, PracticeHand, remembered_grade
-from companion.web.learn.replay import render_replay
 from companion.web.patience.forms import whole_number
 from companion.web.slow_work import ADVISERS
 from pyramid_core import InputError, poker
@@ -48,7 +47,7 @@ def table() -> str:
     return render_template(
         "learn/practice_table.html",
         practice=practice,
-        board=Board.of(practice.game, seeing=[HERO]),
+        board=PokerBoard.of(practice.game, seeing=[HERO]),
         hero=HERO,
         bet_letters=LETTER_OF,
         **(_advice(poker.View.on_turn(hand), practice.seed) if hand else _report(practice)),

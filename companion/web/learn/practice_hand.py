@@ -1,11 +1,10 @@
 """One hand at the practice table. All of it fits in the page's address, so nothing has to be stored."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from companion.web.learn.bet_letters import KIND_OF, LETTER_OF
-from companion.web.learn.tally import Tally
+from companion.web.components.poker_fields import KIND_OF, LETTER_OF
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip, PlayerAction
 from pyramid_core.poker.ranking.pack import check_players
@@ -22,6 +21,47 @@ _SPOILT = "that address does not hold a practice hand: start a new game"
 # A finished hand is graded for its page, for its replay and for the tally.
 remembered_grade = lru_cache(maxsize=256)(poker.grade)
 
+KINDS = {
+    "Laying": ("arrange",),
+    "Flips": ("flip",),
+    "Checks": ("check",),
+    "Bets and raises": ("bet", "raise"),
+    "Calls": ("call",),
+    "Folds": ("fold",),
+}
+
+
+@dataclass(frozen=True)
+class Losses:
+    """Where the person loses most, over the hands so far."""
+
+    hands: int = 0
+    lost: tuple[int, ...] = (0,) * len(KINDS)  # in hundredths of a chip
+
+    @classmethod
+    def parse(cls, text: str) -> "Losses":
+        """Reads what `str` wrote, or raises ValueError. No text is no hands."""
+        if not text:
+            return cls()
+        hands, *lost = map(int, text[:100].split("."))
+        if len(lost) != len(KINDS) or min(hands, *lost) < 0:
+            raise ValueError(f"{text} is not a tally")
+        return cls(hands, tuple(lost))
+
+    def __str__(self) -> str:
+        return ".".join(map(str, (self.hands, *self.lost))) if self.hands else ""
+
+    def after(self, grades: Iterable[poker.Grade]) -> "Losses":
+        losses = [(grade.action.do, round(100 * grade.loss)) for grade in grades]
+        added = (sum(loss for do, loss in losses if do in words) for words in KINDS.values())
+        return Losses(self.hands + 1, tuple(map(sum, zip(self.lost, added, strict=True))))
+
+    @property
+    def worst_first(self) -> list[tuple[str, float]]:
+        """Each kind of choice that has lost anything, with the chips."""
+        rows = ((kind, lost / 100) for kind, lost in zip(KINDS, self.lost, strict=True) if lost)
+        return sorted(rows, key=lambda row: -row[1])
+
 
 @dataclass
 class PracticeHand:
@@ -30,7 +70,7 @@ class PracticeHand:
     start: poker.Table
     seed: int
     against: str = "expert"  # a style, or MIXED
-    tally: Tally = field(default_factory=Tally)  # of the hands before this one
+    tally: Losses = field(default_factory=Losses)  # of the hands before this one
 
     def __post_init__(self) -> None:
         if self.against not in (*STYLES, MIXED):
@@ -58,7 +98,7 @@ class PracticeHand:
             snapshot = {"players": players, "button": names[button], "hands_played": number - 1}
             rules = poker.Rules(deal=deal).to_json()
             start = poker.Table.from_json({"rules": rules, "ended": False, **snapshot})
-            hand = cls(start, seed, fields.get("against", "expert"), Tally.parse(fields.get("tally", "")))
+            hand = cls(start, seed, fields.get("against", "expert"), Losses.parse(fields.get("tally", "")))
             hand.start.dealt_in.index(HERO)
             for move in filter(None, fields.get("moves", "").split(".")):
                 hand.play(move)

@@ -4,16 +4,11 @@ from companion.web.poker_night import (
     books,
     hands,
     history,
-    importing,
     nights,
     players,
     pot,
     saved,
     table,
-    wording,
 )
 
-BLUEPRINTS = tuple(
-    module.blueprint
-    for module in (saved, wording, pot, books, nights, importing, table, players, history, hands)
-)
+BLUEPRINTS = tuple(module.blueprint for module in (saved, pot, books, nights, table, players, history, hands))

@@ -8,9 +8,9 @@ from werkzeug import Response
 
 from companion.night import corrections
 from companion.night.ledger import Entry, place_of_hand, played
-from companion.night.state import Change, Night
+from companion.night.state import Night, NightChange
 from companion.web.access import open_to_guests
-from companion.web.learn.replay import render_replay
+from companion.web.components.poker_board import render_replay
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import (
     NIGHT_ADDRESS,
@@ -71,7 +71,7 @@ def correction(night_id: int, number: int) -> Response:
 
 @blueprint.post("")
 def correct(night_id: int, number: int) -> Response:
-    def decide(night: Night) -> Change:
+    def decide(night: Night) -> NightChange:
         ledger, before, entry = _find(night, number, with_later=True)
         betting = corrections.betting_for(entry, before, forms.paid(before))
         table = played(before, betting)

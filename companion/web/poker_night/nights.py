@@ -1,17 +1,19 @@
-"""The list of nights: starting one, and the results of them all."""
+"""The list of nights, and adding one: a new game, or an import."""
 
+import secrets
 import zlib
+from collections import deque
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, current_app, render_template, request, url_for
 from werkzeug import Response
 
+from companion.night import exchange
 from companion.night.standings import known_names, leagues
 from companion.night.state import Settings
 from companion.web.access import open_to_guests
 from companion.web.poker_night import forms
-from companion.web.poker_night.saved import request_key, saved_nights, to_table
-from companion.web.poker_night.wording import bare
-from pyramid_core import poker
+from companion.web.poker_night.saved import bare, preview, request_key, saved_nights, to_table, version_seen
+from pyramid_core import InputError, poker
 from pyramid_core.poker.money import finest_money
 from pyramid_core.poker.play.rules import MAX_RAISES
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
@@ -20,8 +22,10 @@ from pyramid_core.poker.showdown.names import check_new_names
 MOST_SEATS = poker.Rules().max_players
 USUAL_RULES = poker.Rules(joining=True, leaving=True)
 USUAL_SETTINGS = Settings("bets", buy_in=20)
+MOST_WAITING = 2  # files held in memory while their previews are read: a page cannot send a file again
 
 blueprint = Blueprint("nights", __name__, url_prefix="/poker/nights")
+blueprint.record_once(lambda setup: setup.app.extensions.update(waiting_imports=deque(maxlen=MOST_WAITING)))
 
 
 @blueprint.get("")
@@ -114,3 +118,25 @@ def _own_chip(rules: poker.Rules, settings: Settings) -> str:
 def _stamp() -> str:
     """Read before the nights are, so that a change in between is not missed."""
     return str(zlib.crc32(repr(saved_nights().versions()).encode()))
+
+
+@blueprint.post("/import")
+def take_in() -> Response:
+    """A night that is here already is not replaced until the host has seen what that undoes."""
+    nights = saved_nights()
+    waiting: deque[tuple[str, exchange.Imported]] = current_app.extensions["waiting_imports"]
+    if token := request.form.get("file"):
+        imported = dict(waiting).get(token)
+        if imported is None:
+            raise InputError("that file is no longer held, so nothing was imported: choose it again")
+        return to_table(nights.take_in(imported, seen=version_seen(), key=request_key()))
+    file = request.files.get("night")
+    if not file:
+        raise InputError("choose the JSON file that a night was exported to")
+    imported = exchange.from_json(file.read(exchange.MAX_BYTES + 1))
+    night = nights.with_uid(imported.uid) if "preview" in request.form else None
+    if night and (change := exchange.replacing(night, nights.ledger(night), imported.change)):
+        waiting.append((token := secrets.token_hex(16), imported))
+        fields = [("file", token), ("version", str(night.version))]
+        return preview(night, change, back=url_for(".index"), address=request.path, fields=fields)
+    return to_table(nights.take_in(imported))

@@ -3,9 +3,9 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from companion.night import adjustments, counting
+from companion.night import corrections, counting
 from companion.night.standings import known_names
-from companion.night.state import Change, Night
+from companion.night.state import Night, NightChange
 from companion.web.confirming import confirm_if_asked
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import NIGHT_ADDRESS, change, saved_nights, to_table
@@ -31,7 +31,7 @@ def rebuy(night_id: int) -> Response:
 
 @blueprint.post("/join")
 def join(night_id: int) -> Response:
-    def decide(night: Night) -> Change:
+    def decide(night: Night) -> NightChange:
         known = {name_key(name): name for name in night.table.stacks}  # one who left may be typed in again
         name = _player() or known.get(name_key(forms.typed("name")), forms.typed("name"))
         return night.play([Join(name, _bought(night, "the buy-in"), request.form.get("after") or None)])
@@ -51,7 +51,7 @@ def sit_in(night_id: int) -> Response:
 
 @blueprint.post("/leave")
 def leave(night_id: int) -> Response:
-    def decide(night: Night) -> Change:
+    def decide(night: Night) -> NightChange:
         if night.stacks_known:
             return night.play([Leave(_player())])
         chips = _chips(night, f"{_player()}’s stack")
@@ -67,7 +67,7 @@ def rename(night_id: int) -> Response:
 
 @blueprint.post("/adjustments")
 def move_adjustments(night_id: int) -> Response:
-    return change(night_id, lambda night: night.add(adjustments.into_stacks))
+    return change(night_id, lambda night: night.add(corrections.into_stacks))
 
 
 @blueprint.post("/end")

@@ -1,21 +1,27 @@
-"""The night that an address names, and the one way in which a request changes it."""
+"""What every page of a night shares: finding it, the one way to change it, and the templates' helpers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from companion.night.differences import differences
-from companion.night.state import Change, Night
+from companion.night.corrections import differences
+from companion.night.state import Night, NightChange
 from companion.store.nights import Nights, NoSuchNightError, StaleError
 from companion.web.confirming import fields_to_send_again
 from companion.web.errors import error_response
 from companion.web.storage import current_database
+from pyramid_core import poker
+from pyramid_core.phrases import listed
+from pyramid_core.poker.showdown.names import MAX_NAME
 
 NIGHT_ADDRESS = "/poker/nights/<int:night_id>"
+_PHONE_CHARACTERS = 34  # across a panel, 390 px wide
+_HEADING_CHARACTERS = 5
 
 blueprint = Blueprint("night", __name__)
+blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(longest_name=MAX_NAME))
 
 
 @blueprint.app_url_defaults
@@ -54,13 +60,15 @@ def stamp_of(night: Night) -> str:
     return f"{night.version} {night.discarded} {night.successor}"
 
 
-def change(night_id: int, decide: Callable[[Night], Change], *, then: str | None = None) -> Response:
+def change(night_id: int, decide: Callable[[Night], NightChange], *, then: str | None = None) -> Response:
     """Saves what `decide` makes of the night, and goes on to `then` or else to the table."""
     saved_nights().change(night_id, version_seen(), decide, key=request_key())
     return redirect(then, 303) if then else to_table(night_id)
 
 
-def change_or_preview(night_id: int, decide: Callable[[Night], Change], *, back: str, then: str) -> Response:
+def change_or_preview(
+    night_id: int, decide: Callable[[Night], NightChange], *, back: str, then: str
+) -> Response:
     """A page's form sends `preview`, and is shown what would change. That page sends it again without."""
     if "preview" not in request.form:
         return change(night_id, decide, then=then)
@@ -69,7 +77,7 @@ def change_or_preview(night_id: int, decide: Callable[[Night], Change], *, back:
 
 
 def preview(
-    night: Night, change: Change, *, back: str, address: str, fields: list[tuple[str, str]]
+    night: Night, change: NightChange, *, back: str, address: str, fields: list[tuple[str, str]]
 ) -> Response:
     page = render_template(
         "poker_night/preview.html",
@@ -90,3 +98,29 @@ def shown_at(address: str, page: str) -> Response:
 
 def to_table(night_id: int) -> Response:
     return redirect(url_for("night_table.show", night_id=night_id), 303)
+
+
+@blueprint.app_template_global()
+def bare(chips: int, money: poker.Money) -> str:
+    """An amount for a form's field, with neither its currency nor a mark that could be misread."""
+    return poker.Money("", money.chip).format(chips).replace(",", "")
+
+
+@blueprint.app_template_global()
+def figures_class(names: Iterable[str], amounts: Iterable[int], money: poker.Money, columns: int) -> str:
+    """Where a name and its figures do not fit side by side on a phone, the name gets a line of its own."""
+    widest = max(len(money.format(chips, signed=True)) for chips in (1, *amounts))
+    width = max(map(len, names)) + columns * (max(widest, _HEADING_CHARACTERS) + 1)
+    return "figures crowded" if width > _PHONE_CHARACTERS else "figures"
+
+
+@blueprint.app_template_filter()
+def outcome(table: poker.Table) -> str:
+    """Who won a finished game."""
+    best = max(table.nets.values())
+    ahead = [name for name, net in table.nets.items() if net == best]
+    if not best:
+        return "All square"
+    if table.winner in ahead:
+        return f"{table.winner} wins"
+    return f"{listed(ahead)} {'finishes' if len(ahead) == 1 else 'finish'} ahead"

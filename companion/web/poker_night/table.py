@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
-from companion.night import counting, settling, taps
-from companion.night.state import Change, Night
+from companion.night import counting, settling
+from companion.night.state import Night, NightChange, taps_offered
 from companion.store.nights import NoSuchNightError
 from companion.web.access import Role, current_lan, is_host, open_to_guests
 from companion.web.confirming import confirm
@@ -40,7 +40,7 @@ def show(night_id: int) -> str:
         return render_template(
             "poker_night/buy_ins.html", night=night, counted=counted, guest_link=guest_link
         )
-    offered = taps.offered(table)
+    offered = taps_offered(table)
     next_hand = forms.hand_so_far(table) if offered else None
     return render_template(
         "poker_night/table.html", night=night, taps=offered, next_hand=next_hand, guest_link=guest_link
@@ -60,8 +60,8 @@ def version(night_id: int) -> dict[str, int | str]:
 
 @blueprint.post("/tap")
 def tap(night_id: int) -> Response:
-    def decide(night: Night) -> Change:
-        tapped = taps.offered(night.table).get(forms.typed("do"))
+    def decide(night: Night) -> NightChange:
+        tapped = taps_offered(night.table).get(forms.typed("do"))
         if tapped is None:
             raise InputError("that cannot be done just now")
         return night.play(tapped.actions, summary=tapped.summary)
@@ -86,7 +86,7 @@ def showdown(night_id: int) -> Response:
 
 @blueprint.post("/count")
 def count(night_id: int) -> Response:
-    def decide(night: Night) -> Change:
+    def decide(night: Night) -> NightChange:
         counted = {
             player.name: forms.amount(f"stack-{seat}", f"{player.name}’s stack", night.table.rules.money)
             for seat, player in enumerate(night.seated)

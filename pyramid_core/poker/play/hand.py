@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from pyramid_core.cards import parse_card
+from pyramid_core.cards import Card, parse_card
+from pyramid_core.errors import InputError
 from pyramid_core.poker.actions import (
     Action,
     Arrange,
@@ -20,15 +21,25 @@ from pyramid_core.poker.actions import (
     Winners,
 )
 from pyramid_core.poker.play import betting
-from pyramid_core.poker.play.history import Event
+from pyramid_core.poker.play.betting import HandSeat, Seats, clockwise, still_in, with_seat
 from pyramid_core.poker.play.rules import ROUNDS, Rules
-from pyramid_core.poker.play.seating import HandSeat, Seats, clockwise, still_in, with_seat
 from pyramid_core.poker.ranking.pack import poker_cards, refuse_repeats
 from pyramid_core.poker.ranking.pyramid import Pyramid, every_pyramid
-from pyramid_core.poker.showdown.pots import cut_pots, refuse_overpaid_fold
 from pyramid_core.poker.showdown.ruling import Pot, Ruling
-from pyramid_core.poker.showdown.settlement import rule_on
-from pyramid_core.poker.showdown.verdicts import RowWinners
+from pyramid_core.poker.showdown.settlement import RowWinners, cut_pots, refuse_overpaid_fold, rule_on
+
+
+class Event(NamedTuple):
+    """A flip, a turn at betting, or a forfeit. `do` is the action's own word for it."""
+
+    round: int
+    player: str
+    do: str
+    chips: int = 0  # what it put in the pot
+    place: int | None = None
+    card: Card | None = None  # a scorekeeper may know the place alone
+    early: bool = False
+
 
 Phase = Literal["arrange", "flip", "bet", "showdown", "over"]
 
@@ -283,3 +294,31 @@ class Hand:
                 hand, phase="bet", _betting=betting.Betting(waiting, size=hand.rules.bet_in(hand.round))
             )
         return hand._moved_on()
+
+
+Flips = Mapping[str, Sequence[tuple[int, Card | str]]]
+"""Each player's flips in the order that they were made, as (place, card)."""
+
+
+def with_flips(scored: Hand, flips: Flips) -> Hand:
+    """A real table's hand, with the flips that were noted apart from its bets put back among them.
+
+    Flips beyond the round that a player reached are taken to have been early (K12).
+    """
+    hand = Hand.start({seat.name: seat.stack + seat.paid for seat in scored.seats}, scored.rules, Deal())
+    for event in (event for event in scored.history if event.do != Flip.do):
+        hand = _flipped(hand, flips, leaving=[event.player] if event.do in ("fold", "forfeit") else [])
+        hand = hand.apply(Action.from_json({"do": event.do, "player": event.player}))
+    if (hand.pot, hand.phase) != (scored.pot, scored.phase):
+        raise InputError("this hand was not scored bet by bet")
+    return hand if hand.ruling else _flipped(hand, flips, leaving=list(flips))
+
+
+def _flipped(hand: Hand, flips: Flips, leaving: Sequence[str]) -> Hand:
+    """Makes the flips that are due, and all the rest of those who will have no later chance."""
+    for seat in still_in(clockwise(hand.seats, hand.round - 1)):
+        due = flips.get(seat.name, ())[: None if seat.name in leaving else hand.round]
+        for number, (place, card) in enumerate(due, start=1):
+            if number > len(seat.flips):
+                hand = hand.apply(Flip(seat.name, place, card, early=number > hand.round))
+    return hand

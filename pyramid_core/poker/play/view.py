@@ -8,10 +8,9 @@ from pyramid_core.cards import Card, CardsLike
 from pyramid_core.errors import InputError, require
 from pyramid_core.poker.actions import Action, Arrange, Bet, Call, Check, Flip, Fold, Raise
 from pyramid_core.poker.money import Money, whole_chips
-from pyramid_core.poker.play.hand import Hand, Phase
-from pyramid_core.poker.play.history import Event
+from pyramid_core.poker.play.betting import HandSeat
+from pyramid_core.poker.play.hand import Event, Hand, Phase
 from pyramid_core.poker.play.rules import Rules
-from pyramid_core.poker.play.seating import HandSeat
 from pyramid_core.poker.ranking.pack import check_players, poker_cards, refuse_repeats
 from pyramid_core.poker.ranking.pyramid import Pyramid, PyramidLike, every_pyramid
 

@@ -1,14 +1,13 @@
-"""Ranks rows of one, two and three cards (K6) by table look-up."""
+"""Ranks rows of one, two and three cards (K6) by table look-up, and names them."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from itertools import combinations, permutations
 
-from pyramid_core.cards import Card
+from pyramid_core.cards import RANK_NAMES, Card
 from pyramid_core.errors import InputError
 from pyramid_core.poker.ranking.pack import code_of, poker_cards
-from pyramid_core.poker.ranking.row_names import row_name
 
 ctypedef fused code_t:
     uint8_t
@@ -61,6 +60,29 @@ cdef class Rank:
 
     cdef bint rivals(self, other):
         return isinstance(other, Rank) and (<Rank>other).size == self.size
+
+
+cdef str word(int height):
+    """The name of a rank. Both 1 and 14 are the ace."""
+    return RANK_NAMES[(height - 1) % 13]
+
+
+def plural(int height):
+    return word(height) + ("es" if height == 6 else "s")
+
+
+cdef str row_name(str category, tuple heights):
+    """A name that tells this row from every other of its size. `heights` has the deciding card first."""
+    spelled = "-".join([word(height) for height in heights])
+    if category == "pair":
+        return f"pair of {plural(heights[0])}" + (f", {word(heights[2])} kicker" if len(heights) == 3 else "")
+    if category == "flush":
+        return f"{spelled} flush"
+    if category in ("straight", "straight flush"):
+        return f"{word(heights[0])}-high {category}"
+    if category == "three of a kind":
+        return f"three {plural(heights[0])}"
+    return spelled
 
 
 cdef list _ladder(list categories):

@@ -9,7 +9,7 @@ from pyramid_core.poker.ranking.pack import MAX_PLAYERS, check_players, code_of,
 from pyramid_core.poker.ranking.pyramid import ROWS, Pyramid
 from pyramid_core.poker.ranking.rows import Rank, rank_of_strength
 from pyramid_core.poker.strategy._engine import LayoutValues
-from pyramid_core.poker.strategy.layout_policies import MIDDLES, layout_policy
+from pyramid_core.poker.strategy.stored import MIDDLES, layout_policy
 
 _NINETY_FIVE = 1.96  # standard errors
 MAX_EFFORT = 100

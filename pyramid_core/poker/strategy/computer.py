@@ -16,7 +16,7 @@ from pyramid_core.poker.strategy.arrangement import arrange
 from pyramid_core.poker.strategy.options import ComputerChoice, Option, drawn, mixed
 from pyramid_core.poker.strategy.reading import appraise
 from pyramid_core.poker.strategy.situation import dice_for
-from pyramid_core.poker.strategy.stored_policy import BET_TEMPERATURE
+from pyramid_core.poker.strategy.stored import BET_TEMPERATURE
 
 USUAL_BLUFFING = 0.3
 

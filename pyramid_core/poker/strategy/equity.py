@@ -9,8 +9,8 @@ from pyramid_core.poker.play.view import FaceUp, View
 from pyramid_core.poker.ranking.pack import code_of, unseen_codes
 from pyramid_core.poker.ranking.pyramid import ROW_OF_PLACE, ROWS
 from pyramid_core.poker.strategy._engine import EquitySampler, Situation
-from pyramid_core.poker.strategy.layout_policies import layout_policy
 from pyramid_core.poker.strategy.situation import situation_of
+from pyramid_core.poker.strategy.stored import layout_policy
 
 MILLISECOND = 1_000_000  # in the sampler's count of work, on a laptop
 ROUGHLY = 0.02  # an error that will do for choosing

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyramid_core.poker.strategy._engine import LayoutPolicy, LayoutValues
-from pyramid_core.poker.strategy.layout_policies import BOTTOMS, MIDDLES, STORE, TABLES, TOPS
+from pyramid_core.poker.strategy.stored import BOTTOMS, LAYOUTS_STORE, MIDDLES, TABLES, TOPS
 
 ROUNDS = 12
 TABLES_A_ROUND = 30_000
@@ -58,7 +58,7 @@ def main() -> None:
         chances, moved = converge(players, deal)
         blocks.append(as_stored(chances))
         print(f"{players} players, {deal} cards: the last round moved a chance by at most {moved:.2%}")
-    STORE.write_bytes(np.concatenate(blocks).astype("<u2").tobytes())
+    LAYOUTS_STORE.write_bytes(np.concatenate(blocks).astype("<u2").tobytes())
 
 
 if __name__ == "__main__":

@@ -4,14 +4,14 @@ import random
 from statistics import fmean
 
 from pyramid_core.poker.actions import Action, Flip
-from pyramid_core.poker.play.history import Event
+from pyramid_core.poker.play.hand import Event
 from pyramid_core.poker.play.rules import ROUNDS
 from pyramid_core.poker.play.view import View
 from pyramid_core.poker.ranking.pack import code_of
 from pyramid_core.poker.ranking.pyramid import ROW_OF_PLACE, ROWS
 from pyramid_core.poker.ranking.rows import rank
 from pyramid_core.poker.strategy._engine import Policy, Situation
-from pyramid_core.poker.strategy.stored_policy import row_odds, stored_policy
+from pyramid_core.poker.strategy.stored import row_odds, stored_policy
 
 BET_CHOICES = {"fold": 0, "check": 1, "call": 1, "bet": 2, "raise": 2}  # as the networks number them
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from companion.night import adjustments, corrections, counting, exchange
+from companion.night import corrections, counting, exchange
 from companion.night.ledger import latest_names, played
 from companion.night.state import SCORINGS, Settings
 from companion.store.database import Database
@@ -69,7 +69,7 @@ def any_step(night, chance):
     ]
     if scoring != "stacks":
         if chance.random() < 0.1:
-            return night.add(adjustments.into_stacks)
+            return night.add(corrections.into_stacks)
         return night.play([chance.choice([*others, SitOut(name), SitIn(name), Leave(name), End()])])
     if chance.random() < 0.6:
         return night.play([chance.choice(others)])

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from companion.night import exchange, taps
-from companion.night.state import SCORINGS
+from companion.night import exchange
+from companion.night.state import SCORINGS, taps_offered
 from tests.companion.night.host import NAMES, numbered, winners
 
 ODD_TEXT = ["", " ", "0", "-1", "1.5", "9" * 30, "²", "\0", "<b>", "x" * 5000, "Nobody"]
@@ -19,7 +19,7 @@ PATHS = [
 def any_form(night, chance):
     names = list(night.table.stacks)
     form = {
-        "do": chance.choice([*taps.offered(night.table), "deal"]),
+        "do": chance.choice([*taps_offered(night.table), "deal"]),
         "player": chance.choice(names),
         "name": chance.choice([*NAMES, "Eve", "Flo"]),
         **{field: chance.randint(0, 6) for field in ("chips", "each", "entry", "payment")},

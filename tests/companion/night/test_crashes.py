@@ -12,9 +12,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from companion.night import taps
 from companion.night.ledger import played
-from companion.night.state import Settings
+from companion.night.state import Settings, taps_offered
 from companion.server import listening
 from companion.store.database import Database
 from companion.store.nights import Nights
@@ -39,7 +38,7 @@ def next_request(tables, chance):
     if table.hand and table.hand.phase == "showdown":
         rows = chance.choices(table.hand.pots[0].contenders, k=3)
         return "showdown", winners(*rows), [*tables, table.apply(Winners([rows]))]
-    word, tap = chance.choice(sorted(taps.offered(table).items()))
+    word, tap = chance.choice(sorted(taps_offered(table).items()))
     return "tap", {"do": word}, [*tables, played(table, tap.actions)]
 
 
