@@ -32,7 +32,7 @@ _PRESENT = """
     FROM nights
     JOIN night_actions AS last ON last.night = nights.id
         AND last.number = (SELECT max(number) FROM night_actions WHERE night = nights.id)
-    JOIN night_entries ON id = last.entry
+    JOIN night_entries ON night_entries.id = last.entry
     LEFT JOIN night_actions AS undoable ON undoable.night = nights.id AND undoable.number = last.undoable
 """
 # The ids of a chain, from its last entry backwards. The parameters are that entry, and how many (-1 for all).

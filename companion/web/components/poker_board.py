@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from flask import render_template, request
 
 from companion.night.result import Result
-from companion.web.patience.forms import whole_number
+from companion.web.components.fields import whole_number
 from pyramid_core import Card, poker
 from pyramid_core.poker.actions import Arrange, Bet, Call, Check, Deal, Flip, Fold, Forfeit, Raise, Show
 from pyramid_core.poker.play.rules import ROUNDS

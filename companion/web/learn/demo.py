@@ -5,9 +5,9 @@ import functools
 from flask import Blueprint, url_for
 
 from companion.web.access import open_to_guests
+from companion.web.components.fields import whole_number
 from companion.web.components.poker_board import render_replay
 from companion.web.learn.practice_hand import COMPUTERS, STACK
-from companion.web.patience.forms import whole_number
 from companion.web.slow_work import ADVISERS
 from pyramid_core import poker
 

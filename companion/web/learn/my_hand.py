@@ -5,9 +5,9 @@ from typing import Any
 from flask import Blueprint, render_template, request
 
 from companion.web.access import open_to_guests
+from companion.web.components.fields import whole_number
 from companion.web.components.poker_fields import LETTER_OF
 from companion.web.learn.my_table import MyTable, at_typed_price, night_to_follow
-from companion.web.patience.forms import whole_number
 from companion.web.readers import read_apart
 from companion.web.slow_work import ADVISERS
 from companion.web.uploads import uploaded_picture

@@ -7,8 +7,8 @@ from flask import request
 
 from companion.night.state import Night
 from companion.store.nights import Nights
+from companion.web.components.fields import whole_number
 from companion.web.components.poker_fields import KIND_OF, LETTER_OF, amount_if_given, money_for, typed
-from companion.web.patience.forms import whole_number
 from companion.web.storage import current_database
 from pyramid_core import Card, InputError, poker
 from pyramid_core.cards import parse_card

@@ -7,10 +7,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from companion.web.access import open_to_guests
+from companion.web.components.fields import whole_number
 from companion.web.components.poker_board import PokerBoard, render_replay
 from companion.web.components.poker_fields import LETTER_OF
 from companion.web.learn.practice_hand import HERO, MIXED, STACK, PracticeHand, remembered_grade
-from companion.web.patience.forms import whole_number
 from companion.web.slow_work import ADVISERS
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip

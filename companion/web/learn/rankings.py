@@ -7,7 +7,7 @@ from itertools import combinations
 from flask import Blueprint, render_template
 
 from companion.web.access import open_to_guests
-from companion.web.patience.forms import whole_number
+from companion.web.components.fields import whole_number
 from pyramid_core import poker
 from pyramid_core.cards import DECK
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS, check_players
