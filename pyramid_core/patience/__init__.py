@@ -4,6 +4,7 @@ from pyramid_core.patience.analysis.coaching import Moment, coach
 from pyramid_core.patience.analysis.comparison import Comparison, compare
 from pyramid_core.patience.analysis.difficulty import DIFFICULTIES, difficulty, graded_deal
 from pyramid_core.patience.analysis.reviews import Review, review
+from pyramid_core.patience.analysis.swaps import winning_swaps
 from pyramid_core.patience.audit import DealError
 from pyramid_core.patience.batch.games import GameBatch
 from pyramid_core.patience.follow.gaps import catch_up
@@ -64,4 +65,5 @@ __all__ = [
     "why_not",
     "winnable_deal",
     "winning_moves",
+    "winning_swaps",
 ]

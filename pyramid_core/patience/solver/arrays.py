@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -85,9 +85,12 @@ def solve_array(
 
 def solve_decks(job: Job, rules: Rules, decks: bytes, cancelled: Cancelled = None) -> NDArray[np.void]:
     """A ROW for each of these whole decks."""
-    return np.frombuffer(
-        _solver.solve_decks(Position.deal(DECK * rules.packs, rules), decks, job, cancelled), ROW
-    )
+    return np.frombuffer(_solver.solve_decks(_any_deal(rules), decks, job, cancelled), ROW)
+
+
+@lru_cache(maxsize=16)
+def _any_deal(rules: Rules) -> Position:
+    return Position.deal(DECK * rules.packs, rules)
 
 
 def checked_decks(decks: ArrayLike, rules: Rules) -> NDArray[np.uint8]:

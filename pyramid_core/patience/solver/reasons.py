@@ -1,5 +1,7 @@
 """Proofs of loss that a player can check on the table. They need no search, and no order of the stock."""
 
+from itertools import chain
+
 from pyramid_core.cards import KING, RANK_NAMES
 from pyramid_core.patience import audit
 from pyramid_core.patience.layout import row_of
@@ -21,6 +23,15 @@ def why_lost(position: Position) -> str | None:
         return _tell_shortage(position, pieces, *shortage)
     ring = pieces.deadlock()
     return _tell_deadlock(position, pieces, ring) if ring else None
+
+
+def blamed_places(position: Position) -> list[int]:
+    """The pyramid's cards that `why_lost` speaks of."""
+    if position.is_over:
+        return []
+    pieces = Pieces(position)
+    blamed = chain.from_iterable(pieces.shortage() or pieces.deadlock() or ())
+    return sorted({place for _, place, _ in map(pieces.describe, blamed) if place is not None})
 
 
 def _name(position: Position, pieces: Pieces, piece: int) -> str:
