@@ -12,8 +12,8 @@ from pyramid_core.poker.amounts import named_currency
 from pyramid_core.poker.money import Money
 from pyramid_core.poker.showdown.names import check_new_names, name_key
 from pyramid_core.poker.showdown.payments import Payment, fewest_payments
-from pyramid_core.poker.text.book_rows import Row, find_rows, sign_and_size
-from pyramid_core.poker.text.lines import on_line
+from pyramid_core.poker.text.typed_lists import Row, find_rows, sign_and_size
+from pyramid_core.poker.text.sheets import on_line
 
 MAX_BOOKS_TEXT = 500_000
 

@@ -9,7 +9,7 @@ from pyramid_core.cards import WORD, cards_in_word, tidy
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.poker.amounts import is_amount, read_amount
 from pyramid_core.poker.ranking.pyramid import ROW_LABEL
-from pyramid_core.poker.text.lines import numbered_lines
+from pyramid_core.poker.text.sheets import numbered_lines
 
 _PADDING = ' \t,;|:/="()-–—*•'
 _COMMENT = re.compile(r"(^|\s)(#(?!\d)|//).*|^#.*|^sep=.$")

@@ -9,7 +9,7 @@ from pyramid_core.poker.money import Money, money_with_chip
 from pyramid_core.poker.showdown.names import name_key, one_line
 from pyramid_core.poker.showdown.ruling import Ruling
 from pyramid_core.poker.showdown.settlement import Seat, settle
-from pyramid_core.poker.text.lines import on_line
+from pyramid_core.poker.text.sheets import on_line
 from pyramid_core.poker.text.typed_seats import TypedSeat, find_seats
 
 MAX_SHOWDOWN_TEXT = 100_000

@@ -9,7 +9,7 @@ from typing import Literal
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.poker.amounts import is_amount
 from pyramid_core.poker.showdown.names import one_line
-from pyramid_core.poker.text.lines import numbered_lines
+from pyramid_core.poker.text.sheets import numbered_lines
 
 MAX_ROWS = 1000  # fifty for each of twenty people. The work of grouping them grows with their square.
 
