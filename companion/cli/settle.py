@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pyramid_core.text import read_text
+from companion.cli import tables
 
 if TYPE_CHECKING:
     from pyramid_core.poker.text.typed_showdown import TypedShowdown
@@ -16,9 +16,16 @@ if TYPE_CHECKING:
 @click.option("--pot", metavar="AMOUNT", help="The pot's size, which is enough if nobody was all in.")
 @click.option("--chip", metavar="AMOUNT", help="The smallest chip.  [default: 1, or what the amounts need]")
 @click.option("--dealer", metavar="NAME", help="Who dealt, for odd chips.  [default: the last player]")
+@tables.options
 @click.option("--json", "as_json", is_flag=True, help="Print the ruling as JSON, with amounts in chips.")
 def command(
-    seats: tuple[str, ...], pot: str | None, chip: str | None, dealer: str | None, as_json: bool
+    seats: tuple[str, ...],
+    pot: str | None,
+    chip: str | None,
+    dealer: str | None,
+    columns: dict[str, str],
+    sheet: str | None,
+    as_json: bool,
 ) -> None:
     """Rule on a poker pot, row by row.
 
@@ -29,11 +36,12 @@ def command(
       settle 'Ann: As / Kd Kc / 2c 3c 4c' 'Bo: Ah / 9d 9c / Js Jh 5d' --pot 12
       settle 'Ann: As / Kd Kc / 2c 3c 4c, 5' 'Bo: folded, 3'
     """
-    from pyramid_core.poker.text.typed_showdown import MAX_SHOWDOWN_TEXT, settle_text
+    from pyramid_core.poker.text.typed_showdown import settle_text
 
     is_file = len(seats) == 1 and "\n" not in seats[0] and ": " not in seats[0]
-    text = read_text(seats[0], limit=MAX_SHOWDOWN_TEXT) if is_file else "\n".join(seats)
-    showdown = settle_text(text, pot=pot, chip=chip, dealer=dealer)
+    with tables.answered_by_options():
+        text = tables.read(seats[0], sheet) if is_file else "\n".join(seats)
+        showdown = settle_text(text, pot=pot, chip=chip, dealer=dealer, columns=columns)
     click.echo(json.dumps(showdown.ruling.to_json()) if as_json else _in_words(showdown))
 
 

@@ -3,22 +3,24 @@
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from flask import Blueprint, current_app, request
+from flask import Blueprint, Response, current_app, request
 
 from companion.web import searches
+from companion.web.errors import error_response
 from companion.web.readers import read_apart
 from companion.web.slow_work import ADVISERS
 from companion.web.uploads import MAX_TEXT_BYTES, uploaded_picture
 from pyramid_core import InputError, patience, poker
 from pyramid_core.errors import quoted
-from pyramid_core.poker.text.typed_books import settle_books
+from pyramid_core.poker.text.sheets import Question
+from pyramid_core.poker.text.typed_books import Answers, settle_books
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 
 MAX_MOVES = 2000
-KINDS = {str: "text", int: "a whole number", list: "a list", bool: "true or false"}
+KINDS = {str: "text", int: "a whole number", list: "a list", dict: "an object", bool: "true or false"}
 
-Kind = TypeVar("Kind", str, int, bool, list[Any])
+Kind = TypeVar("Kind", str, int, bool, list[Any], dict[str, Any])
 Answer = dict[str, Any]
 
 
@@ -42,6 +44,12 @@ class Fields:
         if (value := self.get(name, kind)) is None:
             raise InputError(f"{self._what} needs the field '{name}'")
         return value
+
+    def numbers(self, name: str) -> list[int]:
+        values = self.get(name, list) or []
+        if any(type(value) is not int for value in values):
+            raise InputError(f"'{name}' must be a list of whole numbers")
+        return values
 
 
 @blueprint.post("/hint")
@@ -98,10 +106,18 @@ def settle() -> Answer:
 
 @blueprint.post("/settle-up")
 def settle_up() -> Answer:
-    body = _body("books", "currency", "cents")
-    currency, in_cents = body.get("currency", str) or "", bool(body.get("cents", bool))
+    body = _body("books", "currency", "cents", "columns", "count", "skip")
+    lines = {number: choice == "count" for choice in ("count", "skip") for number in body.numbers(choice)}
+    answers = Answers(
+        body.get("columns", dict) or {}, lines, body.get("cents", bool), body.get("currency", str) or ""
+    )
     with ADVISERS:
-        return settle_books(body.need("books", str), currency=currency, in_cents=in_cents).to_json()
+        return settle_books(body.need("books", str), answers).to_json()
+
+
+@blueprint.errorhandler(Question)
+def _ask(question: Question) -> Response:
+    return error_response(str(question), 400, question=question.to_json())
 
 
 @blueprint.post("/arrange")

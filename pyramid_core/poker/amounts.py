@@ -16,6 +16,11 @@ _AMOUNT = re.compile(
     r"(?P<number>[\d.,' ]*\d)(?:[.,/][-–—]{0,2})?\s*(?P<after>[^\d\s,-]{0,8})"
 )
 _FRACTION = re.compile(r"(?P<whole>.*)(?P<mark>[.,])(?P<digits>\d+)")
+_NEGATIVE = re.compile(r"([^\d+]*)\(([^+]*)\)([^\d+]*)|([^\d+]*)-([^+]*)|([^+]*\d)-")
+_NOTHING = re.compile(
+    r"(broke )?even|nil|-?\d(\.\d+)?e-[1-9]\d", re.IGNORECASE
+)  # the last is a formula's residue
+_ROUNDING_ERROR = re.compile(r"\d+[.,]\d\d(0{6}|9{6})\d+")
 _CENT_SIGNS = ("c", "¢", "p", "ct", "cent", "cents")
 _MAX_GROUPED_DIGITS = 20  # within the precision of Decimal, which Babel formats with
 _GROUPING_LOCALES = ("en", "en_IN")  # 150,000 and 1,50,000
@@ -63,6 +68,24 @@ def is_amount(text: str) -> bool:
     except InputError as error:
         return isinstance(error, AmbiguousAmount)
     return True
+
+
+def sign_and_size(text: str) -> tuple[int, str]:
+    """A loss may be written -5, $-5, (5) or 5-. A dash alone is nothing, and so is "even"."""
+    text, sign = re.sub("[−–—]", "-", text).strip(), 1
+    if _NOTHING.fullmatch(text):
+        return sign, "0"
+    if negative := _NEGATIVE.fullmatch(text):
+        text, sign = "".join(filter(None, negative.groups())).strip(), -1
+    if _ROUNDING_ERROR.fullmatch(text):
+        text = f"{Decimal(text.replace(',', '.')):.2f}"
+    return sign, re.sub(r"^(\D*)\+", r"\1", text).strip() if sign > 0 or re.search(r"\w", text) else "0"
+
+
+def is_signed_amount(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text)) or (
+        any(map(str.isdigit, text)) and is_amount(sign_and_size(text)[1])
+    )
 
 
 def _term(text: str, own_symbol: str) -> Amount | None:

@@ -1,6 +1,5 @@
 """Deals as people type and save them."""
 
-import codecs
 from importlib import resources
 
 import pytest
@@ -36,7 +35,7 @@ LAYOUTS = [
         ["Deal 7, 2026-12-25", "Pyramid:", *(f"{r}  # ok" for r in rows), "Stock", stock]
     ),
 ]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 
 
@@ -134,8 +133,9 @@ def test_one_bad_deal_does_not_lose_the_others(write):
     ("data", "message"),
     [
         (b"PK\x03\x04", "save it as CSV"),
-        (b"\x89PNG", "a picture"),
-        (codecs.BOM_UTF16 + bytes(8), "not a text"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (bytes(8), "not a text"),
+        (b"{\\rtf1 As}", "not a text"),
     ],
 )
 def test_a_file_that_is_not_text_is_named(data, message):

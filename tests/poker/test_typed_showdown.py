@@ -173,6 +173,16 @@ def test_a_totals_row_is_no_player_however_it_is_labelled(total):
     assert settle_text(rows + total).ruling.payouts == {"Ann": 15, "Bo": 0, "Cy": 0}
 
 
+def test_a_column_that_is_not_known_is_asked_about():
+    text = f"Name;Cards;Einsatz\nAnn;{ANN};2\nBo;{BO};6\nCy;;6"
+    assert "Answer with --column 3=MEANING" in run("settle", text, "--pot", "14").stderr
+    assert "Side pot" in run("settle", text, "--column", "Einsatz=paid").stdout
+
+
+def test_a_no_break_space_after_a_colon_is_a_space():
+    assert settle_text(CLEAN.replace(": ", ":\xa0")) == settle_text(CLEAN)
+
+
 @pytest.mark.parametrize("name", ['"Mary\nAnn"', '"Mary\r\nAnn"', "Mary\u2028Ann"])
 def test_a_line_break_in_a_name_loses_nothing(name):
     text = f"Name,Cards,Paid\nBo,{BO},6\n{name},{ANN},6\n"

@@ -1,12 +1,17 @@
-"""Settling up alone, from books that were kept elsewhere. Nothing is saved."""
+"""Settling up alone, from books that were kept elsewhere."""
+
+import re
+from typing import Any
 
 from flask import Blueprint, render_template, request
 
 from companion.night import settling
 from companion.web.poker_night import forms
+from companion.web.readers import read_apart
+from companion.web.slow_work import ADVISERS
 from pyramid_core import InputError
-from pyramid_core.poker.text.typed_books import MAX_BOOKS_TEXT, settle_books
-from pyramid_core.text import decode
+from pyramid_core.poker.text.sheets import MAX_FILE_BYTES, sheets_of
+from pyramid_core.poker.text.typed_books import MEANINGS, Answers, Books
 
 blueprint = Blueprint("books", __name__, url_prefix="/poker/settle-up")
 
@@ -18,13 +23,38 @@ def index() -> str:
 
 @blueprint.post("")
 def settle() -> str:
-    text = request.form.get("books", "")
-    if file := request.files.get("file"):
-        content = file.read(MAX_BOOKS_TEXT + 1)
-        if len(content) > MAX_BOOKS_TEXT:
-            raise InputError(f"that file is too large for one night: the limit is {MAX_BOOKS_TEXT:,} bytes")
-        text = decode(content)
-    settled = settle_books(text, currency=forms.typed("currency"), in_cents=bool(forms.typed("cents")))
-    payments = [settling.Payment(*payment) for payment in settled.payments]
-    chat = settling.as_text("Poker night", settled.nets, settled.money, payments)
-    return render_template("poker_night/books.html", text=text, settled=settled, chat=chat)
+    """The books as they were read, with the payments or else what stands in their way. Nothing is saved."""
+    page: dict[str, Any] = {"text": request.form.get("books", ""), "meanings": MEANINGS}
+    try:
+        if len(sheets := _uploaded_sheets() or {"": page["text"]}) > 1:
+            return render_template("poker_night/books.html", sheets=sheets, **page)
+        (page["text"],) = sheets.values()
+        with ADVISERS:
+            page["books"] = books = Books(page["text"], _answers())
+            page["settled"] = settled = books.settle()
+        payments = [settling.PlannedPayment(*payment) for payment in settled.payments]
+        page["chat"] = settling.as_text("Poker night", settled.nets, settled.money, payments)
+    except InputError as problem:
+        page["problem"] = problem
+    return render_template("poker_night/books.html", **page)
+
+
+def _uploaded_sheets() -> dict[str, str]:
+    if not (file := request.files.get("file")):
+        return {}
+    content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"that file is too large for one night: the limit is {MAX_FILE_BYTES:,} bytes")
+    return read_apart(sheets_of, content)  # a small workbook can unpack to more than the memory holds
+
+
+def _answers() -> Answers:
+    def chosen(kind: str) -> dict[str, str]:
+        fields = (
+            (re.fullmatch(rf"{kind}-([0-9]{{1,9}})", name), value) for name, value in request.form.items()
+        )
+        return {found[1]: value for found, value in fields if found and value}
+
+    lines = {int(number): choice == "count" for number, choice in chosen("line").items()}
+    cents = {"yes": True, "no": False}.get(forms.typed("cents"))
+    return Answers(chosen("column"), lines, cents, forms.typed("currency"))

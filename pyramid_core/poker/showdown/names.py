@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from pyramid_core.errors import InputError
+from pyramid_core.errors import UNSAFE_TO_SHOW, InputError
 
 MAX_NAME = 40
 _NAMELESS = "every player needs a name"
+_NOT_ORDINARY = "a name must be one line of ordinary text"
 
 # Fillers and variation selectors, which show nothing though Unicode does not class them as format characters.
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0]")
@@ -27,7 +28,7 @@ def name_key(name: str) -> str:
 
 def check_new_names(names: Iterable[object]) -> None:
     """Refuses a name that is blank, too long, not one line of text, or hard to tell from another."""
-    _check(names, name_key)
+    _check(names, _new_key)
 
 
 def check_names(names: Iterable[object]) -> None:
@@ -51,13 +52,19 @@ def _check(names: Iterable[object], key_of: Callable[[str], str]) -> None:
         seen.add(key)
 
 
+def _new_key(name: str) -> str:
+    if UNSAFE_TO_SHOW.search(name):
+        raise InputError(_NOT_ORDINARY)
+    return name_key(name)
+
+
 # These two are cached because the same few names are checked at every action of a night.
 @lru_cache(256)
 def _ordinary(name: str) -> str:
     if not name.strip():
         raise InputError(_NAMELESS)
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
-        raise InputError("a name must be one line of ordinary text")
+        raise InputError(_NOT_ORDINARY)
     if len(name) > MAX_NAME:
         raise InputError(f"the name {name[:MAX_NAME]}… is longer than {MAX_NAME} characters")
     return name

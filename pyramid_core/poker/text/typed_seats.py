@@ -1,30 +1,33 @@
 """Finds the players in a showdown as people type it: a line or a block for each, or a spreadsheet's rows."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pyramid_core.cards import WORD, cards_in_word, tidy
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.poker.amounts import is_amount, read_amount
 from pyramid_core.poker.ranking.pyramid import ROW_LABEL
-from pyramid_core.poker.text.sheets import numbered_lines
+from pyramid_core.poker.text import sheets
 
 _PADDING = ' \t,;|:/="()-–—*•'
-_COMMENT = re.compile(r"(^|\s)(#(?!\d)|//).*|^#.*|^sep=.$")
+_COMMENT = re.compile(r"(^|\s)(#(?!\d)|//).*|^#.*")
 _FOLDED = re.compile(r"\b(folded|folds|fold|mucked)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\b(paid|pays|all[- ]in)\b", re.IGNORECASE)
 _PAID_IN_CENTS = re.compile(r"(\b(?:paid|pays) +\d+)c\b", re.IGNORECASE)  # 10c is otherwise a club
 _SETTING = re.compile(r"\W*(?:the |smallest )?(pot|total|chip|dealer|button)\b(.*)", re.IGNORECASE)
 _SETTING_MEANT = {"total": "pot", "button": "dealer"}
 _AFTER_NAME = re.compile(r"[\t,;|:(]|\s(?=paid\b|pays\b|[$€£])", re.IGNORECASE)
-_NAME_COLUMN = re.compile(r"\b(name|player|who)\b", re.IGNORECASE)
-_PAID_COLUMN = re.compile(r"\b(paid|amount|bets?|chips|stake)\b", re.IGNORECASE)
-_CARD_COLUMNS = [
-    re.compile(rf"\b({words})\b", re.IGNORECASE)
-    for words in ("top", "middle|mid", "bottom", "cards?|pyramid")
-]
+
+MEANINGS = ("name", "top", "middle", "bottom", "cards", "paid", "folded", sheets.SKIP)
+_HEADINGS: sheets.Vocabulary = {
+    **sheets.NAME_HEADINGS,
+    **{rf"{row}( row| cards?)?( ?\d)?": (row,) for row in ("top", "middle", "bottom")},
+    r"mid( ?\d)?": ("middle",),
+    r"cards?( ?\d)?|pyramid": ("cards",),
+    r"(total |amount )?(paid|bets?)( in)?|amount|chips|stake": ("paid",),
+    r"folded|folds?|mucked": ("folded",),
+}
 
 
 @dataclass(slots=True)
@@ -42,11 +45,11 @@ class TypedSeat:
         return not self.folded and len(_suited(self.cards)) < 6
 
 
-def find_seats(text: str) -> tuple[list[TypedSeat], dict[str, str]]:
+def find_seats(text: str, columns: Mapping[str, str]) -> tuple[list[TypedSeat], dict[str, str]]:
     """The players in the order given, and any "pot", "chip" or "dealer" that has a line of its own."""
     entries: list[TypedSeat] = []
     settings: dict[str, str] = {}
-    for number, line in _lines(text):
+    for number, line in _lines(text, columns):
         entry = _entry(number, line)
         setting = None if entry.cards or entry.folded else _SETTING.match(line)
         if setting and (value := setting[2].strip(_PADDING.replace("-", ""))):
@@ -79,53 +82,48 @@ def _totals_row(entries: list[TypedSeat]) -> TypedSeat | None:
     return None
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def _lines(text: str, columns: Mapping[str, str]) -> list[tuple[int, str]]:
     """The lines that say something. Under a spreadsheet's headings, each row is rewritten as a typed line."""
-    headings: list[str] = []
-    delimiter = ","
-    for number, whole in numbered_lines(text):
-        line = _COMMENT.sub("", whole)
-        if not WORD.search(tidy(line)):
-            continue
-        if _is_heading(line):
-            delimiter = max("\t;,|", key=line.count)
-            headings = next(csv.reader([line], delimiter=delimiter))
-        elif len(headings) > 1 and delimiter in line and not _is_setting_row(line):
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            yield number, _as_typed(headings, cells, delimiter)
-        else:
-            yield number, line
+    lines = sheets.numbered_lines(text)
+    sheet = sheets.read_table(lines, _HEADINGS, _is_cards)
+    if sheet and sheet.heading_line:
+        readings, answers = sheet.readings(_HEADINGS), sheet.answered(columns, MEANINGS)
+        meanings = [answers.get(at, each[0] if each else "") for at, each in enumerate(readings)]
+        paid = [at for at, meaning in enumerate(meanings) if meaning == "paid"]
+        for at, meaning in enumerate(meanings):
+            if not meaning or (at in paid and len(paid) > 1 and at not in answers):
+                raise sheet.question(at, MEANINGS)
+        lines = [
+            (row.number, _as_typed(row, meanings) if row.number > sheet.heading_line else row.text)
+            for row in sheet.lines
+        ]
+    elif columns:
+        raise InputError("only a table with headings has columns to name")
+    lines = [(number, _COMMENT.sub("", line)) for number, line in lines]
+    return [(number, line) for number, line in lines if WORD.search(tidy(line))]
 
 
-def _is_heading(line: str) -> bool:
-    words = line.replace("_", " ")
-    names_cards = any(column.search(words) for column in _CARD_COLUMNS)
-    return bool(names_cards and _NAME_COLUMN.search(words) and not _suited(line) and not _FOLDED.match(line))
+def _is_cards(cell: str) -> bool:
+    return bool(_suited(cell)) and _start_of_cards(cell) == 0 and ":" not in cell
 
 
-def _is_setting_row(line: str) -> bool:
-    return bool(_SETTING.match(line)) and not _suited(line) and not _FOLDED.search(line)
+def _as_typed(row: sheets.Line, meanings: Sequence[str]) -> str:
+    if _SETTING.match(row.text) and not _suited(row.text) and not _FOLDED.search(row.text):
+        return row.text
 
+    def under(meaning: str) -> list[str]:
+        return [cell for each, cell in zip(meanings, row.cells, strict=True) if each == meaning and cell]
 
-def _as_typed(headings: list[str], cells: list[str], delimiter: str) -> str:
-    # Cells past the last heading were split off by an unquoted 12,50.
-    cells = [*cells[: len(headings) - 1], delimiter.join(cells[len(headings) - 1 :]).strip(delimiter)]
-
-    def under(column: re.Pattern[str]) -> list[str]:
-        found = zip(headings, cells, strict=False)
-        return [cell.strip() for heading, cell in found if column.search(heading.replace("_", " "))]
-
-    rows = [" ".join(under(column)) for column in _CARD_COLUMNS]
-    cards = " / ".join(row for row in rows if WORD.search(row))
-    ticked = any(cell.lower() not in ("", "no", "n", "false", "0", "-") for cell in under(_FOLDED))
-    folded = ticked or not cards or any(_FOLDED.fullmatch(cell.strip()) for cell in cells)
-    name, paid = ((under(column) or [""])[-1] for column in (_NAME_COLUMN, _PAID_COLUMN))
-    return f'"{name}": {"folded" if folded else cards}, {paid}'
+    rows = [" ".join(under(meaning)) for meaning in ("top", "middle", "bottom", "cards")]
+    cards = " / ".join(each for each in rows if WORD.search(each))
+    ticked = any(cell.lower() not in ("no", "n", "false", "0", "-") for cell in under("folded"))
+    folded = ticked or not cards or any(map(_FOLDED.fullmatch, row.cells))
+    return f'"{" ".join(under("name"))}": {"folded" if folded else cards}, {"+".join(under("paid"))}'
 
 
 def _entry(number: int, line: str) -> TypedSeat:
     """Cuts a line into what comes before the cards, the cards, and what follows them."""
-    line = _PAID_IN_CENTS.sub(r"\1¢", line)
+    line = _PAID_IN_CENTS.sub(r"\1¢", re.sub(r"[^\S\t]", " ", line))
     if is_amount(alone := _amount(line)) and not _suited(line):
         return TypedSeat(number, paid=alone)
     start = _start_of_cards(line)

@@ -1,5 +1,6 @@
 """Rules on a showdown that is given as text."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from pyramid_core.errors import InputError, quoted
@@ -21,12 +22,17 @@ class TypedShowdown(NamedTuple):
 
 
 def settle_text(
-    text: str, *, pot: str | None = None, chip: str | None = None, dealer: str | None = None
+    text: str,
+    *,
+    pot: str | None = None,
+    chip: str | None = None,
+    dealer: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> TypedShowdown:
     """The pot, the chip and the dealer may be in the text too; given here, they overrule it."""
     if len(text) > MAX_SHOWDOWN_TEXT:
         raise InputError(f"that is too long for one showdown: the limit is {MAX_SHOWDOWN_TEXT:,} characters")
-    typed, settings = find_seats(text)
+    typed, settings = find_seats(text, columns or {})
     if not typed:
         raise InputError("no player was found: write each like Ann: As / Kd Kc / 2c 3c 4c")
     given = {"pot": pot, "chip": chip, "dealer": dealer}

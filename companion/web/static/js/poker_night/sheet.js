@@ -1,0 +1,16 @@
+// The books on the Settle up page. Each choice is sent at once, and no answer outlasts the books that it was for.
+
+document.addEventListener("input", ({ target: { form } }) => {
+  document.querySelector("[data-answer]")?.remove();
+  if (form?.id === "sheet") form.requestSubmit();
+  else document.getElementById("sheet")?.remove();
+});
+
+let scrolledBy;
+document.addEventListener("swapping", () => (scrolledBy = document.querySelector(".sheet")?.scrollLeft));
+document.addEventListener("swapped", () => {
+  const sheet = document.querySelector(".sheet");
+  if (sheet) sheet.scrollLeft = scrolledBy;
+  const asked = [...document.querySelectorAll(".sheet tr:not(.left-out) select")].find((picker) => !picker.value);
+  asked?.scrollIntoView({ block: "nearest", inline: "center" });
+});
