@@ -14,6 +14,7 @@ from typing import cast
 from pyramid_core.errors import InputError
 
 _CHUNK_BYTES = 1 << 16
+_MISLEADING = ("cp1257", "cp1258", "big5")  # in a short file, they are often taken for Western names
 
 
 class TextError(InputError):
@@ -58,7 +59,8 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
     import chardet
 
     head = next(chunks, b"")
-    found = chardet.detect(head, encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False)
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(head, encoding_era=era, exclude_encodings=_MISLEADING, compat_names=False)
     if (found["mime_type"] or "").startswith("image/"):
         raise TextError("this is a picture, not text: `pyramid-cards read` lists its cards")
     if not found["encoding"] or head.startswith(b"{\\rtf"):

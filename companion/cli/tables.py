@@ -49,7 +49,9 @@ def answered_by_options() -> Iterator[None]:
                 how = "--cents or --no-cents"
             case "sheet":
                 how = f"--sheet and {listed(map(repr, choices), 'or')}"
-        raise InputError(f"{question} Answer with {how}") from question
+        raise InputError(
+            f"{question}{'' if str(question).endswith('?') else '.'} Answer with {how}"
+        ) from question
 
 
 def _by_column(_context: click.Context, _option: click.Parameter, answers: tuple[str, ...]) -> dict[str, str]:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, render_template, request
 
 from companion.night.result import Result
-from companion.night.standings import known_names
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import saved_nights
 from companion.web.readers import read_apart
@@ -24,15 +23,16 @@ blueprint = Blueprint("pot", __name__, url_prefix="/poker/pot")
 def index() -> str:
     nights = saved_nights().all()
     money = nights[0].table.rules.money if nights else poker.Money()
-    return render_template(
-        "poker_night/pot.html", most_seats=MOST_SEATS, names=known_names(nights), money=money
-    )
+    return render_template("poker_night/pot.html", most_seats=MOST_SEATS, players=(), money=money)
 
 
 @blueprint.post("")
 def rule() -> str:
     """The ruling or, if an odd chip depends on it, the question of who dealt."""
-    names = {seat: forms.typed(f"name-{seat}") or f"Player {seat + 1}" for seat in _seats_taken()}
+    names = _owners(_seats_taken())
+    absent = [
+        name for seat in range(MOST_SEATS) if seat not in names and (name := forms.typed(f"name-{seat}"))
+    ]
     all_in = bool(forms.typed("all-in"))
     fields = (
         {f"paid-{seat}": f"what {name} paid" for seat, name in names.items()}
@@ -48,7 +48,9 @@ def rule() -> str:
     first = 0 if dealer is None else (dealer + 1) % len(seats)
     ruling = poker.settle(seats[first:] + seats[:first], amounts.get("pot"), money=money)
     result = None if ruling.depends_on_dealer and dealer is None else Result.of(ruling, seats)
-    return render_template("poker_night/pot_ruling.html", result=result, seats=seats, money=money)
+    return render_template(
+        "poker_night/pot_ruling.html", result=result, seats=seats, absent=absent, money=money
+    )
 
 
 @blueprint.post("/read")
@@ -62,15 +64,23 @@ def read() -> dict[str, Any]:
 
 
 def _seats_taken() -> list[int]:
-    seats = [
-        seat
-        for seat in range(MOST_SEATS)
-        if forms.has_cards(seat)
-        or any(forms.typed(f"{field}-{seat}") for field in ("name", "folded", "paid"))
-    ]
-    if len(seats) < 2:
-        raise InputError("a ruling needs at least two pyramids: photograph them, or tap the cards in")
-    return seats
+    """A name alone takes no seat, since it may be left from the last pot, unless there would be too few."""
+    for fields in (("folded", "paid"), ("folded", "paid", "name")):
+        seats = [
+            seat
+            for seat in range(MOST_SEATS)
+            if forms.has_cards(seat) or any(forms.typed(f"{field}-{seat}") for field in fields)
+        ]
+        if len(seats) > 1:
+            return seats
+    raise InputError("a ruling needs at least two pyramids: photograph them, or tap the cards in")
+
+
+def _owners(seats: list[int]) -> dict[int, str]:
+    owners = {seat: forms.typed(f"name-{seat}") for seat in seats}
+    if forms.typed("players") and not all(owners[seat] or forms.typed(f"folded-{seat}") for seat in seats):
+        raise InputError("say whose each pyramid is, or remove it")
+    return {seat: owner or f"Player {number}" for number, (seat, owner) in enumerate(owners.items(), 1)}
 
 
 def _pyramids(names: dict[int, str]) -> dict[int, Any]:

@@ -96,7 +96,7 @@ def test_a_double_tap_acts_once_the_keys_work_and_other_screens_are_followed(pag
 def test_a_pot_is_ruled_on_from_the_home_page(page):
     page.goto("/")
     page.locator(".tile", has_text="Rule on a pot").tap()
-    page.get_by_label("Name of Player 1").fill("Ann")
+    page.get_by_label("Who is playing?").fill("Ann, Bo")
     button(page, "Ann, top").tap()
     page.get_by_role("dialog").get_by_label("ace of spades").tap()
     expect(page.get_by_role("dialog", name="Ann, middle 1").get_by_label("ace of spades")).to_be_disabled()
@@ -130,7 +130,7 @@ def test_doubtful_cards_are_asked_about_before_a_pot_can_be_ruled_on(page):
         expect(button(page, doubts)).to_be_visible()
     expect(button(page, "Rule on the pot")).to_have_count(0)
     button(page, "2 doubtful cards").tap()
-    page.get_by_role("dialog", name="Player 1, bottom 3").get_by_label("four of clubs").tap()
-    page.get_by_role("dialog", name="Player 2, bottom 1").get_by_label("five of spades").tap()
+    page.get_by_role("dialog", name="Pyramid 1, bottom 3").get_by_label("four of clubs").tap()
+    page.get_by_role("dialog", name="Pyramid 2, bottom 1").get_by_label("five of spades").tap()
     button(page, "The cards are right. Rule on the pot").tap()
     expect(page.locator("ul.hands .badge")).to_have_text(["takes $8", "takes $4"])

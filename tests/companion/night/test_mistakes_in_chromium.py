@@ -239,10 +239,9 @@ def test_an_older_export_is_shown_before_it_is_imported_and_books_are_settled(pa
     expect(stacks(page)).to_have_text(["$20"] * 4)
 
     page.goto("/poker/settle-up")
-    page.get_by_label("Or choose a file").set_input_files(
+    page.get_by_label("Or choose a spreadsheet").set_input_files(
         file | {"buffer": "Zoë;5,50\nBo;-5,50".encode("cp1252")}
     )
-    press(page, "Work out the payments")
     says(page, "Bo pays Zoë 5.50")
     page.reload()
     expect(page.get_by_label("Paste a list")).to_have_value("Zoë;5,50\nBo;-5,50")

@@ -49,6 +49,10 @@ def test_k8_the_dealer_is_asked_for_only_when_an_odd_chip_depends_on_it(rule):
     assert "In all Bo $5, Ann $4." in rule(*TIED, pot="9", dealer=0)
 
 
+def test_a_name_left_from_the_last_pot_is_left_out_and_said_to_be(rule):
+    assert "Left out, with no cards: Cy." in rule(ANN, BO, None, pot="12")
+
+
 def test_k10_the_last_player_in_need_not_show(rule):
     assert "without showing" in rule(None, BO, pot="5", **{"folded-1": "on"})
 
@@ -58,6 +62,7 @@ def test_k10_the_last_player_in_need_not_show(rule):
     [
         ((ANN,), {"pot": "5"}, "at least two pyramids"),
         ((ANN, None), {"pot": "5"}, "Bo has no cards yet"),
+        ((ANN, BO), {"pot": "5", "players": "Ann, Bo", "name-1": ""}, "Say whose each pyramid is"),
         ((ANN, "Qh Ad"), {"pot": "5"}, "Bo: a pyramid has six cards, not 2"),
         ((ANN, ANN), {"pot": "5"}, "appears twice"),
         ((ANN, BO), {}, "The pot is needed"),

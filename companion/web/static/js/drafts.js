@@ -77,7 +77,8 @@ function clear(start) {
 }
 
 let focused;
-const restoreAll = () => document.querySelectorAll("form[data-draft]").forEach(restore);
+/** For a script that has since added to a form. */
+export const restoreAll = () => document.querySelectorAll("form[data-draft]").forEach(restore);
 
 for (const type of ["input", "change"]) {
   document.addEventListener(type, ({ target }) => {

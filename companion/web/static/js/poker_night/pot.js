@@ -1,11 +1,13 @@
 // The "Rule on a pot" page: the form, and the ruling that takes its place.
 // A ruling is a step in the browser's history, so that Back, Forward and a reload all find it.
 
-import "../drafts.js";
+import { restoreAll } from "../drafts.js";
+import { element } from "../elements.js";
 import { prose } from "../messages.js";
 import { askPage } from "../requests.js";
-import { enterCards, handFor, isFaceDown, lay, nameOwner } from "./cards-entry.js";
+import { enterCards, handFor, isFaceDown, lay } from "./cards-entry.js";
 import "./copy.js";
+import { askOwners } from "./owners.js";
 
 const PATIENCE_MILLISECONDS = 10_000;
 
@@ -15,10 +17,49 @@ const problem = form.querySelector("[data-problem]");
 const addSeat = form.querySelector("[data-add-seat]");
 const hands = [...form.querySelectorAll(".hand")];
 const foldedBox = (hand) => hand.querySelector("[data-folded]");
+const shownHands = () => hands.filter((hand) => !hand.hidden);
+const hasEntry = (hand) => [...hand.querySelectorAll("input")].some((field) => (field.type === "checkbox" ? field.checked : field.value));
+const namesNow = () => [...new Set(form.elements.players.value.split(/[,;、，]/).map((name) => name.trim()))].filter(Boolean);
+const wasPictured = () => form.elements.reading.value !== "";
+const changed = () => form.dispatchEvent(new Event("change", { bubbles: true }));
 
-function showSeats(count) {
-  for (const hand of hands.slice(0, count)) hand.hidden = false;
-  addSeat.hidden = !hands.at(-1).hidden;
+function showHands(isShown) {
+  hands.forEach((hand, seat) => {
+    hand.hidden = !isShown(hand, seat);
+    if (hand.hidden) hand.querySelector("select").value = "";
+  });
+  addSeat.hidden = shownHands().length === hands.length;
+}
+
+function empty(hand, pyramid) {
+  lay(hand, pyramid);
+  foldedBox(hand).checked = Boolean(pyramid && isFaceDown(pyramid));
+  hand.querySelector("[name^=paid-]").value = "";
+}
+
+function offerNames() {
+  for (const select of form.querySelectorAll("select")) {
+    const chosen = select.value;
+    select.replaceChildren(select.options[0], ...namesNow().map((name) => element("option", { value: name }, name)));
+    select.value = namesNow().includes(chosen) ? chosen : "";
+    select.hidden = !namesNow().length;
+  }
+}
+
+/** Cards that are to be tapped in go under the names. Those from a picture wait to be told whose they are. */
+function seatPlayers() {
+  offerNames();
+  if (wasPictured()) return askIfUnowned();
+  showHands((hand, seat) => hasEntry(hand) || seat < Math.max(2, namesNow().length));
+  owners.set(namesNow());
+  changed();
+}
+
+function askIfUnowned() {
+  const isUnowned = wasPictured() && namesNow().length && shownHands().every((hand) => !hand.querySelector("select").value);
+  if (isUnowned) form.elements.reading.value = owners.ask(shownHands().length);
+  else owners.set();
+  changed();
 }
 
 function show() {
@@ -30,32 +71,43 @@ function show() {
   scrollTo(0, 0);
 }
 
+offerNames();
+restoreAll();
+showHands((hand) => hasEntry(hand) || hand.querySelector("select").value);
+const owners = askOwners(form, namesNow);
+if (shownHands().length < 2) seatPlayers();
+
 const forgetPicture = enterCards(form, (pyramids) => {
   if (pyramids.length === 1) {
-    const hand = handFor(pyramids[0], hands.filter((other) => !foldedBox(other).checked));
-    lay(hand, pyramids[0]);
-    showSeats(hands.indexOf(hand) + 1);
+    const taker = handFor(pyramids[0], hands.filter((other) => !foldedBox(other).checked));
+    lay(taker, pyramids[0]);
+    showHands((hand) => !hand.hidden || hand === taker);
+    owners.set();
     return "";
   }
-  hands.forEach((hand, seat) => {
-    lay(hand, pyramids[seat]);
-    foldedBox(hand).checked = seat < pyramids.length && isFaceDown(pyramids[seat]);
-  });
-  showSeats(pyramids.length);
-  return pyramids.some(isFaceDown) ? "A pyramid with a card face down has been marked as folded." : "";
+  hands.forEach((hand, seat) => empty(hand, pyramids[seat]));
+  showHands((_, seat) => seat < pyramids.length);
+  const folds = pyramids.some(isFaceDown) ? "A pyramid with a card face down has been marked as folded. " : "";
+  const question = owners.ask(pyramids.length);
+  return folds + (namesNow().length ? question : "");
 });
+
+form.elements.players.addEventListener("input", seatPlayers);
+form.addEventListener("change", () => problem.replaceChildren());
 
 addSeat.addEventListener("click", () => {
-  const seat = hands.findIndex((hand) => hand.hidden);
-  showSeats(seat + 1);
-  hands[seat].querySelector(".card-button").focus();
+  const added = hands.find((hand) => hand.hidden);
+  showHands((hand) => !hand.hidden || hand === added);
+  owners.set();
+  added.querySelector(".card-button").focus();
 });
 
-for (const hand of hands) {
-  const name = hand.querySelector("[name^=name-]");
-  const passNameOn = () => nameOwner(hand, name.value || name.placeholder);
-  name.addEventListener("input", passNameOn);
-  passNameOn();
+for (const removed of hands) {
+  removed.querySelector("[data-remove]").addEventListener("click", () => {
+    empty(removed);
+    showHands((hand) => !hand.hidden && hand !== removed);
+    askIfUnowned();
+  });
 }
 
 form.addEventListener("submit", async (event) => {
@@ -76,16 +128,15 @@ form.addEventListener("submit", async (event) => {
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-again]")) {
     // The same people play the next hand, with the same chips.
-    for (const hand of hands) lay(hand);
+    for (const hand of hands) empty(hand);
     for (const box of form.querySelectorAll("[type=checkbox]")) box.checked = false;
-    for (const amount of form.querySelectorAll("[name=pot], [name^=paid-]")) amount.value = "";
+    form.querySelector("[data-clockwise]").hidden = true;
+    form.elements.pot.value = "";
     forgetPicture();
+    seatPlayers();
   }
   if (target.closest("#ruling :is([data-again], [data-edit])")) history.back();
 });
 
-const isTaken = (hand) => [...hand.querySelectorAll("input")].some((field) => (field.type === "checkbox" ? field.checked : field.value));
-
-showSeats(hands.findLastIndex(isTaken) + 1);
 addEventListener("popstate", show);
 if (history.state?.ruling) show();

@@ -1,9 +1,10 @@
 // The books on the Settle up page. Each choice is sent at once, and no answer outlasts the books that it was for.
 
-document.addEventListener("input", ({ target: { form } }) => {
+document.addEventListener("input", ({ target }) => {
   document.querySelector("[data-answer]")?.remove();
-  if (form?.id === "sheet") form.requestSubmit();
-  else document.getElementById("sheet")?.remove();
+  if (target.form?.id !== "sheet") return document.getElementById("sheet")?.remove();
+  target.name ||= target.id;
+  target.form.requestSubmit();
 });
 
 let scrolledBy;

@@ -1,24 +1,12 @@
 // A night's showdown, where the players are known: whose each pyramid is, and the winners of the side pots.
 
-import { enterCards, handFor, isFaceDown, lay, nameOwner } from "./cards-entry.js";
+import { enterCards, handFor, isFaceDown, lay } from "./cards-entry.js";
+import { askOwners } from "./owners.js";
 
 function wireCards(form) {
   const hands = [...form.querySelectorAll(".hand")];
-  const owners = hands.map((hand) => hand.querySelector("select"));
-  const names = [...owners[0].options].slice(1).map((option) => option.value);
-  const clockwise = form.querySelector("[data-clockwise] input");
-  let before;
-
-  function setOwners(chosen) {
-    before = chosen;
-    chosen.forEach((name, seat) => {
-      owners[seat].value = name;
-      nameOwner(hands[seat], name || `Pyramid ${seat + 1}`);
-    });
-  }
-
-  setOwners(owners.map((owner) => owner.value));
-  clockwise.parentElement.hidden = !clockwise.checked;
+  const names = [...hands[0].querySelector("select").options].slice(1).map((option) => option.value);
+  const owners = askOwners(form, () => names);
 
   enterCards(form, (pyramids) => {
     if (pyramids.length === 1) {
@@ -30,22 +18,7 @@ function wireCards(form) {
       throw new Error(`${shown.length} pyramids are face up, but ${hands.length} players are still in. Turn the folded ones over.`);
     }
     hands.forEach((hand, seat) => lay(hand, shown[seat]));
-    // A picture does not say who sits where, and money must not move on a guess.
-    setOwners(names.map(() => ""));
-    clockwise.checked = shown.length === hands.length;
-    clockwise.parentElement.hidden = !clockwise.checked;
-    if (clockwise.checked) return "Say whose one pyramid is, and the others follow clockwise.";
-    return `Only ${shown.length} of the ${hands.length} pyramids were found. Photograph the rest one by one, and say whose each is.`;
-  });
-
-  form.addEventListener("change", ({ target }) => {
-    const seat = owners.indexOf(target);
-    if (seat < 0) return;
-    const turn = names.indexOf(target.value) - seat + names.length;
-    const turned = names.map((_, other) => names[(other + turn) % names.length]);
-    const swapped = before.map((name) => (name === target.value ? before[seat] : name));
-    swapped[seat] = target.value;
-    setOwners(clockwise.checked ? turned : swapped);
+    return owners.ask(shown.length);
   });
 }
 
