@@ -108,7 +108,7 @@ def test_a_pot_is_ruled_on_from_the_home_page(page):
     expect(page.locator("#ruling")).to_contain_text("Who dealt?")
     page.locator("#ruling").get_by_role("button", name="Ann").tap()
     expect(page.locator("ul.hands .badge")).to_have_text(["takes $5", "takes $4"])
-    expect(page.locator("ul.hands strong")).to_have_text(["Player 2", "Ann"])
+    expect(page.locator("ul.hands strong")).to_have_text(["Bo", "Ann"])
     expect(page.locator(".pyramid-row.lit")).to_have_count(6)
 
 
