@@ -19,9 +19,17 @@ LAST_RANDOM_DEAL = 999_999  # short enough to tell a friend
 @click.option(
     "--difficulty", type=click.Choice(DIFFICULTIES), help="Go on to a deal that can be won, and is so hard."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the deal as JSON.")
+@click.option(
+    "--count", type=click.IntRange(min=1), default=1, metavar="N", help="Print N deals, going on by number."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each deal.")
 def command(
-    number: int | None, rules: str | None, winnable: bool, difficulty: Difficulty | None, as_json: bool
+    number: int | None,
+    rules: str | None,
+    winnable: bool,
+    difficulty: Difficulty | None,
+    count: int,
+    as_json: bool,
 ) -> None:
     """Print a patience deal, by number or at random.
 
@@ -30,11 +38,15 @@ def command(
     rules = rules or "standard"
     if number is None:
         number = random.randint(1, LAST_RANDOM_DEAL)
-    if difficulty:
-        number = graded_deal(difficulty, rules, number)
-    elif winnable:
-        number = winnable_deal(rules, number)
-    deal = numbered_deal(number, rules)
-    click.echo(
-        json.dumps({"deal": number, "position": deal.one_line()}) if as_json else f"# Deal {number}\n{deal}"
-    )
+    for _ in range(count):
+        if difficulty:
+            number = graded_deal(difficulty, rules, number)
+        elif winnable:
+            number = winnable_deal(rules, number)
+        deal = numbered_deal(number, rules)
+        click.echo(
+            json.dumps({"deal": number, "position": deal.one_line()})
+            if as_json
+            else f"# Deal {number}\n{deal}"
+        )
+        number += 1

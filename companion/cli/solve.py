@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from companion.cli import options
-from companion.cli.deal_files import DealFile, is_picture
+from companion.cli.deal_files import DealFile, Swapped, is_picture
 from pyramid_core import InputError
 from pyramid_core.cards import parse_cards
 from pyramid_core.patience import ChallengeSolution, Position, Rules, Solution, solve_many
@@ -19,8 +19,8 @@ from pyramid_core.patience.solver.solution import solvable
 
 
 @click.command()
-@click.argument("source", metavar="FILE|PICTURE")
-@click.argument("stock_pictures", metavar="[STOCK_PICTURE]...", nargs=-1)
+@click.argument("source", metavar="FILE|NUMBER|PICTURE", type=options.FILE)
+@click.argument("stock_pictures", metavar="[STOCK_PICTURE]...", nargs=-1, type=options.FILE)
 @options.rules
 @click.option("--stock", metavar="CARDS", help="With a picture: the stock, typed in the order drawn.")
 @click.option(
@@ -32,6 +32,7 @@ from pyramid_core.patience.solver.solution import solvable
 )
 @click.option("--target", type=int, metavar="N", help="The points or cards to reach.  [default: the most]")
 @click.option("--rank", metavar="R", help="With the objective 'cards': the rank that counts.")
+@options.swaps
 @options.time_limit
 @options.memory_limit
 @options.workers
@@ -44,6 +45,7 @@ def command(
     objective: Objective,
     target: int | None,
     rank: str | None,
+    swaps: bool,
     time_limit: float | None,
     memory_limit: int,
     workers: int | None,
@@ -52,7 +54,8 @@ def command(
     """Prove whether patience deals can be won, and how.
 
     FILE, or - for standard input, holds any number of deals: the pyramid from its apex, then the stock.
-    After a PICTURE of a new deal comes its stock: spread out, in screenshots or in a recording.
+    A NUMBER is that of a deal. After a PICTURE of the table comes its stock: spread out, in screenshots
+    or in a recording.
     """
     in_steps = sys.stdout.isatty() and not as_json
     if is_picture(Path(source)):
@@ -62,9 +65,9 @@ def command(
     elif stock_pictures or stock:
         raise InputError("give one file of deals. A separate stock goes only with a picture of the pyramid")
     file = DealFile(source, rules)
-    numbered, to_solve = tee(file.sound_deals(solvable))
+    numbered, to_solve = tee(file.sound_deals(lambda deal: Swapped.of(solvable(deal), swaps, sees_all=True)))
     solutions = solve_many(
-        (deal for _, deal in to_solve),
+        (deal.position for _, deal in to_solve),
         objective,
         target=target,
         rank=rank,
@@ -72,11 +75,21 @@ def command(
         memory_limit=memory_limit,
         workers=workers,
     )
-    for solution, (number, _) in zip(solutions, numbered, strict=True):
+    for solution, (number, deal) in zip(solutions, numbered, strict=True):
         if in_steps:
-            print("\n" * (number > 1) + f"Deal {number}", solution.position, *_in_steps(solution), sep="\n")
+            print(
+                "\n" * (number > 1) + f"Deal {number}",
+                *deal.lines,
+                solution.position,
+                *_in_steps(solution),
+                sep="\n",
+            )
         else:
-            line = json.dumps({"deal": number, **solution.to_json()}) if as_json else f"{number}. {solution}"
+            line = (
+                json.dumps({"deal": number, **deal.fields, **solution.to_json()})
+                if as_json
+                else " ".join([f"{number}.", *deal.lines, str(solution)])
+            )
             print(f"{line}\n", end="", flush=True)  # one write, even with no buffer
     file.exit_if_mistaken()
 
@@ -84,26 +97,30 @@ def command(
 def _deal_in_pictures(
     table: str, stock_pictures: tuple[str, ...], stock: str | None, rules: Rules
 ) -> Position:
-    from vision.patience.deal import read_dealt, with_stock_from  # only now: OpenCV may be unable to load
+    from vision.patience.deal import read_entry, with_stock_from  # only now: OpenCV may be unable to load
     from vision.pictures import read_file
 
-    deck, advice = read_dealt(read_file(Path(table)), rules)
-    deck = deck.with_stock(parse_cards(stock or ""))
-    deck = with_stock_from(deck, (read_file(Path(name)) for name in stock_pictures))
-    if rules.stock_size and not any(deck.stock):
+    entry, advice = read_entry(read_file(Path(table)), rules)
+    entry = entry.with_stock(parse_cards(stock)) if stock else entry
+    entry = with_stock_from(entry, (read_file(Path(name)) for name in stock_pictures))
+    if entry.room and not (stock or stock_pictures):
         raise InputError(
             "solve needs the stock too: give pictures of it, or --stock. For the pyramid alone, use hint"
         )
-    if deck.doubtful or None in deck.cards:
-        doubts = " ".join(f"{deck.cards[at]} (card {at + 1})" for at in sorted(deck.doubtful))
+    if entry.doubtful or entry.room or None in (*entry.table, *entry.pile("stock")):
+        doubts = " ".join(str(entry.cards[at]) for at in sorted(entry.doubtful))
         lines = [
             "a proof needs every card for certain. Mend this text, and give it to solve:",
-            str(Position.deal(deck.cards, rules)),
+            str(entry.so_far()),
+            *["In place of ... write any more cards that the pile has, and delete the line of discards."]
+            * entry.is_begun,
             *[f"Hard to read: {doubts}"] * bool(doubts),
             *advice,
         ]
         raise InputError("\n".join(lines))
-    return deck.position()
+    if entry.is_begun and rules.passes not in (1, None):
+        click.echo("This is taken to be the first pass.", err=True)
+    return entry.position()
 
 
 def _in_steps(solution: Solution) -> Iterator[str]:

@@ -147,5 +147,5 @@ def _why_no_turn(state: State, legal: list[Move], move: Move) -> str:
             return "there is no waste to turn over (P7)"
     for removal in legal:
         if removal.kind == "remove" and isinstance(removal.places[0], int):
-            return f"{removal} can be taken, and must_play allows no {move.kind} until it is (P5)"
+            return f"{removal} can be taken, and these rules allow no {move.kind} until it is (P5)"
     return "the game is lost: drawing can reach no further removal (P8)"

@@ -35,7 +35,15 @@ SWITCHES = (
     "face_down",
     "fresh_pair",
 )
-_ABOUT_THE_STOCK = ("passes", "draw", "wastes", "waste_pairing", "face_up_stock", "must_play", "fresh_pair")
+_ABOUT_THE_STOCK = {
+    "passes": "passes",
+    "draw": "draws",
+    "wastes": "wastes",
+    "waste_pairing": "pairs in the waste",
+    "face_up_stock": "the stock's top card",
+    "must_play": "when to draw",
+    "fresh_pair": "drawn cards",
+}
 # These tell most about which game is being played, so they choose the preset that names some rules.
 _TELLING = {"packs", "face_up_stock", "for_score", "columns", "wastes", "draw", "face_down", "reserve"}
 
@@ -92,7 +100,7 @@ class Rules:
 
     def _contradiction(self) -> str | None:
         if self.face_down and self.cover_pair:
-            return "cover_pair cannot go with face_down: a covered card has not been turned up (P14)"
+            return "a card cannot pair with one lying on it while covered cards lie face down (P14)"
         if self.reserve and self.columns:
             return (
                 "a reserve cannot go with columns: both are dealt from the cards after the pyramid (P10, P11)"
@@ -102,18 +110,14 @@ class Rules:
             return f"{self.rows} rows leave {spare} cards, too few to deal {spare - self.stock_size} more"
         if not self.stock_size:
             for field in fields(self):
-                if field.name in _ABOUT_THE_STOCK and (value := getattr(self, field.name)) != field.default:
-                    return (
-                        f"{_written(field.name, value)} makes no sense here: there is no stock to draw from"
-                    )
+                if field.name in _ABOUT_THE_STOCK and getattr(self, field.name) != field.default:
+                    return f"there is no stock here, so there is no rule about {_ABOUT_THE_STOCK[field.name]}"
         if self.wastes > 1 and self.draw != self.wastes:
-            return (
-                f"a draw deals a card to each waste, so wastes={self.wastes} needs draw={self.wastes} (P13)"
-            )
+            return f"a draw deals a card to each waste, so it turns {self.wastes} cards (P13)"
         if self.wastes > 1 and self.face_up_stock:
-            return "face_up_stock needs a single waste for its card to be drawn to (P13)"
+            return "a face-up stock needs a single waste for its card to be drawn to (P13)"
         if self.wastes > 1 and self.waste_pairing:
-            return "waste_pairing needs a single waste: with several, their top cards pair already (P13)"
+            return "cards pair within a single waste only: the top cards of several pair already (P13)"
         return None
 
     @staticmethod

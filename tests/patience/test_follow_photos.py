@@ -1,8 +1,8 @@
 """Photos now and then, the player's corrections, undoing and saving."""
 
 import json
-from pathlib import Path
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 

@@ -124,12 +124,15 @@ class Claims:
                 and ("about" in claim) != self.advice.exact
             ),
             r"wins (about )?[\d.]+% of the time, against [\d.]+%": lambda: (
-                is_worse
+                other.grade == "mistake"
                 and figures[0] < figures[1]
                 and figures == pytest.approx([100 * other.chance, 100 * best.chance], abs=0.5)
                 and ("about" in claim) != self.advice.exact
             ),
-            r"won (none of its|about [\d.]+% fewer) trial games": lambda: is_worse and not self.advice.exact,
+            "wins a little less often": lambda: is_worse and other.chance < best.chance,
+            r"won (none of its|slightly fewer|about [\d.]+% fewer) trial games": lambda: (
+                is_worse and not self.advice.exact
+            ),
         }
         (pattern,) = [pattern for pattern in claims if re.fullmatch(pattern, claim)]
         assert claims[pattern](), (clause, self.view)

@@ -2,8 +2,7 @@
 
 from pyramid_core.patience import numbered_deal
 from pyramid_core.patience.hints import training
-from pyramid_core.patience.hints._hints import MoveEvaluator
-from pyramid_core.patience.hints._hints import SHAPE
+from pyramid_core.patience.hints._hints import SHAPE, MoveEvaluator
 from pyramid_core.patience.hints.worlds import true_world
 
 RULES = "rows=5,reserve=2,goal=pyramid,packs=1"

@@ -74,7 +74,7 @@ def test_p4_only_a_king_goes_alone_and_nothing_is_dug_out_of_the_waste():
 def test_p5_a_pair_may_be_held_back_except_under_must_play():
     assert legal(small("2c 3c 4c 7s 6d 9h", "5s")) == {"6d+7s", "draw"}
     strict = small("2c 3c 4c 7s 6d 9h", "5s", house="must_play")
-    assert "must_play allows no draw" in refusal(strict, "draw")
+    assert "these rules allow no draw" in refusal(strict, "draw")
 
 
 def test_p6_the_fresh_pair_is_the_very_next_move_or_never():

@@ -1,12 +1,13 @@
 """Deals as people type and save them."""
 
+import json
 from importlib import resources
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyramid_core import Card, InputError
+from pyramid_core import Card, InputError, patience
 from pyramid_core.cards import DECK, RANK_NAMES
 from pyramid_core.patience import DealError, Game, Position, hint, numbered_deal, read_deals
 from pyramid_core.patience.layout import split_rows
@@ -192,3 +193,18 @@ def test_any_bytes_are_refused_by_name(data):
 def test_a_bare_number_after_stock_is_its_size(count):
     position = Position.parse(f"Pyramid: {' '.join(map(str, DEAL.pyramid))}; Stock: {count}; Waste: 3h ...")
     assert position.stock == (None,) * count
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("spell", [str, lambda card: card.rank])
+def test_a_number_beside_the_deals_in_json_is_no_card(spell, indent):
+    deck = patience.numbered_deal(30).deck
+    text = json.dumps({"count": 1, "deals": [{"id": 7, "deck": list(map(spell, deck))}]}, indent=indent)
+    (deal,) = patience.read_deals(text)
+    assert [card.rank for card in deal.deck] == [card.rank for card in deck]
+
+
+@pytest.mark.parametrize("rules", ["rows=1", "rows=1,reserve=3", "rows=1,columns=2"])
+def test_a_pyramid_of_one_card_parses_back(rules):
+    position = patience.numbered_deal(30, rules).after("draw")
+    assert Position.parse(position.one_line()) == position == Position.parse(str(position))

@@ -1,61 +1,83 @@
-"""A recording that is held in memory, as the few frames that are worth reading."""
+"""A recording that is held in memory, as the few frames that are worth reading.
+
+Screen recorders write a frame only when something changes, so rest is told by the frames' own times.
+"""
 
 import io
 from collections.abc import Iterator
 
-import cv2
+import av
+import filetype
 import numpy as np
+from numpy.typing import NDArray
 
-from vision.pictures import HEIC_BRANDS, MAX_PIXELS, PictureError, Pixels
+from vision.pictures import MAX_PIXELS, PictureError, Pixels
+from vision.video.containers import is_cut_off
 
-LOOKS_A_SECOND = 15  # a quick thumb draws about four cards a second
+REST_SECONDS = 0.09  # a quick thumb draws about four cards a second, and each takes a while to land
 MOST_SECONDS = 300
+MOST_FRAMES = 60 * MOST_SECONDS
 MOST_FRAMES_READ = 400  # about a minute of reading
-SKETCH_WIDTH = 160  # pixels, at which a rank is still a few across
-CHANGE = 28  # grey levels in one pixel of a sketch: above a codec's noise, and below a change of rank
+SKETCH_SIDE = 240  # pixels, at which a suit is still a few across
+CHANGE = 28  # grey levels in one pixel of a sketch: above a codec's noise, and below a change of card
 
-_PICTURE_BRANDS = (*HEIC_BRANDS, b"heif", b"avif")
+_UNPLAYABLE = "This recording cannot be played. Save it as MP4, or give screenshots."
 
 
 def is_recording(data: bytes) -> bool:
-    """MP4 or QuickTime, WebM or Matroska, or AVI."""
-    if data[4:8] == b"ftyp":
-        return data[8:12] not in _PICTURE_BRANDS
-    return data.startswith(b"\x1a\x45\xdf\xa3") or data[8:12] == b"AVI "
+    return not filetype.is_image(data) and bool(filetype.is_video(data))
 
 
 def settled_frames(data: bytes) -> Iterator[Pixels]:
     """Each frame in which things have changed and come to rest."""
-    previous = last_given = None
-    given = 0
-    for frame in _frames(data):
-        height = max(1, SKETCH_WIDTH * frame.shape[0] // frame.shape[1])
-        grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
-        sketch = cv2.resize(grey, (SKETCH_WIDTH, height), interpolation=cv2.INTER_AREA).astype(np.int16)
-        is_still = previous is not None and np.abs(sketch - previous).max() < CHANGE
-        if is_still and (last_given is None or np.abs(sketch - last_given).max() >= CHANGE):
-            if (given := given + 1) > MOST_FRAMES_READ:
-                raise PictureError(
-                    "Too much happens in this recording. Record just one pass through the stock."
-                )
-            last_given = sketch
-            yield frame
-        previous = sketch
+    last_given, given = None, 0
+    for frame, sketch in _at_rest(_frames(data)):
+        if last_given is not None and not _differ(sketch, last_given):
+            continue
+        if (given := given + 1) > MOST_FRAMES_READ:
+            raise PictureError("Too much happens in this recording. Record just one pass through the stock.")
+        last_given, pixels = sketch, frame.to_ndarray(format="bgr24")
+        yield np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)
 
 
-def _frames(data: bytes) -> Iterator[Pixels]:
-    stream = io.BytesIO(data)
-    capture = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
+def _at_rest(frames: Iterator[av.VideoFrame]) -> Iterator[tuple[av.VideoFrame, NDArray[np.int16]]]:
+    """The last frame of each stretch that looks the same for long enough, and its sketch."""
+    latest, look, since = None, np.empty(0, np.int16), 0.0
+    for frame in frames:
+        small = frame.reformat(SKETCH_SIDE, SKETCH_SIDE, "gray", interpolation="AREA")
+        sketch = small.to_ndarray().astype(np.int16)
+        if latest is None or _differ(sketch, look):
+            if latest is not None and frame.time - since >= REST_SECONDS:
+                yield latest, look
+            look, since = sketch, frame.time
+        latest = frame
+    if latest is not None:
+        yield latest, look
+
+
+def _differ(sketch: NDArray[np.int16], other: NDArray[np.int16]) -> bool:
+    return bool(np.abs(sketch - other).max() >= CHANGE)
+
+
+def _frames(data: bytes) -> Iterator[av.VideoFrame]:
+    if is_cut_off(io.BytesIO(data)):
+        raise PictureError("This recording is cut off. Save or send it again, or give screenshots.")
     try:
-        pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-        if not capture.isOpened() or pixels > MAX_PIXELS:
-            raise PictureError("This recording cannot be played. Save it as MP4, or give screenshots.")
-        due = 0.0
-        while capture.grab():
-            if (seconds := capture.get(cv2.CAP_PROP_POS_MSEC) / 1000) > MOST_SECONDS:
-                raise PictureError(f"This recording is too long: the limit is {MOST_SECONDS // 60} minutes.")
-            if seconds >= due and (frame := capture.retrieve()[1]) is not None:
-                due = seconds + 1 / LOOKS_A_SECOND
+        with av.open(io.BytesIO(data), "r") as container:
+            if not container.streams.video:
+                raise PictureError(_UNPLAYABLE)
+            stream = container.streams.video[0]
+            if stream.width * stream.height > MAX_PIXELS:
+                raise PictureError(_UNPLAYABLE)
+            began = None
+            for count, frame in enumerate(container.decode(stream)):
+                if frame.pts is None:
+                    raise PictureError(_UNPLAYABLE)
+                began = frame.time if began is None else began
+                if frame.time - began > MOST_SECONDS or count > MOST_FRAMES:
+                    raise PictureError(
+                        f"This recording is too long: the limit is {MOST_SECONDS // 60} minutes."
+                    )
                 yield frame
-    finally:
-        capture.release()
+    except av.FFmpegError:
+        raise PictureError(_UNPLAYABLE) from None

@@ -5,11 +5,11 @@ from typing import Any, Literal, cast, get_args
 
 from flask import request
 
-from companion.web.patience.forms import whole_number
+from companion.web.components.fields import whole_number
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
-from pyramid_core.patience import Rules
-from pyramid_core.patience.points import Challenge
+from pyramid_core.patience import Position, Rules
+from pyramid_core.patience.points import Challenge, cards_removed, points
 from pyramid_core.patience.solver.job import Objective
 
 Kind = Literal["win", "score", "points", "cards"]
@@ -60,6 +60,12 @@ class Aim:
     def target(self) -> int | None:
         """What this deal has to give."""
         return self.challenge.needed if self.challenge and self.kind != "win" else None
+
+    def earned_by(self, position: Position) -> int | None:
+        """The points or cards that this deal has given so far, if those are what counts."""
+        if self.kind == "points":
+            return points(position)
+        return cards_removed(position, self.rank.rank) if self.rank else None
 
     @property
     def query(self) -> dict[str, Any]:

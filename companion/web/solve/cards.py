@@ -1,144 +1,197 @@
-"""Giving the cards: by picture, by text or by taps."""
+"""Choosing the app, and giving the cards: by picture, by text or by taps."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from companion.live.photos import OtherRulesError
-from companion.web.patience.forms import chosen, typed_game
-from companion.web.patience.wording import rules_text
+from companion.web.components.fields import whole_number
+from companion.web.components.rules import chosen, rules_text, typed_game
+from companion.web.confirming import confirm
 from companion.web.readers import read_apart
 from companion.web.solve.aims import Aim
+from companion.web.solve.apps import APPS, known_as
 from companion.web.uploads import uploaded_picture, uploaded_pictures
 from pyramid_core import InputError
 from pyramid_core.cards import parse_card, parse_cards
+from pyramid_core.patience import Rules
+from pyramid_core.patience.analysis.neighbours import winning_neighbours
+from pyramid_core.patience.entry import GONE, Entry, Given
+from pyramid_core.patience.hints.losses import plain_loss
 from pyramid_core.patience.layout import split_rows
-from pyramid_core.patience.partial_deck import PartialDeck
+from pyramid_core.patience.rules import MAX_PASSES
+from pyramid_core.patience.solver.reasons import blamed_places
 from pyramid_core.phrases import listed
 
 blueprint = Blueprint("solve_cards", __name__, url_prefix="/patience/solve")
+blueprint.add_app_template_filter(known_as)
 
 GAP = "_"
+REMEMBERED, REMEMBERED_FOR = "solve_rules", timedelta(days=365)
 
 
 @blueprint.get("")
-def page() -> str:
-    return _page(_deck())
+def page() -> Response | str:
+    if not (request.args.get("rules") or request.args.get("deck")):
+        with suppress(InputError):
+            if remembered := request.cookies.get(REMEMBERED):
+                Rules.parse(remembered)
+                query: dict[str, Any] = request.args.to_dict() | {"rules": remembered}
+                return redirect(url_for(".page", **query))
+        return choose()
+    return _shown(_entry())
+
+
+@blueprint.get("/apps")
+def choose() -> str:
+    """Any cards that have been given go along."""
+    kept = {name: value for name, value in request.args.items() if name != "rules"}
+    return render_template("solve/apps.html", apps=APPS, kept=urlencode(kept))
 
 
 @blueprint.post("/table")
 def table_picture() -> Response:
     from vision import LayoutError  # only now: OpenCV may be unable to load
-    from vision.patience.deal import read_dealt
+    from vision.patience.deal import read_entry
 
-    deck, picture = _deck(), uploaded_picture()
+    before, picture = _entry(), uploaded_picture()
     try:
-        dealt, advice = read_apart(read_dealt, picture, deck.rules)
+        entry, advice = read_apart(read_entry, picture, before.rules)
     except LayoutError as error:
         if error.rules_that_fit:
             raise OtherRulesError(str(error), error.rules_that_fit, can_be_kept=False) from error
         raise
-    return _shown(deck.with_table(dealt), list(advice))
+    return _shown(entry.keeping_stock_of(before), advice)
 
 
 @blueprint.post("/stock")
 def stock_pictures() -> Response:
     from vision.patience.deal import with_stock_from
 
-    before, files = _deck(), uploaded_pictures()
-    deck = read_apart(with_stock_from, before if None in before.stock else before.with_stock(()), files)
-    if deck == before:
+    before, files = _entry(), uploaded_pictures()
+    entry = read_apart(with_stock_from, before if before.room > 0 else before.with_pile("stock", ()), files)
+    if entry == before:
         raise InputError("No new card of the stock could be seen there.")
-    seen = len(deck.stock) - deck.stock.count(None)
-    advice = ["Check that the first card below is the first to be drawn, and reverse the order if it is not."]
-    if seen < len(deck.stock):
-        advice = [
-            f"The stock has {seen} of its {len(deck.stock)} cards. Give more pictures, or tap the rest. "
+    stock = entry.pile("stock")
+    advice = "Check that the stock’s first card is the first to be drawn, and reverse the order if it is not."
+    if entry.room > 0 or None in stock:
+        advice = (
+            f"The stock has {len(stock) - stock.count(None)} cards so far. "
+            "Give more pictures, or tap any others. "
             "If one was skipped, tap the card after it, and then “Insert”."
-        ]
-    return _shown(deck, advice)
+        )
+    return _shown(entry, [advice])
 
 
 @blueprint.post("/typed")
 def typed() -> Response:
-    deck = _deck()
-    position = typed_game(deck.rules).position
-    if position.deck is not None:
-        typed_deck = PartialDeck.of(position.rules, position.deck)
-        is_pyramid_alone = position.rules == deck.rules and not any(typed_deck.stock)
-        return _shown(deck.with_table(typed_deck) if is_pyramid_alone else typed_deck.with_last_card())
-    if not position.is_known:
-        raise InputError(
-            "A game in progress can be solved only with every card given. For a hint, start a game."
-        )
-    return redirect(
-        url_for("solve_steps.page", deal=position.one_line(), **Aim.to_solve_for(position.rules).query), 303
-    )
-
-
-@blueprint.post("/typed-stock")
-def typed_stock() -> Response:
-    cards = parse_cards(request.form.get("stock", ""))
-    if not cards:
-        raise InputError("Type the stock’s cards first, in the order that they are drawn.")
-    deck = _deck().with_stock(cards).with_last_card()
-    deck.position()
-    return _shown(deck)
+    entry = _entry()
+    stock = parse_cards(request.form.get("stock", "")) if entry.rules.stock_size else ()
+    if not stock or request.form.get("cards", "").strip():
+        given = Entry.of_position(typed_game(entry.rules).position)
+        is_table_alone = given.rules == entry.rules and not given.pile("stock")
+        entry = given.keeping_stock_of(entry) if is_table_alone else given
+    entry = (entry.with_stock(stock) if stock else entry).with_last_card()
+    entry.so_far().check()
+    return _shown(entry)
 
 
 @blueprint.post("")
 def submit() -> Response:
     """Sending the cards confirms any that were in doubt, as the button says."""
-    deck = _deck()
-    deck.position()
-    parts = {"on the table": deck.cards[: deck.stock_start], "in the stock": deck.stock}
-    if lacking := [f"{cards.count(None)} {where}" for where, cards in parts.items() if None in cards]:
-        raise InputError(f"Every card is needed. Still to give: {listed(lacking)}.")
-    query: dict[str, Any] = {
-        "rules": rules_text(deck.rules, _preset(deck)),
-        **Aim.to_solve_for(deck.rules).query,
-    }
-    return redirect(url_for("solve_steps.page", deal=" ".join(map(str, deck.cards)), **query), 303)
+    entry = _entry()
+    aim = Aim.to_solve_for(entry.rules)
+    if entry.room > 0 and aim.kind == "win" and _loss_on_sight(sure := replace(entry, doubtful=frozenset())):
+        return _shown(sure)
+    position = entry.position()
+    if entry.room > 0:
+        confirm(
+            f"Have these cards been removed already: {listed([card.pretty for card in entry.left_out])}? "
+            "If any is still in the stock, or under the top of the waste, cancel and give it."
+        )
+    deal = " ".join(map(str, position.deck)) if position.deck else position.one_line()
+    query: dict[str, Any] = {"rules": rules_text(entry.rules, _preset(entry)), **aim.query}
+    return redirect(url_for("solve_steps.page", deal=deal, **query), 303)
 
 
-def address_of(deck: PartialDeck, preset: str | None, aim: Aim) -> str:
-    query: dict[str, Any] = {"rules": rules_text(deck.rules, preset), **aim.query, **_cards_query(deck)}
+def address_of(entry: Entry, preset: str | None, aim: Aim) -> str:
+    query: dict[str, Any] = {"rules": rules_text(entry.rules, preset), **aim.query, **_cards_query(entry)}
     return url_for("solve_cards.page", **query)
 
 
-def _deck() -> PartialDeck:
-    words, marks = request.values.get("deck", "").split(), request.values.get("check", "").split()
-    cards = [None if word == GAP else parse_card(word) for word in words]
-    return PartialDeck.of(
-        chosen().rules, cards, [int(at) for at in marks if at.isascii() and at.isdigit() and len(at) < 4]
-    )
+def _entry() -> Entry:
+    def given(field: str) -> list[Given]:
+        words = request.values.get(field, "").split()
+        return [None if word == GAP else GONE if word == str(GONE) else parse_card(word) for word in words]
+
+    rules, marks = chosen().rules, request.values.get("check", "").split()
+    deck = [*given("deck"), *[None] * 52 * rules.packs][: 52 * rules.packs]
+    doubtful = [int(at) for at in marks if at.isascii() and at.isdigit() and len(at) < 4]
+    pass_number = min(whole_number("pass", "The pass", most=MAX_PASSES) or 1, rules.passes or 1)
+    entry = Entry.of(rules, deck + given("waste"), doubtful)
+    return replace(entry, pass_number=pass_number, fresh="fresh" in request.values)
 
 
-def _cards_query(deck: PartialDeck) -> dict[str, str]:
-    cards = " ".join(str(card or GAP) for card in deck.cards).rstrip(f" {GAP}")
-    marks = " ".join(map(str, sorted(deck.doubtful)))
-    return {name: value for name, value in (("deck", cards), ("check", marks)) if value}
+def _cards_query(entry: Entry) -> dict[str, str]:
+    def written(cards: Iterable[Given]) -> str:
+        return " ".join(str(card or GAP) for card in cards).rstrip(f" {GAP}")
+
+    query = {
+        "deck": written(entry.cards[: 52 * entry.rules.packs]),
+        "waste": written(entry.cards[52 * entry.rules.packs :]),
+        "check": " ".join(map(str, sorted(entry.doubtful))),
+        "pass": str(entry.pass_number) * (entry.pass_number > 1),
+        "fresh": "on" * entry.fresh,
+    }
+    return {name: value for name, value in query.items() if value}
 
 
-def _shown(deck: PartialDeck, advice: list[str] | None = None) -> Response:
-    """The page, with the address that would show the same cards again."""
-    response = Response(_page(deck, advice or []), mimetype="text/html")
-    response.headers["Content-Location"] = address_of(deck, _preset(deck), Aim.of_request(deck.rules))
-    return response
+def _preset(entry: Entry) -> str:
+    return chosen().preset if entry.rules == chosen().rules else entry.rules.preset
 
 
-def _preset(deck: PartialDeck) -> str:
-    return chosen().preset if deck.rules == chosen().rules else deck.rules.preset
+def _loss_on_sight(entry: Entry) -> str | None:
+    """Why the game is lost whatever the stock holds, once the table is certain."""
+    table = Entry.of(entry.rules, entry.table)
+    if None in entry.table or min(entry.doubtful, default=len(entry.table)) < len(entry.table):
+        return None
+    try:
+        return plain_loss(table.so_far().check())
+    except InputError:
+        return None  # Solve names the mistake
 
 
-def _page(deck: PartialDeck, advice: list[str] | None = None) -> str:
-    return render_template(
+def _shown(entry: Entry, advice: Iterable[str] = ()) -> Response:
+    """The page, with the address that would show the same cards again. Its rules are remembered."""
+    preset, aim, loss = _preset(entry), Aim.of_request(entry.rules), _loss_on_sight(entry)
+    table = Entry.of(entry.rules, entry.table).so_far() if loss else None
+    html = render_template(
         "solve/cards.html",
-        deck=deck,
-        preset=_preset(deck),
-        rows=split_rows(range(deck.rules.places)),
-        fields=_cards_query(deck),
-        aim=Aim.of_request(deck.rules),
-        advice=advice or [],
+        entry=entry,
+        preset=preset,
+        rows=split_rows(range(entry.rules.places)),
+        fields=_cards_query(entry),
+        aim=aim,
+        advice=advice,
+        loss=loss,
+        blamed=blamed_places(table) if table else (),
+        neighbours=winning_neighbours(table) if table else (),
     )
+    response = Response(html, mimetype="text/html")
+    response.headers["Content-Location"] = address_of(entry, preset, aim)
+    if request.values.get("rules"):
+        response.set_cookie(
+            REMEMBERED,
+            rules_text(entry.rules, preset),
+            REMEMBERED_FOR,
+            path="/patience/solve",
+            httponly=True,
+            samesite="Lax",
+        )
+    return response

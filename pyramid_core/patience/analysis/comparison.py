@@ -1,6 +1,6 @@
 """Plays strategies over the same numbered deals, and measures the differences between them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -17,6 +17,7 @@ from pyramid_core.patience.position import Position
 from pyramid_core.patience.rules import Rules, RulesLike
 from pyramid_core.patience.solver.job import in_order, whole_number, worker_count
 from pyramid_core.patience.solver.numbered import LAST_DEAL, numbered_deal
+from pyramid_core.patience.solver.solving import GameLike, known_position
 from pyramid_core.patience.solver.surveys import Z_95, wilson
 
 Strategy: TypeAlias = Callable[[Position], Move | str | None]
@@ -47,7 +48,8 @@ class Comparison:
     """How some strategies did on the same deals. `won` and `scores` give each one's results, deal by deal."""
 
     rules: Rules
-    deals: range
+    deals: Sequence[int | Position]
+    """Each by its number, unless it was given as cards."""
     won: dict[str, tuple[bool, ...]] = field(repr=False)
     scores: dict[str, tuple[int, ...]] = field(repr=False)
 
@@ -73,9 +75,34 @@ class Comparison:
         spread = Z_95 * stdev(leads) / sqrt(len(leads)) if len(leads) > 1 else inf
         return Estimate(fmean(leads), fmean(leads) - spread, fmean(leads) + spread)
 
+    def __iter__(self) -> Iterator[dict[str, object]]:
+        """A row for each strategy, with its lead over the first, so that a comparison makes a DataFrame."""
+        first = next(iter(self.won))
+        for name, won in self.won.items():
+            row: dict[str, object] = {
+                "strategy": name,
+                "rules": str(self.rules),
+                "deals": len(won),
+                "wins": sum(won),
+            }
+            rate, lead = self.rate(name), self.lead(name, first) if name != first else Estimate(0, 0, 0)
+            yield row | {
+                "rate": rate.value,
+                "interval": [rate.low, rate.high],
+                "lead": lead.value,
+                "lead_interval": [lead.low, lead.high],
+                "mean_score": fmean(self.scores[name]),
+            }
+
     def __str__(self) -> str:
         first, *others = self.won
-        lines = [f"{self.rules}, deals {self.deals[0]:,} to {self.deals[-1]:,}, with 95% intervals:"]
+        deals = self.deals
+        which = (
+            f"deals {deals[0]:,} to {deals[-1]:,}"
+            if isinstance(deals, range) and deals.step == 1
+            else f"{len(deals):,} deals"
+        )
+        lines = [f"{self.rules}, {which}, with 95% intervals:"]
         for name, scores in self.scores.items():
             rate = "{:.2%} ({:.2%} to {:.2%})".format(*self.rate(name))
             lines.append(f"{name} wins {rate}, and scores {fmean(scores):.2f}.")
@@ -94,36 +121,54 @@ class Comparison:
 def compare(
     strategies: Mapping[str, Strategy | str] | Iterable[Strategy | str],
     rules: RulesLike = "standard",
-    deals: int = 1000,
+    deals: int | Iterable[int | GameLike] = 1000,
     *,
     start: int = 1,
     progress: bool | Progress = False,
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> Comparison:
-    """Plays each strategy through so many numbered deals. Each is a function, or "book" or "hints".
+    """Plays each strategy through the same deals. Each is a function, or "book" or "hints".
+
+    `deals` is how many numbered ones to play from `start` on, or else the deals themselves or their numbers.
 
     `progress` draws a bar or, if it is a function, is told how many deals are done. Without `workers` or an
     `executor` one thread plays, so a strategy may keep state. A process pool needs functions that pickle.
     """
     rules, named = Rules.parse(rules), _by_name(strategies)
-    start = whole_number(start, "a deal's number", 1, LAST_DEAL)
-    numbers = range(start, start + whole_number(deals, "the number of deals", 1, LAST_DEAL - start + 1))
+    chosen = _chosen(deals, start, rules)
     workers = worker_count(1 if workers is None and executor is None else workers)
     rows = []
     with (
-        _reporting(progress, len(numbers)) as report,
-        closing(in_order(partial(_play_deals, named, rules), numbers, workers, executor)) as results,
+        _reporting(progress, len(chosen)) as report,
+        closing(in_order(partial(_play_deals, named, rules), chosen, workers, executor)) as results,
     ):
         for row in results:
             rows.append(row)
             report(len(rows))
     return Comparison(
         rules=rules,
-        deals=numbers,
+        deals=chosen,
         won={name: tuple(row[at][0] for row in rows) for at, name in enumerate(named)},
         scores={name: tuple(row[at][1] for row in rows) for at, name in enumerate(named)},
     )
+
+
+def _chosen(deals: int | Iterable[int | GameLike], start: int, rules: Rules) -> Sequence[int | Position]:
+    start = whole_number(start, "a deal's number", 1, LAST_DEAL)
+    if not isinstance(deals, Iterable):
+        return range(start, start + whole_number(deals, "the number of deals", 1, LAST_DEAL - start + 1))
+    if isinstance(deals, str | bytes) or start != 1:
+        raise InputError("give deals as how many to play from `start` on, or as a list with no `start`")
+    chosen = tuple(
+        known_position(deal, rules)
+        if isinstance(deal, GameLike)
+        else whole_number(deal, "a deal's number", 1, LAST_DEAL)
+        for deal in deals
+    )
+    if not chosen:
+        raise InputError("there is no deal to play")
+    return deals if isinstance(deals, range) else chosen
 
 
 def play_through(position: Position, strategy: Strategy) -> Position:
@@ -150,18 +195,21 @@ def _legal(view: Position, choice: Move | str) -> Move:
 
 
 def _play_deals(
-    strategies: dict[str, Strategy], rules: Rules, numbers: list[int], cancelled: Callable[[], bool] | None
+    strategies: dict[str, Strategy],
+    rules: Rules,
+    deals: list[int | Position],
+    cancelled: Callable[[], bool] | None,
 ) -> list[list[tuple[bool, int]]]:
     rows = []
-    for number in numbers:
+    for given in deals:
         if cancelled and cancelled():
             break
-        deal, row = numbered_deal(number, rules), []
+        deal, row = numbered_deal(given, rules) if isinstance(given, int) else given, []
         for name, strategy in strategies.items():
             try:
                 end = play_through(deal, strategy)
             except Exception as error:
-                error.add_note(f"The strategy {name!r} was playing deal {number}.")
+                error.add_note(f"The strategy {name!r} was playing deal {given!r}.")
                 raise
             row.append((end.is_won, end.score))
         rows.append(row)

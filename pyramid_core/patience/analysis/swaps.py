@@ -283,7 +283,7 @@ def _promise(pyramids: NDArray[np.uint8], packs: int) -> NDArray[np.float64]:
         - 0.4 * np.maximum(2 - within_reach, 0) ** 2
         + 0.45 * (pyramids == KING) * height
     )
-    return each_card.sum(axis=1).round(6)
+    return np.asarray(each_card.sum(axis=1).round(6))
 
 
 @cache

@@ -210,10 +210,13 @@ def contrast(view: Position, ranking: Ranking, best: RankedMove, other: RankedMo
     if not value.points:
         return "won none of its trial games"
     if best.chance and other.chance:
-        for decimals in range(MOST_DECIMALS if ranking.is_exact else 1):
-            chance, better = _figure(100 * other.chance, decimals), _figure(100 * best.chance, decimals)
-            if chance != better:
-                return f"wins {about}{chance}% of the time, against {better}%"
+        if other.grade == "worse" or _figure(100 * other.chance) == _figure(100 * best.chance):
+            return "wins a little less often"
+        return (
+            f"wins {about}{_figure(100 * other.chance)}% of the time, against {_figure(100 * best.chance)}%"
+        )
+    if other.grade == "worse":
+        return "won slightly fewer trial games"
     return f"won about {_figure(100 * value.gap / (value.points + value.gap))}% fewer trial games"
 
 
@@ -225,9 +228,9 @@ def _why_it_loses(view: Position, option: RankedMove) -> str:
     return f"then {plain_loss(after) or searched_loss(view)}"
 
 
-def _figure(number: float, decimals: int = 0) -> str:
+def _figure(number: float) -> str:
     """With enough decimals to show one that is small, and never rounded to nothing or up to 100."""
-    decimals += number < 10
+    decimals = int(number < 10)
     while decimals < MOST_DECIMALS and round(number, decimals) in {0, 100} - {number}:
         decimals += 1
     return f"{number:.{decimals}f}"

@@ -1,8 +1,8 @@
 """NumPy in and out: a deck is a row of card codes, each an index into `cards.DECK`."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
 from functools import lru_cache, partial
 from typing import Any
 
@@ -47,6 +47,11 @@ class Solutions:
 
     def __len__(self) -> int:
         return len(self.winnable)
+
+    def __iter__(self) -> Iterator[dict[str, int]]:
+        """A row for each deck, so that the solutions make a DataFrame."""
+        columns = {field.name: getattr(self, field.name).tolist() for field in fields(self)}
+        return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
 
 def solve_array(

@@ -72,7 +72,7 @@ def solve(
     and bytes. By default there is none on time, and 2 GB or half of the machine on memory.
     """
     job = checked_job(objective, time_limit, memory_limit, target=target, rank=rank)
-    return _solve_each(job, [_position(game, rules)], asking(cancel))[0]
+    return _solve_each(job, [known_position(game, rules)], asking(cancel))[0]
 
 
 def winning_moves(
@@ -87,7 +87,9 @@ def winning_moves(
 
     The arguments are those of `solve`, and the limits are for each move.
     """
-    return judge_moves(checked_job("win", time_limit, memory_limit), _position(game, rules), asking(cancel))
+    return judge_moves(
+        checked_job("win", time_limit, memory_limit), known_position(game, rules), asking(cancel)
+    )
 
 
 def judge_moves(job: Job, position: Position, cancelled: Cancelled = None) -> dict[Move, bool | None]:
@@ -152,7 +154,7 @@ def _solve_each(job: Job, positions: list[Position], cancelled: Cancelled) -> li
     return solve_batch(job, positions, cancelled)
 
 
-def _position(game: GameLike, rules: RulesLike | None) -> Position:
+def known_position(game: GameLike, rules: RulesLike | None) -> Position:
     if isinstance(game, str):
         return solvable(Game(game, rules).position)
     return solvable(position_of(game) if rules is None else Game(position_of(game), rules).position)
@@ -161,4 +163,4 @@ def _position(game: GameLike, rules: RulesLike | None) -> Position:
 def _one_of_many(game: GameLike, rules: Rules | None) -> Position:
     if isinstance(game, Exception):  # as `read_deals` gives for a mistyped deal
         raise game
-    return _position(game, rules) if isinstance(game, Game) else solvable(Game(game, rules).position)
+    return known_position(game, rules) if isinstance(game, Game) else solvable(Game(game, rules).position)

@@ -2,10 +2,9 @@
 
 import csv
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, nullcontext, suppress
-from dataclasses import dataclass, field
 from functools import partial
 from math import sqrt
 from pathlib import Path
@@ -72,12 +71,7 @@ class SurveyFile:
                 self._file.close()
 
     def add(self, results: Results) -> None:
-        self._write(
-            "".join(
-                f"{deal},{'' if undecided else int(won)},{'' if score == NO_SCORE else score},{nodes}\r\n"
-                for deal, won, undecided, score, nodes in results.tolist()
-            )
-        )
+        self._write(as_csv(results))
 
     def _write(self, text: str) -> None:
         with self._blamed():
@@ -119,6 +113,14 @@ class SurveyFile:
         return results, size
 
 
+def as_csv(results: Results) -> str:
+    """The rows that follow HEADER."""
+    return "".join(
+        f"{deal},{'' if undecided else int(won)},{'' if score == NO_SCORE else score},{nodes}\r\n"
+        for deal, won, undecided, score, nodes in results.tolist()
+    )
+
+
 def can_be_resumed(path: Path) -> bool:
     return _note_beside(path).is_file() and path.is_file()
 
@@ -132,19 +134,21 @@ def _result(row: list[str]) -> tuple[int, bool, bool, int, int]:
     return int(deal), ("0", "1", "").index(winnable) == 1, not winnable, int(score or NO_SCORE), int(nodes)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Survey:
-    """What can be done with the stock known, over a run of numbered deals."""
+class Survey(Mapping[str, object]):
+    """What can be done with the stock known, over a run of numbered deals.
 
-    rules: Rules
-    deals: int
-    wins: int
-    undecided: int
-    """Deals on which a limit ran out."""
-    mean_score: float | None
-    """The mean of the best scores, under rules that are played for the score."""
-    results: Results = field(default_factory=lambda: np.empty(0, RESULT), compare=False, repr=False)
-    """A record for each deal: `deal`, `winnable`, `undecided`, `best_score` (or -1) and `nodes`."""
+    It is also a mapping, the same as `to_json`, so that a list of surveys makes a DataFrame.
+    """
+
+    def __init__(self, rules: Rules, results: Results) -> None:
+        scores = results["best_score"][results["best_score"] != NO_SCORE]
+        self.rules, self.deals, self.wins = rules, len(results), int(results["winnable"].sum())
+        self.undecided = int(results["undecided"].sum())
+        """Deals on which a limit ran out."""
+        self.mean_score = int(scores.sum()) / len(scores) if len(scores) else None
+        """The mean of the best scores, under rules that are played for the score."""
+        self.results = results
+        """A record for each deal: `deal`, `winnable`, `undecided`, `best_score` (or -1) and `nodes`."""
 
     @property
     def rate(self) -> float:
@@ -165,6 +169,18 @@ class Survey:
             "undecided": self.undecided,
         }
         return {**counts, "rate": self.rate, "interval": list(self.interval), "mean_score": self.mean_score}
+
+    def __getitem__(self, name: str) -> object:
+        return self.to_json()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.to_json())
+
+    def __len__(self) -> int:
+        return len(self.to_json())
+
+    def __repr__(self) -> str:
+        return f"<Survey of {self.rules}: {self.wins:,} of {self.deals:,} deals can be won>"
 
     def __str__(self) -> str:
         low, high = self.interval
@@ -212,7 +228,7 @@ def survey(
                 kept += part.tobytes()
                 if progress:
                     progress(len(kept) // RESULT.itemsize)
-    return _summary(rules, np.frombuffer(kept, RESULT))
+    return Survey(rules, np.frombuffer(kept, RESULT))
 
 
 def _judge(job: Job, rules: Rules, numbers: list[int], cancelled: Cancelled) -> list[Results]:
@@ -223,18 +239,6 @@ def _judge(job: Job, rules: Rules, numbers: list[int], cancelled: Cancelled) -> 
     for name in ("winnable", "undecided", "nodes"):
         results[name] = rows[name]
     return [results]
-
-
-def _summary(rules: Rules, results: Results) -> Survey:
-    scores = results["best_score"][results["best_score"] != NO_SCORE]
-    return Survey(
-        rules=rules,
-        deals=len(results),
-        wins=int(results["winnable"].sum()),
-        undecided=int(results["undecided"].sum()),
-        mean_score=int(scores.sum()) / len(scores) if len(scores) else None,
-        results=results,
-    )
 
 
 def wilson(wins: int, deals: int, z: float) -> float:

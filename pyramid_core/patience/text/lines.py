@@ -115,6 +115,9 @@ _DIGITS_OF_A_DEAL = re.compile("[0-9]{28}")  # too many for a title
 _UNKNOWNS = re.compile(r"\b(\d{1,3}) ?(?:(?:unknown|hidden|face[- ]?down|cards?|left)\b ?)+", re.IGNORECASE)
 _PILE_WORDS = {"empty": "", "none": "", "none seen": "", "unknown": "...", "face down": "..."}
 _ROW_SEPARATORS = (re.compile(r"[/|;\])]"), re.compile(","), re.compile(r"\t| {2,}"))
+_AFTER_A_PYRAMID = ("stock", "waste", "reserve", "column1")
+# A member of a JSON object such as "count": 1, whose number is no card.
+_JSON_NUMBER = re.compile(rf'"(?!(?:{_ANY_WORD})")[^"]{{1,80}}" *: *-?[0-9.]+ *(?:,|(?=}})|$)', re.IGNORECASE)
 _MOST_GROUPS = 14  # nine rows, and a stock in a few parts
 _LONGEST_JSON_CARD = len('"queen of diamonds",')
 # The lines that this program writes most often, which need no pattern.
@@ -207,7 +210,7 @@ def _read_common_line(number: int, raw: str) -> list[TypedLine] | None:
 
 
 def _read_line(number: int, raw: str, dialect: Dialect) -> list[TypedLine]:
-    text = _DATE.sub(" dated ", _COMMENT.sub(" ", dialect.in_english(raw)))
+    text = _DATE.sub(" dated ", _COMMENT.sub(" ", dialect.in_english(_JSON_NUMBER.sub(" ", raw))))
     start, labelled = split_at_labels(text)
     found = [_unlabelled(number, start, dialect), *(_labelled(number, each, dialect) for each in labelled)]
     lines = [line for line in found if line]
@@ -284,7 +287,7 @@ def _without_titles(lines: Iterable[TypedLine]) -> Iterator[TypedLine]:
                 and (width > len(before.slots) or not line.after_break)
             )
             in_column = width == 1 and not line.after_break and len(before.slots) == 1
-            is_labelled_next = width == 1 and following.label in ("stock", "waste") and not line.heading
+            is_labelled_next = width == 1 and following.label in _AFTER_A_PYRAMID and not line.heading
             if not (is_apex or continues or in_column or is_labelled_next):
                 after_title = True
                 continue

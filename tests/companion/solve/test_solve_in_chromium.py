@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from pyramid_core import Card, patience
@@ -30,10 +31,11 @@ def follow(game, step):
 
 def test_a_picture_and_a_tapped_stock_lead_to_a_won_game(page):
     page.goto("/")
-    page.get_by_role("link", name="Show me how to win").tap()
+    page.locator('main a[href="/patience/solve"]').tap()
+    page.get_by_role("link", name="Standard").tap()
     expect(page.locator("#card-0")).to_have_attribute("aria-current", "true")  # the script has loaded
     picture = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg(photograph(table_of(DEAL)))}
-    page.get_by_label("Picture or screenshot").set_input_files(picture)
+    page.get_by_label("Screenshot").set_input_files(picture)
     expect(page.locator("#card-0 .card")).to_have_attribute("data-card", str(DEAL.pyramid[0]))
 
     tap_ranks(page, [*DEAL.stock[:9], DEAL.stock[-1]])
@@ -48,11 +50,13 @@ def test_a_picture_and_a_tapped_stock_lead_to_a_won_game(page):
 
     game, count = patience.Game(DEAL), page.locator(".move-list li").count()
     for number in range(1, count + 1):
-        expect(page.locator(".stepper")).to_contain_text(f"Step {number} of {count}")
+        expect(page.locator(".stepper")).to_contain_text(re.compile(rf"Moves? {len(game.moves) + 1}\b"))
         follow(game, page.locator("#step").inner_text())
         if number == 5:
             page.reload()
-        if number % 2:
+        if number == 1:
+            page.locator("#next").dblclick(delay=40)
+        elif number == 6:
             page.locator("#next").tap()
         else:
             page.keyboard.press("ArrowRight")
@@ -75,14 +79,15 @@ def test_the_rules_that_show_are_those_that_are_solved(page):
     expect(page.locator("#rules-refusal")).to_contain_text("no stock")
     expect(page.get_by_label("Cards to a draw")).to_have_value("")
     page.locator("#go").tap()
-    expect(page.locator("#as-taken")).to_contain_text("Giza")
+    expect(page.locator("#under-rules")).to_contain_text("Giza")
+    expect(page.locator("#as-taken")).to_contain_text("No stock")
 
 
 def test_a_picture_of_another_game_offers_its_rules_by_name(page):
     deal = patience.numbered_deal(3, "giza")
-    page.goto("/patience/solve")
+    page.goto("/patience/solve?rules=standard")
     picture = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg(photograph(table_of(deal)))}
-    page.get_by_label("Picture or screenshot").set_input_files(picture)
+    page.get_by_label("Screenshot").set_input_files(picture)
     expect(page.locator("#table-picture")).to_contain_text("choose the rules Giza.")
     page.get_by_role("button", name="Play it as Giza").tap()
     expect(page.get_by_text("Rules: Giza")).to_be_visible()
@@ -97,3 +102,50 @@ def test_a_mistyped_target_does_not_cost_the_cards_at_a_reload(page):
     expect(page.locator("#solve-refusal")).to_contain_text("whole number")
     page.reload()
     expect(page.locator("#entry [data-card]")).to_have_count(52)
+
+
+def test_typed_cards_outlast_a_change_of_rules_and_house_rules_stay_behind(page):
+    page.goto("/patience/solve?rules=standard,passes=2")
+    page.get_by_text("Type the cards").tap()
+    page.locator("#typed-cards").fill(" ".join(map(str, DEAL.deck)))
+    page.get_by_text("Rules: Standard").tap()
+    page.get_by_text("Choose another game").tap()
+    page.get_by_text("Giza", exact=True).tap()
+    expect(page.get_by_text("Rules: Giza")).to_be_visible()
+    page.get_by_role("button", name="Use these cards").tap()
+    expect(page.locator("#entry [data-card]")).to_have_count(52)
+
+
+def test_a_card_that_was_drawn_stays_on_the_waste(page):
+    drawn = DEAL.after("draw")
+    page.goto("/patience/solve?" + urlencode({"rules": "relaxed", "deck": " ".join(map(str, DEAL.pyramid))}))
+    page.get_by_role("button", name="Waste, card 1:").tap()
+    tap_ranks(page, drawn.waste)
+    page.get_by_role("button", name="Stock, card 1:").tap()
+    tap_ranks(page, drawn.stock)
+    page.locator("#go").tap()
+    expect(page.locator("#as-taken")).to_contain_text(f"Waste: {Card(drawn.waste[0].rank)}")
+
+
+IS_UNCOVERED = """element => {
+    const box = element.getBoundingClientRect();
+    const hit = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 5);
+    return box.top >= 0 && box.bottom <= document.querySelector(".tabs").getBoundingClientRect().top
+        && element.contains(hit);
+}"""
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 720), (320, 568)])
+def test_nothing_covers_a_card_that_is_being_entered_or_played(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto("/patience/solve?rules=standard")
+    expect(page.locator("#card-0")).to_have_attribute("aria-current", "true")
+    for card in DEAL.deck[:-2]:
+        page.keyboard.press(str(Card(card.rank)))
+        assert page.locator("#entry [data-at][aria-current]").evaluate(IS_UNCOVERED)
+        assert page.locator('[data-edit="back"]').evaluate(IS_UNCOVERED)
+    page.goto("/patience/solve/steps?" + urlencode({"deal": " ".join(map(str, DEAL.deck))}))
+    for step in range(1, 8):
+        page.keyboard.press("ArrowRight")
+        expect(page).to_have_url(re.compile(f"step={step}"))
+        assert all(each.evaluate(IS_UNCOVERED) for each in page.locator("#walk .hinted, #next").all())

@@ -2,15 +2,20 @@
 
 import html
 import io
+import random
 import re
+from itertools import takewhile
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pytest
 
 from companion.web import searches
 from companion.web.solve import steps
 from pyramid_core import Card, patience
 from pyramid_core.patience.points import Challenge
+from pyramid_core.patience.solver.reasons import why_lost
+from tests.vision.screens import random_style, screenshot
 from tests.vision.staging import jpeg, photograph, table_of
 
 JSON = {"Accept": "application/json"}
@@ -62,7 +67,7 @@ def test_the_steps_of_the_shortest_win_end_in_a_win(client, rules):
 def test_a_lost_deal_gets_its_reason_and_the_best_score(client):
     deal = next(deal for deal in map(patience.numbered_deal, range(1, 9)) if not patience.solve(deal))
     page = text(solved(client, deal))
-    assert "It cannot be won" in page
+    assert "It cannot be won Rules: Standard." in page
     assert patience.solve(deal).reason[1:] in page
     assert f"The best score is {patience.solve(deal, 'score').score} of 28" in text(
         solved(client, deal, aim="score")
@@ -125,9 +130,7 @@ def test_both_lines_are_offered_where_more_cards_and_a_win_conflict(client):
 
 def test_the_last_card_of_a_typed_stock_is_filled_in_and_marked(client):
     given = address(client.post("/patience/solve/typed", data={"cards": words(WINNABLE.pyramid)}))
-    given = address(
-        client.post("/patience/solve/typed-stock", data=given | {"stock": words(WINNABLE.stock[:-1])})
-    )
+    given = address(client.post("/patience/solve/typed", data=given | {"stock": words(WINNABLE.stock[:-1])}))
     assert (given["deck"], given["check"]) == (words(WINNABLE.deck), "51")
 
 
@@ -141,7 +144,7 @@ def test_a_picture_gives_the_pyramid_and_keeps_the_stock(client):
     assert [card[0] for card in address(send(deal))["deck"].split()] == [
         str(Card(card.rank)) for card in deal.deck
     ]
-    assert "not a whole deal" in send(deal.after("2d+Jc")).json["error"]
+    assert address(send(deal.after("2d+Jc")))["deck"].split().count("--") == 2
 
 
 @pytest.mark.parametrize(
@@ -154,10 +157,106 @@ def test_a_picture_gives_the_pyramid_and_keeps_the_stock(client):
         ("", {"deck": words(WINNABLE.deck), "aim": "points", "target": "lots"}, "whole number"),
         ("", {"deck": words(WINNABLE.deck), "aim": "points", "earned": "300"}, "target too"),
         ("", {"deck": words(WINNABLE.deck), "aim": "points", "target": "9", "deals": "0"}, "Count this deal"),
-        ("/typed-stock", {"stock": "2 " * 25}, "the stock holds 24"),
-        ("/typed", {"cards": str(WINNABLE.after("draw").view())}, "every card given"),
+        ("/typed", {"stock": "2 " * 25}, "the stock holds 24"),
+        (
+            "",
+            {"deck": words(WINNABLE.deck[:-2]), "waste": str(WINNABLE.deck[-2]), "aim": "score"},
+            "still in play",
+        ),
         ("/stock", {}, "No picture"),
     ],
 )
 def test_a_mistake_is_named(client, path, form, message):
     assert message in client.post(f"/patience/solve{path}", data=form, headers=JSON).json["error"]
+
+
+def test_solve_asks_which_app_once_and_remembers(client):
+    assert "Which app are you playing? " in text(client.get("/patience/solve"))
+    client.get("/patience/solve?rules=microsoft")
+    assert "Rules: Microsoft Solitaire Collection" in text(
+        client.get("/patience/solve", follow_redirects=True)
+    )
+    client.set_cookie("solve_rules", "nonsense", path="/patience/solve")
+    assert "Which app" in text(client.get("/patience/solve"))
+
+
+def test_a_loss_offers_the_rules_that_would_win_and_swaps(client):
+    deal = next(
+        deal
+        for deal in map(patience.numbered_deal, range(1, 99))
+        if not patience.solve(deal) and patience.solve(deal, rules="microsoft")
+    )
+    answer = solved(client, deal)
+    switch = html.unescape(re.search(r'href="([^"]+)">Use Microsoft', answer.text)[1])
+    assert re.search(
+        r"It can be won in \d+ moves Rules: Microsoft Solitaire Collection", text(client.get(switch))
+    )
+    after = client.get(link(answer, "swap"))
+    assert re.search(r"After \d swaps?, it can be won .* Swap the .* Fewer swaps would not do", text(after))
+    assert "That wins the game" in text(client.get(after.request.url.replace("step=0", "step=999")))
+
+
+def test_a_pyramid_that_is_lost_on_sight_needs_no_stock(client):
+    view = next(view for number in range(1, 99) if why_lost(view := patience.numbered_deal(number).view()))
+    answer = client.post("/patience/solve", data={"deck": words(view.pyramid)})
+    assert f"whatever the stock holds {why_lost(view)[0].upper()}{why_lost(view)[1:]}" in text(answer)
+    assert re.search(r'data-blamed="\d', answer.text)
+
+
+def test_moves_are_numbered_as_the_verdict_counts_them_and_go_on_after_a_stray(client):
+    query = {"deal": words(WINNABLE.deck), "rules": "microsoft", "played": "draw,draw", "back": "/patience/7"}
+    answer = client.get("/patience/solve/steps", query_string=query)
+    more = len(patience.solve(WINNABLE.after("draw").after("draw"), "shortest").moves)
+    assert re.search(rf"in {more} moves from here.*Moves? 3( to \d+)? of {more + 2}", text(answer))
+    assert link(client.get(link(answer, "next")), "back") == "/patience/7"
+    assert not link(
+        client.get("/patience/solve/steps", query_string=query | {"back": "//example.org"}), "back"
+    )
+
+
+def test_a_challenge_shows_its_running_count(client):
+    answer = solved(client, WINNABLE, aim="points", target=3000, earned=500)
+    assert "So far: 500 of 3,000 points" in text(answer)
+    assert re.search(r"So far: 5(?!00)\d\d of 3,000", text(client.get(f"{answer.request.url}&step=6")))
+
+
+def test_a_typed_stock_may_leave_out_the_face_up_card_that_was_given(client):
+    form = {"rules": "microsoft", "deck": words(WINNABLE.deck[:29]), "stock": words(WINNABLE.stock[1:])}
+    assert address(client.post("/patience/solve/typed", data=form))["deck"] == words(WINNABLE.deck)
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 40))]
+)
+def test_from_a_screenshot_at_any_point_of_the_first_pass_the_steps_win_or_solve_asked(client, seed):
+    chance, rules = random.Random(seed), ["relaxed", "microsoft", "standard"][seed % 3]
+    game = patience.Game(patience.numbered_deal(patience.winnable_deal(rules, 1000 * seed + 1), rules))
+    first_pass = list(takewhile(lambda move: move.kind != "redeal", patience.solve(game).moves))
+    for move in first_pass[: chance.randrange(len(first_pass) * 2 // 3)]:
+        game.play(move)
+    true, picture = game.position, jpeg(screenshot(game.position, random_style(np.random.default_rng(seed))))
+    answer = client.post(
+        "/patience/solve/table",
+        data={"rules": rules, "picture": (io.BytesIO(picture), "a.jpg")},
+        headers=JSON,
+    )
+    if answer.status_code == 400:
+        return  # it asked for a better picture
+    form = address(answer)
+    if "check" in form:
+        return  # it asked about a card
+    table = [*form["deck"].split(), *["_"] * 28][:28]
+    assert [word[0] for word in table] == [str(card or "--")[0] for card in true.pyramid]
+    rest = words(Card(card.rank) for card in true.stock[true.rules.face_up_stock :])
+    if rest:
+        form = address(client.post("/patience/solve/typed", data=form | {"stock": rest}))
+    if len(true.waste) > 1:  # the cards under the waste's top are neither dropped nor moved to the stock
+        answer = client.post("/patience/solve", data=form, headers=JSON)
+        assert re.search("still in play|removed already", answer.json["error"])
+        form["waste"] += f" {words(Card(card.rank) for card in true.waste[-2::-1])}"
+    form |= {"fresh": "on"} if true.fresh else {}
+    answer = client.post("/patience/solve?confirmed=yes", data=form, follow_redirects=True)
+    assert "It can be won" in text(answer)
+    for move in patience.solve(answer.request.args["deal"], "shortest", rules=rules).moves:
+        game.play(game.position.move_at(*move.places) if move.cards else move)
+    assert game.is_won

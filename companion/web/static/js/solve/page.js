@@ -1,6 +1,6 @@
 // The script of both Solve pages.
 
-import "../patience/rules.js";
+import "../rules-fields.js";
 import { setUpEntry } from "./entry.js";
 import "./walk.js";
 

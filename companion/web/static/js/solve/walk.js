@@ -1,8 +1,17 @@
 // Stepping through a solution, and making a move of one's own on its board.
 
+import { ignoreDoubleTaps } from "../double-tap.js";
 import { attempt } from "../swap.js";
 
 const KEYS = { ArrowLeft: "previous", ArrowRight: "next" };
+
+ignoreDoubleTaps("#next, #previous");
+
+// The step's words and its cards stay on the screen together, as far as it is tall enough.
+document.addEventListener("swapped", () => {
+  if (!document.querySelector("#previous[href]")) return;
+  for (const each of document.querySelectorAll("#walk .card.hinted, #walk .stepper")) each.scrollIntoView({ block: "nearest" });
+});
 
 function tap(button) {
   const first = document.querySelector('#walk [data-place][aria-pressed="true"]');
