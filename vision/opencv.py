@@ -12,7 +12,5 @@ try:
 except ImportError as error:
     raise OpenCVMissingError(
         f"Pictures and cameras need OpenCV, which could not be loaded ({error}). "
-        "On Debian or Ubuntu, run: sudo apt install libgl1 libglib2.0-0. "
-        "On Fedora: sudo dnf install mesa-libGL. "
-        "Elsewhere: pip install --force-reinstall opencv-python."
+        "Run: pip install --force-reinstall opencv-python-headless."
     ) from error

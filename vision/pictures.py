@@ -1,6 +1,5 @@
 """Turns whatever people bring (a path, an upload, an array) into one kind of picture: upright, 8-bit BGR."""
 
-import importlib
 import io
 import os
 import warnings
@@ -8,39 +7,30 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import filetype
 import numpy as np
+import pillow_heif
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from pyramid_core.errors import InputError
 
 Pixels: TypeAlias = NDArray[np.uint8]
 Picture: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | NDArray[Any]
 
-# Both are well above a 48-megapixel phone's photo, which is 10 to 30 MB.
 MAX_BYTES = 60_000_000
-MAX_PIXELS = 80_000_000
+MAX_PIXELS = 160_000_000
+LARGEST_KEPT_WHOLE = 80_000_000
+"""A file with more pixels, such as a phone's 108-megapixel photo, is loaded at half its width and height."""
 
 # Pillow can open dozens of formats, some by running other programs. Only these are tried.
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF")
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
-HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "AVIF", "HEIF")
 
 # What shows through a transparent picture: white cards and black ink both stand out against it.
 _BACKDROP = 128
 _BAND_ROWS = 128
 
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
-_ROWS_BECOME_COLUMNS = {5, 6, 7, 8}
-_LAST_ROW_COMES_FIRST = {3, 4, 6, 7}
+pillow_heif.register_heif_opener()
 
 
 class PictureError(InputError):
@@ -89,21 +79,23 @@ def _decode(data: bytes, name: str) -> Pixels:
     if not data:
         raise PictureError(f"{name} is empty.")
     _check_bytes(len(data), name)
-    is_heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS
-    formats = _heic_format(name) if is_heic else _FORMATS
     damaged = PictureError(f"{name} is cut off or damaged. Copy or send the picture again.")
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="PIL")  # about odd EXIF, and sizes that we refuse below
-            with Image.open(io.BytesIO(data), formats=formats) as image:
+            with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
                 if image.width * image.height > MAX_PIXELS:  # only the header has been read so far
                     raise Image.DecompressionBombError
+                if image.width * image.height > LARGEST_KEPT_WHOLE:
+                    image.thumbnail((image.width // 2, image.height // 2), Image.Resampling.BOX, 1.0)
                 image.load()
-                return _upright_bgr(image)
+                with suppress(Exception):  # damaged EXIF is no reason to refuse good pixels
+                    ImageOps.exif_transpose(image, in_place=True)
+                return _bgr(image)
     except Image.DecompressionBombError:
         raise _too_many_pixels(name) from None
     except UnidentifiedImageError:
-        if is_heic or data.startswith(_SIGNATURES):
+        if filetype.guess_extension(data) in ("jpg", "png", "webp", "heic", "avif"):
             raise damaged from None
         raise PictureError(f"{name} is not a picture. Use a JPEG, PNG, WebP or HEIC file.") from None
     except MemoryError:
@@ -112,39 +104,12 @@ def _decode(data: bytes, name: str) -> Pixels:
         raise damaged from error
 
 
-def _heic_format(name: str) -> tuple[str]:
-    """pi-heif comes with us. The `heic` extra is its larger twin, which has newer decoders and is GPL."""
-    for library in ("pillow_heif", "pi_heif"):
-        with suppress(ImportError):
-            importlib.import_module(library).register_heif_opener()
-            return ("HEIF",)
-    raise PictureError(
-        f'{name} is a HEIC photo. To read those, run: pip install "pyramid-cards[heic]". '
-        "Or save it as a JPEG (on an iPhone: Settings, Camera, Formats, Most Compatible)."
-    )
-
-
-def _orientation(image: Image.Image) -> int:
-    try:
-        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except Exception:  # damaged EXIF is no reason to refuse good pixels
-        return 1
-
-
-def _upright_bgr(image: Image.Image) -> Pixels:
-    """Converts and turns a band of rows at a time: it stays in the cache, and no third copy is held."""
-    orientation = _orientation(image)
-    width, height = image.size
-    sideways = orientation in _ROWS_BECOME_COLUMNS
-    result = np.empty((width, height, 3) if sideways else (height, width, 3), np.uint8)
-    for top in range(0, height, _BAND_ROWS):
-        bottom = min(top + _BAND_ROWS, height)
-        band = _opaque_rgb(image.crop((0, top, width, bottom)))
-        if orientation in _UPRIGHT:
-            band = band.transpose(_UPRIGHT[orientation])
-        backwards = orientation in _LAST_ROW_COMES_FIRST
-        span = slice(height - bottom, height - top) if backwards else slice(top, bottom)
-        target = result[:, span] if sideways else result[span]
+def _bgr(image: Image.Image) -> Pixels:
+    """Converts a band of rows at a time: it stays in the cache, and no third copy is held."""
+    result = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _BAND_ROWS):
+        target = result[top : top + _BAND_ROWS]
+        band = _opaque_rgb(image.crop((0, top, image.width, top + len(target))))
         target[:] = np.frombuffer(band.tobytes("raw", "BGR"), np.uint8).reshape(target.shape)
     return result
 

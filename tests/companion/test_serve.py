@@ -28,7 +28,7 @@ def test_the_server_answers_and_stops_cleanly_even_without_opencv(tmp_path):
         server.ask("/", connection=idle)
         _, errors = server.stop()
         idle.close()
-    assert "libgl1" in errors
+    assert "need OpenCV" in errors
     assert "Traceback" not in errors
     assert os.name == "nt" or [file.name for file in tmp_path.iterdir()] == [FILE_NAME]
 

@@ -1,10 +1,14 @@
 """Cameras, with stand-ins for the devices."""
 
+import http.server
 import io
 import threading
 import time
 from contextlib import closing
+from fractions import Fraction
+from functools import partial
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -47,7 +51,7 @@ def device(monkeypatch):
 
 def test_a_camera_that_is_missing_and_then_unplugged_says_so_and_reconnects(device):
     with closing(Camera(99, lambda _: device)) as camera:
-        eventually(lambda: "Waiting for it" in (camera.trouble or ""))
+        eventually(lambda: camera.trouble)
         device.plugged.set()
         assert camera.next_frame(30)
         device.plugged.clear()
@@ -92,3 +96,29 @@ def test_a_film_that_is_cut_off_says_so_after_its_last_frame(tmp_path, name, cod
     with pytest.raises(sources.SourceError, match="cut off"):
         frames.extend(sources.film_frames(path))
     assert len(frames) > 10 or name == "a.mp4"  # whose index comes last
+
+
+def test_a_film_s_frames_have_their_own_times(tmp_path):
+    milliseconds = [500, 600, 610, 4000, 4100]
+    with av.open(str(tmp_path / "a.mkv"), "w") as recording:
+        stream = recording.add_stream("ffv1", width=64, height=48, time_base=Fraction(1, 1000))
+        for stamp in milliseconds:
+            frame = av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8))
+            frame.pts, frame.time_base = stamp, Fraction(1, 1000)
+            recording.mux(stream.encode(frame))
+        recording.mux(stream.encode())
+    times = [frame.time for frame in sources.film_frames(tmp_path / "a.mkv")]
+    assert times == pytest.approx([0, 0.1, 3.5, 3.6])
+
+
+def test_a_stream_gives_frames_and_says_when_it_has_stopped(tmp_path, device):
+    film(tmp_path / "a.mkv", "MJPG")
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        with closing(Camera(f"http://127.0.0.1:{server.server_port}/a.mkv")) as camera:
+            frame = camera.next_frame(30)
+            (tmp_path / "a.mkv").unlink()
+            eventually(lambda: camera.trouble == "The stream has stopped.")
+        server.shutdown()
+    assert frame.image.shape == (48, 64, 3)

@@ -6,6 +6,7 @@ import sys
 import zlib
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageOps
 
@@ -23,8 +24,6 @@ def scene():
 
 
 def saved(image, kind, **options):
-    if kind == "HEIF":
-        pytest.importorskip("pillow_heif").register_heif_opener()
     file = io.BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()
@@ -38,7 +37,7 @@ def distance(one, other):
     return np.abs(one.astype(int) - other).mean()
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "BMP", "GIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "BMP", "GIF", "TIFF", "AVIF"])
 def test_each_format_loads_as_bgr(kind):
     loaded = load_picture(saved(scene(), kind))
     assert loaded.dtype == np.uint8
@@ -124,12 +123,12 @@ def test_a_cut_off_file_is_refused(kind):
         load_picture(data[: len(data) * 2 // 3])
 
 
-@pytest.mark.parametrize("side", [9_000, 12_000, 60_000])
+@pytest.mark.parametrize("side", [13_000, 15_000, 60_000])
 def test_too_many_pixels_are_refused_from_the_header(side):
     data = bytearray(saved(scene(), "PNG"))
     data[16:24] = struct.pack(">II", side, side)
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    with pytest.raises(PictureError, match="limit of 80 megapixels"):
+    with pytest.raises(PictureError, match="limit of 160 megapixels"):
         load_picture(data)
 
 
@@ -141,28 +140,17 @@ def test_too_many_bytes_are_refused(tmp_path):
         load_picture(path)
 
 
-def test_the_decoder_that_comes_by_default_reads_and_turns_a_heic_photo(tmp_path):
-    """In a process of its own, since the encoder that made the photo could read it too."""
-    pytest.importorskip("pi_heif")
+def test_the_heic_decoder_has_the_fix_for_cve_2026_84383():
+    assert tuple(map(int, pillow_heif.libheif_version().split("."))) >= (1, 23, 4)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_huge_photo_is_loaded_at_half_size_and_upright(kind, monkeypatch):
+    monkeypatch.setattr(pictures, "LARGEST_KEPT_WHOLE", 50_000)
     exif = Image.Exif()
     exif[0x0112] = 6
-    (tmp_path / "a.heic").write_bytes(saved(scene(), "HEIF", exif=exif.tobytes()))
-    program = """
-import sys
-sys.modules["pillow_heif"] = None
-from vision.pictures import load_picture
-sys.stdout.buffer.write(load_picture(sys.argv[1]).tobytes())
-"""
-    output = subprocess.check_output([sys.executable, "-c", program, tmp_path / "a.heic"])
-    loaded = np.frombuffer(output, np.uint8).reshape(200, 300, 3)
-    assert distance(loaded, bgr(scene().transpose(Image.Transpose.ROTATE_270))) < 3
-
-
-def test_heic_without_a_decoder_says_how(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pi_heif", None)
-    monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(PictureError, match=r"pyramid-cards\[heic\]"):
-        load_picture(b"\0\0\0\x18ftypheic" + bytes(40))
+    loaded = load_picture(saved(scene(), kind, exif=exif))
+    assert distance(loaded, bgr(scene().reduce(2).transpose(Image.Transpose.ROTATE_270))) < 3
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
@@ -188,4 +176,4 @@ def test_without_opencv_the_import_names_the_package_to_install():
     )
     said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert said.startswith("True Pictures and cameras need OpenCV")
-    assert "libgl1" in said
+    assert "opencv-python-headless" in said

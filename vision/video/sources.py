@@ -1,14 +1,14 @@
 """Frames from a video file, a camera or a network stream."""
 
-import math
 import os
 import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -17,12 +17,16 @@ from pyramid_core.errors import InputError
 from vision.pictures import Pixels
 from vision.video.containers import is_cut_off
 
+if TYPE_CHECKING:
+    import av
+
 MOST_CAMERAS = 10
 MOST_FRAMES_A_SECOND = 15
 MOST_FRAME_PIXELS = 7680 * 4320
 STREAM_SCHEMES = ("http://", "https://", "rtsp://", "rtsps://")
 _RETRY_SECONDS = 1.0
-_STREAM_TIMEOUT_MS = 5000
+_STREAM_TIMEOUT_SECONDS = 5
+_FILES_ONLY = {"protocol_whitelist": "file"}  # or a playlist could send FFmpeg to the network
 _SILENT = 0  # OpenCV's lowest log level
 _MOST_GAPS = 3  # cameras that would not open, being busy or absent, before the listing gives up
 _MOST_SPOILT_FRAMES = 5  # in a row, before a camera counts as stopped
@@ -48,40 +52,47 @@ class CameraName(NamedTuple):
 
 
 def _hush() -> None:
-    """OpenCV and FFmpeg print their own warnings about things that we report in plain words."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    """OpenCV prints its own warnings about things that we report in plain words."""
     logging: Any = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.11 has it at the top
     logging.setLogLevel(_SILENT)
 
 
+def upright_bgr(frame: "av.VideoFrame") -> Pixels:
+    """A phone stores its film as the sensor lay, and says how to turn it."""
+    return np.ascontiguousarray(
+        np.rot90(frame.to_ndarray(format="bgr24"), round(frame.rotation / 90)), np.uint8
+    )
+
+
 def film_frames(path: Path) -> Iterator[VideoFrame]:
-    """A video file's frames, as fast as they are wanted, each with its time in the film.
+    """A video file's frames, as fast as they are wanted, each with its own time in the film.
 
     A film that is cut off gives the frames that it has, and then raises SourceError.
     """
+    import av
+
     if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises for an overlong name)
         raise SourceError(f"There is no video file {path}. A camera is given by its number, such as 0.")
-    _hush()
-    capture = cv2.VideoCapture(str(path.resolve()))
-    try:
-        if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_FRAME_PIXELS:
+    count, began, now, due, is_sound = 0, 0.0, 0.0, 0.0, False
+    with suppress(av.FFmpegError, IndexError), av.open(str(path.resolve()), options=_FILES_ONLY) as film:
+        stream = film.streams.video[0]
+        if stream.width * stream.height > MOST_FRAME_PIXELS:
             raise SourceError(f"{path.name} is larger than 8K, the most that can be followed.")
-        rate = capture.get(cv2.CAP_PROP_FPS)
-        rate = rate if 0 < rate < 1000 else 30.0
-        every, count = math.ceil(rate / MOST_FRAMES_A_SECOND - 0.1) or 1, 0
-        while capture.grab():
-            if count % every == 0 and (image := capture.retrieve()[1]) is not None:
-                yield VideoFrame(np.asarray(image, np.uint8), count / rate)
-            count += 1
-        if count == 0:
-            raise SourceError(f"{path.name} is not a video that can be played, or it is empty or cut off.")
-        if count == 1:
-            raise SourceError(f"{path.name} holds only one picture. For a photo, use: pyramid-cards hint")
-        with path.open("rb") as file:
-            if is_cut_off(file):
-                raise SourceError(f"{path.name} is cut off after {count / rate:.0f} s. The rest is missing.")
-    finally:
-        capture.release()
+        for frame in film.decode(stream):
+            stamp = count / float(stream.guessed_rate or 30) if frame.pts is None else frame.time
+            began = began if count else stamp
+            now, count = stamp - began, count + 1
+            if now >= due:
+                due = now + 0.9 / MOST_FRAMES_A_SECOND
+                yield VideoFrame(upright_bgr(frame), now)
+        is_sound = True
+    if count == 0:
+        raise SourceError(f"{path.name} is not a video that can be played, or it is empty or cut off.")
+    if count == 1:
+        raise SourceError(f"{path.name} holds only one picture. For a photo, use: pyramid-cards hint")
+    with path.open("rb") as file:
+        if not is_sound or is_cut_off(file):
+            raise SourceError(f"{path.name} is cut off or damaged after {now:.0f} s. The rest is missing.")
 
 
 def list_cameras() -> list[CameraName]:
@@ -137,16 +148,39 @@ def _backend() -> int:
     return {"win32": cv2.CAP_DSHOW, "linux": cv2.CAP_V4L2}.get(sys.platform, cv2.CAP_ANY)
 
 
-def _open(address: int | str) -> cv2.VideoCapture:
-    _hush()
+class _Stream:
+    """A network stream, worked like OpenCV's capture of a camera. Not every wheel of OpenCV can play one."""
+
+    def __init__(self, address: str) -> None:
+        self._frames = self._decoded(address)
+        self._frame: av.VideoFrame | None = None
+
+    def grab(self) -> bool:
+        self._frame = next(self._frames, None)
+        return self._frame is not None
+
+    def retrieve(self) -> tuple[bool, Pixels]:
+        assert self._frame
+        return True, upright_bgr(self._frame)
+
+    def release(self) -> None:
+        self._frames.close()
+
+    @staticmethod
+    def _decoded(address: str) -> Generator["av.VideoFrame", None, None]:
+        import av
+
+        with (
+            suppress(av.FFmpegError, IndexError),
+            av.open(address, timeout=_STREAM_TIMEOUT_SECONDS) as stream,
+        ):
+            yield from stream.decode(stream.streams.video[0])
+
+
+def _open(address: int | str) -> cv2.VideoCapture | _Stream:
     if isinstance(address, str):
-        limits = [
-            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-            _STREAM_TIMEOUT_MS,
-            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-            _STREAM_TIMEOUT_MS,
-        ]
-        return cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
+        return _Stream(address)
+    _hush()
     capture = cv2.VideoCapture(address, _backend())
     # Left alone, a webcam gives 640x480, and USB has no room for 1080p uncompressed.
     compressed = cv2.VideoWriter.fourcc(*"MJPG")
@@ -225,14 +259,14 @@ class Camera:
     def _explanation(self) -> str:
         has_worked = self._frame is not None
         if isinstance(self.address, str):
-            return f"The stream {'has stopped' if has_worked else 'does not answer'}. Trying again."
+            return f"The stream {'has stopped' if has_worked else 'does not answer'}."
         name, device = f"Camera {self.address}", Path(f"/dev/video{self.address}")
         if has_worked:
             return f"{name} was unplugged or has stopped. The game is kept, and goes on when it is back."
         if sys.platform != "linux":
-            return f"{name} is missing, busy or barred. {permission_advice()} Waiting for it."
+            return f"{name} is missing, busy or barred. {permission_advice()}"
         if not device.exists():
-            return f"{name} is not plugged in. Waiting for it."
+            return f"{name} is not plugged in."
         if not os.access(device, os.R_OK | os.W_OK):
             return f"{name} may not be used by you. Add yourself to the video group, and log in again."
         return f"{name} is busy. Close the program that is using it."
