@@ -19,7 +19,7 @@ from pyramid_core.poker.strategy.advice import Grade, advise_bet, advise_flip, g
 from pyramid_core.poker.strategy.arrangement import Arrangement, arrange
 from pyramid_core.poker.strategy.computer import Computer, computer_choice
 from pyramid_core.poker.strategy.equity import Equity, equity
-from pyramid_core.poker.strategy.matches import Score, match
+from pyramid_core.poker.strategy.matches import Match, MatchHand, Score, match
 from pyramid_core.poker.strategy.options import BetAdvice, ComputerChoice, FlipAdvice, Option
 
 __all__ = [
@@ -38,6 +38,8 @@ __all__ = [
     "Hand",
     "HandSeat",
     "IllegalAction",
+    "Match",
+    "MatchHand",
     "Money",
     "Option",
     "Payment",

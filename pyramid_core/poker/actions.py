@@ -17,6 +17,7 @@ from pyramid_core.poker.showdown.settlement import RowWinners
 
 __all__ = [
     "Adjust",
+    "AllowRebuys",
     "Arrange",
     "Bet",
     "Call",
@@ -110,9 +111,13 @@ class PlayerAction(Action):
 
 @dataclass(frozen=True)
 class Deal(Action, do="deal"):
-    """Starts a hand and takes the antes (K1). Without cards, the hand only keeps the score."""
+    """Starts a hand and takes the antes (K1). Without cards, the hand only keeps the score.
+
+    Those named in `without` miss this one hand. The button moves as if they had played.
+    """
 
     cards: Mapping[str, CardsLike] | None = None
+    without: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -199,6 +204,10 @@ class Rebuy(PlayerAction, do="rebuy"):
     """Buys more chips."""
 
     chips: int
+
+
+class AllowRebuys(Action, do="allow-rebuys"):
+    """Turns a freezeout into a game with rebuys, even once one player has every chip (K11)."""
 
 
 @dataclass(frozen=True)
@@ -311,4 +320,5 @@ _PLAIN: dict[str, Callable[[Any], object]] = {
     "pyramid": _pyramid,
     "pyramids": _by_name(_pyramid),
     "stacks": _amounts,
+    "without": _names,
 }

@@ -5,6 +5,7 @@ import pytest
 from pyramid_core import InputError
 from pyramid_core.poker import Game, IllegalAction, Rules, Seat, rank, settle
 from pyramid_core.poker.actions import (
+    AllowRebuys,
     Arrange,
     Bet,
     Call,
@@ -258,7 +259,7 @@ def test_k7_tie_never_wraps_upward():
 def test_k8_first_odd_chip_goes_with_the_bottom_and_second_with_the_middle(pot, thirds):
     ruling = settle([Seat("Ann", BEST), Seat("Bo", GOOD)], pot=pot)
     assert [third.chips for third in ruling.pots[0].thirds] == thirds
-    assert ("with the odd chip (K8)" in str(ruling)) == bool(pot % 3)
+    assert ("with the odd chip" in str(ruling)) == bool(pot % 3)
 
 
 @pytest.mark.parametrize(
@@ -335,7 +336,7 @@ def test_k10_last_player_in_takes_everything_without_showing():
     game = scored()
     game.play(Bet("Ann"), Call("Bo"), Raise("Cy"), Fold("Ann"), Fold("Bo"))
     assert game.table.stacks == {"Ann": 18, "Bo": 18, "Cy": 24}
-    assert "without showing (K10)" in str(game.table.last_hand.ruling)
+    assert "without showing" in str(game.table.last_hand.ruling)
 
 
 def test_k10_folded_player_cannot_have_paid_most():
@@ -418,3 +419,24 @@ def test_k12_rearranged_pyramid_is_folded():
     game.play(Flip("Ann", 0), Forfeit("Ann"))
     check_down(game)
     assert game.table.stacks == {"Ann": 19, "Bo": 22, "Cy": 19}
+
+
+@pytest.mark.parametrize("absent", ["Ann", "Cy"])
+def test_k11_one_who_misses_a_hand_pays_nothing_and_the_button_moves_as_usual(absent):
+    game = Game({"Ann": 9, "Bo": 9, "Cy": 9}, dealer="Cy")
+    game.play(Deal(without=[absent]))
+    game.play(Fold(game.hand.turn))
+    assert (game.table.nets[absent], game.table.dealer) == (0, "Ann")
+    assert f"without {absent}" in game.history()[0]
+    for without, complaint in ((["Ann", "Bo"], "two players"), (["Di"], "not among those")):
+        with pytest.raises(IllegalAction, match=complaint):
+            game.play(Deal(without=without))
+
+
+def test_k11_rebuys_can_be_allowed_until_the_game_is_ended():
+    game = Game({"Ann": 1, "Bo": 1})
+    game.play(Deal(), Winners([["Ann"] * 3]))
+    assert game.table.is_over
+    game.play(AllowRebuys(), Rebuy("Bo", 5), End())
+    with pytest.raises(IllegalAction, match="over"):
+        game.play(AllowRebuys())

@@ -55,17 +55,17 @@ def test_a_ruling_explains_itself():
     seats = [Seat("Ann", ANN, 2), Seat("Bo", BO, 6), Seat("Cy", CY, 7), Seat("Di", None, 1)]
     ruling = settle(seats, money=Money("€", 50))
     assert ruling.lines == (
-        "€0.50 goes back to Cy, uncalled (K9).",
+        "€0.50 goes back to Cy, uncalled.",
         "Main pot of €3.50, between Ann, Bo and Cy (K9).",
         "Top: Ann and Bo tie on aces; Bo's middle, pair of fours, beats king-nine (K7). €1 to Bo.",
-        "Middle: Cy's pair of queens beats pair of fours (K6). €1 to Cy.",
-        "Bottom: Ann's four-high straight flush beats pair of sevens, two kicker (K6). "
-        "€1.50 to Ann, with the odd chip (K8).",
+        "Middle: Cy's pair of queens beats pair of fours. €1 to Cy.",
+        "Bottom: Ann's four-high straight flush beats pair of sevens, two kicker. "
+        "€1.50 to Ann, with the odd chip.",
         "Side pot of €4, between Bo and Cy (K9).",
-        "Top: Bo's ace beats king (K6). €1 to Bo.",
-        "Middle: Cy's pair of queens beats pair of fours (K6). €1.50 to Cy, with the odd chip (K8).",
-        "Bottom: Cy's bottom, pair of sevens, two kicker, beats jack-eight-five (K6). "
-        "€1.50 to Cy, with the odd chip (K8).",
+        "Top: Bo's ace beats king. €1 to Bo.",
+        "Middle: Cy's pair of queens beats pair of fours. €1.50 to Cy, with the odd chip.",
+        "Bottom: Cy's bottom, pair of sevens, two kicker, beats jack-eight-five. "
+        "€1.50 to Cy, with the odd chip.",
         "In all: Ann €1.50, Bo €2, Cy €4.50.",
     )
     assert json.loads(json.dumps(ruling.to_json()))["payouts"] == {"Ann": 3, "Bo": 4, "Cy": 9, "Di": 0}

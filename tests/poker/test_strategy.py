@@ -2,12 +2,14 @@
 
 import pickle
 import random
+import re
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pyramid_core import InputError, poker
@@ -159,17 +161,17 @@ def test_raises_are_read_as_strength_and_the_advice_says_so():
     raised = after(Bet("Ann"), Raise("Bo"))
     checked = after(Check("Ann"), Check("Bo"))
     assert equity(raised).share + 0.05 < equity(raised.cards_alone()).share < equity(checked).share
-    assert advise_bet(raised).reason.startswith("Bo raised once. Bo has the ")
-    assert " is nearer " in advise_bet(raised).reason
+    assert re.match(r"Bo raised once\. (Their|Your) \w+ row beats ", advise_bet(raised).reading)
+    assert "takes your share from" in advise_bet(raised).reading
 
 
 def test_each_action_has_its_worth_and_a_fold_counts_the_rounds_to_come():
     advice = advise_bet(facing_a_bet(HOPELESS))
     assert [(option.action.do, option.frequency) for option in advice.options][:1] == [("fold", 1)]
     assert [option.worth < 0 for option in advice.options] == [False, True, True]
-    assert advice.reason.endswith("Fold: seeing it through costs about $5 more.")
+    assert advice.reason.endswith("too little for the $5 or so that staying in would cost.")
     doubled = advise_bet(facing_a_bet(HOPELESS, Rules(double_bet=True)))
-    assert "costs about $7 more" in doubled.reason
+    assert "the $7 or so" in doubled.reason
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(ante=0), Rules(raises=0), Rules(ante=40, bet=5)])
@@ -243,6 +245,23 @@ def test_a_grade_is_in_chips_and_a_good_choice_loses_nothing():
         poker.grade(view, Check("Ann"))
 
 
+def test_a_free_check_is_never_worth_less_than_nothing():
+    rng = random.Random(5)
+    for _ in range(20):
+        rivals = rng.sample([card for card in DECK if str(card) not in HOPELESS.split()], 18)
+        game = laid({"Ann": HOPELESS} | {f"P{n}": rivals[6 * n :][:6] for n in range(3)}, Rules(ante=0))
+        game.play(*(Flip(name, 0) for name in game.table.dealt_in))
+        options = advise_bet(View.on_turn(game.hand)).options
+        assert next(option.worth for option in options if option.action.do == "check") >= 0
+
+
+def test_every_flip_that_can_be_advised_is_in_the_mix_and_is_graded_good():
+    view = View.on_turn(laid({"Ann": FAIR, "Bo": OTHER}).hand)
+    advised = {Flip("Ann", advise_flip(view, seed=seed).place) for seed in range(300)}
+    assert advised == {option.action for option in advise_flip(view).options if option.frequency}
+    assert {poker.grade(view, flip).loss for flip in advised} == {0}
+
+
 def folder(view):
     return Arrange(view.name, view.dealt[:6]) if view.phase == "arrange" else view.legal_actions()[-1]
 
@@ -259,6 +278,16 @@ def test_a_match_plays_each_deal_from_every_seat():
     )
     scores = poker.match({"folder": folder, "caller": caller}, 4, rules=Rules(ante=3, deal=7))
     assert str(scores["caller"]) == "+3.00 ± 0.00 chips a hand, over 8 hands"
+
+
+def test_a_match_gives_its_hands_and_both_load_into_a_data_frame():
+    result = poker.match({"rock": Computer("rock"), "caller": caller}, 3)
+    scores, hands = pd.DataFrame(result.records()), pd.DataFrame(result.hands)
+    assert list(scores.columns) == ["bot", "chips", "error", "hands", "low", "high"]
+    assert list(hands.groupby("bot", sort=False).net.mean()) == pytest.approx(list(scores.chips))
+    worst = hands.loc[hands.net.idxmin()]
+    assert worst.hand.ruling.payouts[worst.bot] - worst.hand.seat(worst.bot).paid == worst.net < 0
+    assert pickle.loads(pickle.dumps(result)).hands == result.hands
 
 
 @pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])

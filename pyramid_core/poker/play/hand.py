@@ -62,6 +62,11 @@ class Hand:
 
     @classmethod
     def start(cls, stacks: Mapping[str, int], rules: Rules, deal: Deal) -> "Hand":
+        for name in (name for name in deal.without if name not in stacks):
+            raise IllegalAction(f"{name} is not among those to be dealt in")
+        stacks = {name: chips for name, chips in stacks.items() if name not in deal.without}
+        if len(stacks) < 2:
+            raise IllegalAction("a hand needs two players with chips (K1)")
         dealt = {name: poker_cards(cards) for name, cards in (deal.cards or {}).items()}
         seats = tuple(
             HandSeat(name, stacks[name], dealt=dealt.get(name, ())).paying(rules.ante) for name in stacks

@@ -27,7 +27,7 @@ def turn(before: Hand, action: actions.PlayerAction, after: Hand) -> str:
         case actions.Flip(place=place, early=early):
             card = seat.face_up[place]
             where = "on top" if place == 0 else f"in the {ROW_OF_PLACE[place]}"
-            return f"{name} flips {card.pretty if card else 'a card'} {where}{', early (K12)' * early}."
+            return f"{name} flips {card.pretty if card else 'a card'} {where}{', early' * early}."
         case actions.Bet() | actions.Call():
             return f"{name} {action.do}s {amount(chips)}{all_in}."
         case actions.Raise():
@@ -35,7 +35,7 @@ def turn(before: Hand, action: actions.PlayerAction, after: Hand) -> str:
                 f"{name} calls {amount(before.to_call)} and raises {amount(chips - before.to_call)}{all_in}."
             )
         case actions.Forfeit():
-            return f"{name}'s hand is folded (K12)."
+            return f"{name}'s hand is folded."
     return f"{name} {action.do}s."
 
 
@@ -44,11 +44,12 @@ def table_action(
 ) -> str:
     amount = rules.money.format
     match action:
-        case actions.Deal():
+        case actions.Deal(without=without):
             antes = f" Everyone antes {amount(rules.ante)}." if rules.ante else ""
-            return f"{dealer} deals hand {hand_number}.{antes}"
+            absent = f", without {listed(without)}" if without else ""
+            return f"{dealer} deals hand {hand_number}{absent}.{antes}"
         case actions.Void():
-            return "A misdeal: all chips go back, and the button stays (K12)."
+            return "A misdeal: all chips go back, and the button stays."
         case actions.Paid(paid=paid, folded=folded):
             parts = (f"{name} {amount(paid[name])}{' (folded)' * (name in folded)}" for name in paid)
             return f"Paid in: {', '.join(parts)}."
@@ -66,6 +67,8 @@ def table_action(
             return f"The stacks are adjusted: {', '.join(parts)}."
         case actions.Rebuy(player=name, chips=chips):
             return f"{name} rebuys for {amount(chips)}."
+        case actions.AllowRebuys():
+            return "Rebuys are allowed from now on."
         case actions.Join(player=name, chips=chips):
             return f"{name} joins with {amount(chips)}."
         case actions.SitOut(player=name):
@@ -76,4 +79,4 @@ def table_action(
             return f"{name} leaves with {amount(stacks[name])}."
         case actions.Rename(player=name, name=new_name):
             return f"{name} is now called {new_name}."
-    return "The game ends at the present stacks (K11)."
+    return "The game ends at the present stacks."

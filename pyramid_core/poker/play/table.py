@@ -10,6 +10,7 @@ from pyramid_core.errors import InputError, require
 from pyramid_core.poker.actions import (
     Action,
     Adjust,
+    AllowRebuys,
     Count,
     Deal,
     End,
@@ -75,15 +76,12 @@ class Table:
         """Who is in this hand, or will be in the next, from the dealer's left."""
         if self.hand:
             return tuple(seat.name for seat in self.hand.seats)
-        first = self.players.index(roster.find(self.players, self.button))
-        from_button = self.players[first:] + self.players[:first]
-        names = [player.name for player in from_button if player.status == "in" and player.stack]
-        return (*names[1:], *names[:1])
+        return self._from_dealers_left()
 
     @property
     def dealer(self) -> str:
-        """Who deals this hand, or the next: the button passes over a seat that is not dealt in."""
-        return (self.button, *self.dealt_in)[-1]
+        """Who deals this hand, or the next: the button passes over a seat that is not in the game."""
+        return (self.button, *self._from_dealers_left())[-1]
 
     @property
     def winner(self) -> str | None:
@@ -163,6 +161,8 @@ class Table:
     def _between_hands(self, action: Action) -> "Table":
         if isinstance(action, Adjust) and not self.ended:  # it may give chips to one who had none
             return replace(self, players=roster.adjusted(self.players, action.changes, self.rules))
+        if isinstance(action, AllowRebuys) and not self.ended:
+            return replace(self, rules=replace(self.rules, rebuys=True))
         if self.is_over and not isinstance(action, Rename):
             raise IllegalAction("the game is over (K11)")
         match action:
@@ -183,6 +183,14 @@ class Table:
                 players = roster.after(self.players, action, self.rules)
                 return replace(self, players=players, button=self.dealer if returning else self.button)
         raise IllegalAction("no hand is being played: deal first")
+
+    def _from_dealers_left(self) -> tuple[str, ...]:
+        """Those who are in and have chips, be they in the pot."""
+        playing = {seat.name for seat in self.hand.seats} if self.hand else set()
+        first = self.players.index(roster.find(self.players, self.button))
+        from_button = self.players[first:] + self.players[:first]
+        names = [p.name for p in from_button if p.status == "in" and (p.stack or p.name in playing)]
+        return (*names[1:], *names[:1])
 
     def _stacks_dealt_in(self) -> dict[str, int]:
         stacks, dealt_in = self.stacks, self.dealt_in

@@ -1,5 +1,6 @@
 """Who gets which chips at the end of a hand, and why."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -48,22 +49,25 @@ class Ruling:
 
     @property
     def lines(self) -> tuple[str, ...]:
-        """The ruling in words, a line for each pot and each row."""
+        """A line for each pot and each row. It cites only the rules that it turns on."""
+        return tuple(line for _, line in self.headed_lines())
+
+    def headed_lines(self) -> Iterator[tuple[str, str]]:
+        """Each line, after the heading that it begins with, such as "Top", if it has one."""
         amount = self.money.format
-        lines = [
-            f"{amount(chips)} goes back to {name}, uncalled (K9)." for name, chips in self.returned.items()
-        ]
+        for name, chips in self.returned.items():
+            yield "", f"{amount(chips)} goes back to {name}, uncalled."
         for pot in self.pots:
-            heading = f"{pot.name} of {amount(pot.chips)}"
+            whole = f"{pot.name} of {amount(pot.chips)}"
             if len(pot.contenders) > 1:
-                lines.append(f"{heading}, between {listed(pot.contenders)}{' (K9)' * (len(self.pots) > 1)}.")
-                lines += [third.reason for third in pot.thirds]
+                yield "", f"{whole}, between {listed(pot.contenders)}{' (K9)' * (len(self.pots) > 1)}."
+                yield from ((third.row.title(), third.reason) for third in pot.thirds)
             elif len(self.pots) == 1:
-                lines.append(f"{heading} to {pot.contenders[0]}, the last player in, without showing (K10).")
+                yield "", f"{whole} to {pot.contenders[0]}, the last player in, without showing."
             else:
-                lines.append(f"{heading} to {pot.contenders[0]}, the only player left in it (K9).")
+                yield "", f"{whole} to {pot.contenders[0]}, the only player left in it (K9)."
         takings = [f"{name} {amount(chips)}" for name, chips in self.payouts.items() if chips]
-        return (*lines, f"In all: {', '.join(takings) or 'nothing to pay'}.")
+        yield "In all", f"In all: {', '.join(takings) or 'nothing to pay'}."
 
     def to_json(self) -> dict[str, Any]:
         """Plain data for `json.dumps`, with amounts in chips."""

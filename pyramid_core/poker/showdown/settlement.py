@@ -159,7 +159,7 @@ def _award(payouts: dict[str, int], money: Money, *, with_odd_chip: bool) -> str
         parts = listed(f"{money.format(chips)} to {name}" for name, chips in payouts.items())
         return f"{parts}: odd chips go from the dealer's left (K8)."
     award = f"{money.format(amounts.pop())} {'each ' * (len(payouts) > 1)}to {listed(payouts)}"
-    return f"{award}, with the odd chip (K8)." if with_odd_chip else f"{award}."
+    return f"{award}, with the odd chip." if with_odd_chip else f"{award}."
 
 
 def cut_pots(paid: Mapping[str, int], still_in: Collection[str]) -> tuple[tuple[Pot, ...], dict[str, int]]:
@@ -226,7 +226,7 @@ def by_cards(pyramids: Mapping[str, Pyramid], row: int) -> Verdict:
             beaten = max(ranks[name] for name in before if name not in tied)
             holding = f"{ROWS[level]}, {best}," if steps or "," in best.name else best.name
             steps.append(f"{tied[0]}'s {holding} beats {beaten}")
-            return Verdict(tuple(tied), f"{'; '.join(steps)} ({'K7' if len(steps) > 1 else 'K6'})")
+            return Verdict(tuple(tied), "; ".join(steps) + " (K7)" * (len(steps) > 1))
         if not steps:
             steps.append(
                 f"{listed(tied)} tie on {plural(pyramids[tied[0]].top[0].rank) if row == 0 else best}"
@@ -280,7 +280,7 @@ def _refuse_broken_tie(rows: Sequence[tuple[str, ...]]) -> None:
 
 
 def _declared(names: tuple[str, ...]) -> str:
-    return f"{names[0]} has the best (K5)" if len(names) == 1 else f"{listed(names)} tie, and split it (K7)"
+    return f"{names[0]} has the best" if len(names) == 1 else f"{listed(names)} tie, and split it (K7)"
 
 
 def _choice(pot: Pot) -> str:

@@ -9,9 +9,8 @@ from pyramid_core.phrases import listed
 from pyramid_core.poker.actions import Action, Arrange, Flip, IllegalAction
 from pyramid_core.poker.play.hand import Hand
 from pyramid_core.poker.play.view import View
-from pyramid_core.poker.ranking.pyramid import ROWS
 from pyramid_core.poker.strategy import pot_odds, wording
-from pyramid_core.poker.strategy.advice import advise_flip
+from pyramid_core.poker.strategy.advice import advise_flip, laid_at_random
 from pyramid_core.poker.strategy.arrangement import arrange
 from pyramid_core.poker.strategy.options import ComputerChoice, Option, drawn, mixed
 from pyramid_core.poker.strategy.reading import appraise
@@ -77,13 +76,9 @@ class Computer:
 
     def _arrangement(self, view: View) -> ComputerChoice:
         best = arrange(view.dealt, view.players, runners_up=0)
-        dice = dice_for(view, self.seed)  # rows laid from high to low would give the hidden cards away
-        laid = [card for row in best.pyramid.rows for card in dice.sample(row, len(row))]
-        chances = listed(
-            f"{wording.percent(chance)} for the {row}" for row, chance in zip(ROWS, best.chances, strict=True)
+        return ComputerChoice(
+            Arrange(view.name, laid_at_random(view, best, self.seed)), wording.layout_reason(best)
         )
-        burning = f", burning {listed(card.pretty for card in best.burnt)}," if best.burnt else ""
-        return ComputerChoice(Arrange(view.name, laid), f"{best.pyramid.pretty}{burning} has {chances}.")
 
     def _flip(self, view: View) -> ComputerChoice:
         if STYLES[self.style].flips_at_random:

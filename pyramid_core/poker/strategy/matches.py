@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from functools import partial
+from itertools import chain
 from math import inf
 from statistics import fmean, stdev
 from typing import NamedTuple, TypeAlias
@@ -34,6 +35,34 @@ class Score(NamedTuple):
         return f"{self.chips:+.2f} ± {self.error:.2f} chips a hand, over {self.hands:,} hands"
 
 
+class MatchHand(NamedTuple):
+    """One bot's part in one hand of a match. A list of these loads into a DataFrame."""
+
+    deal: int
+    bot: str
+    seat: int  # from the dealer's left
+    net: int
+    folded: bool
+    round: int  # in which the hand ended
+    pyramid: str
+    hand: Hand  # whole, with everyone's cards, its `history` and its `ruling`
+
+
+class Match(dict[str, Score]):
+    """Each bot's score, by name, and the `hands` that they come from."""
+
+    def __init__(self, scores: Mapping[str, Score], hands: list[MatchHand]) -> None:
+        super().__init__(scores)
+        self.hands = hands
+
+    def records(self) -> list[dict[str, object]]:
+        """A row for each bot, with the ends of its interval, for a DataFrame."""
+        return [
+            {"bot": bot, **each._asdict(), "low": each.chips - each.error, "high": each.chips + each.error}
+            for bot, each in self.items()
+        ]
+
+
 def match(
     bots: Mapping[str, Bot],
     deals: int = 200,
@@ -42,7 +71,7 @@ def match(
     stack: int | None = None,
     seed: int = 0,
     executor: Executor | None = None,
-) -> dict[str, Score]:
+) -> Match:
     """Each bot's score. They sit in the order given, and start every hand with `stack`, or else with plenty.
 
     The seed fixes the deals, whatever the `executor`. A pool of processes needs bots that can be pickled.
@@ -54,10 +83,11 @@ def match(
         raise InputError(f"the number of deals is a whole number from 1 up, not {deals!r}")
     table = Table.start(dict.fromkeys(bots, MAX_CHIPS // 8 if stack is None else stack), rules)
     play = partial(_play_deal, dict(bots), table.stacks, table.rules, seed)
-    nets = list(
+    played = list(
         executor.map(play, range(deals), chunksize=_DEALS_A_TASK) if executor else map(play, range(deals))
     )
-    return {name: score([deal[name] for deal in nets], len(bots)) for name in bots}
+    nets = {name: [fmean(each.net for each in deal if each.bot == name) for deal in played] for name in bots}
+    return Match({name: score(nets[name], len(bots)) for name in bots}, list(chain.from_iterable(played)))
 
 
 def score(nets: list[float], hands_a_deal: int) -> Score:
@@ -73,9 +103,9 @@ def score(nets: list[float], hands_a_deal: int) -> Score:
 
 def _play_deal(
     bots: dict[str, Bot], stacks: dict[str, int], rules: Rules, seed: int, number: int
-) -> dict[str, float]:
+) -> list[MatchHand]:
     pack, names = random.Random(f"{seed} {number}").sample(DECK, len(DECK)), list(bots)
-    nets = dict.fromkeys(names, 0.0)
+    parts = []
     for first in range(len(names)):
         seated = names[first:] + names[:first]
         cards = {name: pack[seat * rules.deal :][: rules.deal] for seat, name in enumerate(seated)}
@@ -83,9 +113,10 @@ def _play_deal(
         while not hand.ruling:
             view = View.on_turn(hand)
             hand = hand.apply(_allowed(view, bots[view.name](view)))
-        for seat in hand.seats:
-            nets[seat.name] += (hand.ruling.payouts[seat.name] - seat.paid) / len(names)
-    return nets
+        for place, seat in enumerate(hand.seats):
+            net, pyramid = hand.ruling.payouts[seat.name] - seat.paid, str(seat.pyramid)
+            parts.append(MatchHand(number, seat.name, place, net, seat.folded, hand.round, pyramid, hand))
+    return parts
 
 
 def _allowed(view: View, action: object) -> Action:

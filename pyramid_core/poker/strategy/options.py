@@ -36,11 +36,12 @@ class BetAdvice:
     """A worth is what the player can expect to take from here on, less what they will pay: a fold's is 0."""
 
     action: BetName
-    reason: str
+    reason: str  # one sentence
     needed: float  # the pot odds: the share at which a call breaks even, if no more bets come
     options: tuple[Option, ...] = ()  # the best first; none for a view of the cards alone
     error: float = 0.0  # of the play-outs behind the worths, in chips, at 95% confidence
     equity: Equity | None = None
+    reading: str = ""  # what the others' play says of their cards, if they have played
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,5 +92,6 @@ def _appraise(
         allowed = margin + (0 if action.do == "fold" else leeway * view.rules.bet_in(view.round))
         gains[action] = min(max(guess - stay, mean - allowed), mean + allowed)
         error = max(error, margin)
-    level = next((-gain for action, gain in gains.items() if action.do == "fold"), mean_of(staying))
+    checking = max(0.0, mean_of(staying))  # it is free, and the player can still fold later
+    level = next((-gain for action, gain in gains.items() if action.do == "fold"), checking)
     return Appraisal({action: level + gain for action, gain in gains.items()}, error, mean_of(shares))

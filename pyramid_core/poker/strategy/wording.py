@@ -11,11 +11,12 @@ from pyramid_core.poker.play.rules import ROUNDS
 from pyramid_core.poker.play.view import SeatView, View
 from pyramid_core.poker.ranking.pyramid import ROWS
 from pyramid_core.poker.ranking.rows import rank
+from pyramid_core.poker.strategy.arrangement import Arrangement
 from pyramid_core.poker.strategy.options import Option
 from pyramid_core.poker.strategy.reading import TableRead
 
 _NOTICEABLE = 0.03  # a smaller change in a share is within the two estimates' errors
-_WORTH_SAYING = 0.05  # of a choice's frequency, or of its worth in bets
+_WORTH_SAYING = 0.05  # of a choice's worth, in bets
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _FRACTIONS = ((1, 10), (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 _PAST = {"raise": "raised", "bet": "bet", "call": "called", "check": "checked"}
@@ -49,30 +50,27 @@ def named(view: View, action: Action) -> str:
 
 
 def mix(view: View, options: Sequence[Option]) -> str:
-    """Such as "call 70% and raise 30%", or nothing where one choice is nearly always made."""
-    usual = [
-        f"{named(view, each.action)} {percent(each.frequency)}"
-        for each in options
-        if each.frequency >= _WORTH_SAYING
-    ]
-    return listed(usual) if len(usual) > 1 else ""
+    """Such as "call 70% and raise 30%", or nothing where one choice is always made."""
+    made = [f"{named(view, each.action)} {percent(each.frequency)}" for each in options if each.frequency]
+    return listed(made) if len(made) > 1 else ""
+
+
+def layout_reason(layout: Arrangement) -> str:
+    burning = f", burning {listed(card.pretty for card in layout.burnt)}," if layout.burnt else ""
+    chances = listed(
+        f"{percent(chance)} for the {row}" for row, chance in zip(ROWS, layout.chances, strict=True)
+    )
+    return f"{layout.pyramid.pretty}{burning} has {chances}."
 
 
 def flip_reason(view: View, options: Sequence[Option], chosen: Action) -> str:
-    sentences = []
-    if mixture := mix(view, options):
-        sentences.append(f"The strategy mixes its flips here, so that none is a tell: {mixture}.")
-    else:
-        usual = options[0].action
-        this_time = "" if chosen == usual else ", but not every time"
-        sentences.append(f"The strategy nearly always shows {named(view, usual)} here{this_time}.")
-    worst = options[-1]
-    cost = options[0].worth - worst.worth
-    if isinstance(worst.action, Flip) and worst.frequency < _WORTH_SAYING and worst.action != chosen:
-        sentences.append(
-            f"Showing {named(view, worst.action)} now would cost about {amount(cost, view.money)}."
+    card, made = named(view, chosen), sum(each.frequency > 0 for each in options)
+    if made > 1:
+        return (
+            f"{card} is one of {_NUMBERS[made]} good flips, picked at random so that it gives nothing away."
         )
-    return " ".join(sentences)
+    cost = amount(options[0].worth - options[1].worth, view.money)
+    return f"{card} is about {cost} better than any other card."
 
 
 def reading_of(view: View, read: TableRead, cards_alone: TableRead) -> str:
@@ -80,7 +78,7 @@ def reading_of(view: View, read: TableRead, cards_alone: TableRead) -> str:
     share, plain = read.equity.share, cards_alone.equity.share
     active = [seat for seat in view.seats if seat.name in read.ahead and _deeds(view, seat)]
     if not active:
-        return f"You can expect {percent(share)} of the pot."
+        return ""
     worse = 1 if share < plain else -1
     if worse > 0 or abs(share - plain) < _NOTICEABLE:  # bad news comes first from whoever has bet most
         most = max(_boldness(view, seat) for seat in active)
@@ -91,28 +89,28 @@ def reading_of(view: View, read: TableRead, cards_alone: TableRead) -> str:
 
     seat, row = max(((seat, row) for seat in active for row in range(3)), key=lambda each: shift(*each))
     if abs(share - plain) < _NOTICEABLE:
-        return f"{_story(view, seat)} That changes little: you can expect {percent(share)} of the pot."
-    holds = "has" if len(read.ahead) == 1 else "is ahead of you for"
-    becomes = f"is nearer {percent(share)}" if 0.005 <= share < 0.995 else f"is really {percent(share)}"
-    tell = f"{seat.name} {holds} the {ROWS[row]} {how_often(read.ahead[seat.name][row])}"
-    return f"{_story(view, seat)} {tell}, so your {percent(plain)} {becomes}."
+        return f"{_story(view, seat)} That says little about their cards."
+    ahead = read.ahead[seat.name][row]
+    winner, loser = ("Their", "yours") if ahead > 0.5 else ("Your", "theirs")
+    return (
+        f"{_story(view, seat)} {winner} {ROWS[row]} row beats {loser} {how_often(max(ahead, 1 - ahead))}. "
+        f"The play so far takes your share from {percent(plain)} to {percent(share)}."
+    )
 
 
-def verdict(view: View, options: Sequence[Option], share: float) -> str:
-    """Why the best action is the best."""
+def bet_reason(view: View, options: Sequence[Option], share: float) -> str:
+    """Why the best action is the best, in one sentence."""
     best, *others = options
-    do, money = best.action.do, view.money
+    do, money, expect = best.action.do, view.money, f"You can expect {percent(share)} of the pot"
     if do == "fold":
-        why = f"seeing it through costs about {money.format(cost_to_showdown(view))} more"
-    elif not others:
-        why = "no bet can be made"
-    else:
-        edge = f"about {amount(best.worth - others[0].worth, money)} better than a {others[0].action.do}"
-        is_close = best.worth - others[0].worth < _WORTH_SAYING * view.rules.bet_in(view.round)
-        why = f"it is {f'barely better than a {others[0].action.do}' if is_close else edge}"
-        why = f"as a bluff, {why}" if is_bluff(view, best.action, share) else why
-    mixture = mix(view, options)
-    return f"{do.title()}: {why}." + (f" The choice is close, so mix them: {mixture}." if mixture else "")
+        cost = money.format(cost_to_showdown(view))
+        return f"{expect}, too little for the {cost} or so that staying in would cost."
+    if not others:
+        return f"{expect}, and no bet can be made."
+    edge = best.worth - others[0].worth
+    by = "barely" if edge < _WORTH_SAYING * view.rules.bet_in(view.round) else f"about {amount(edge, money)}"
+    link = "but as a bluff" if is_bluff(view, best.action, share) else "and"
+    return f"{expect}, {link} a {do} is {by} better than a {others[0].action.do}."
 
 
 def is_bluff(view: View, action: Action, share: float) -> bool:
