@@ -1,7 +1,8 @@
 """Putting an earlier entry right, and carrying the difference through everything since.
 
 The chips that went in and came out of later hands are facts, so no later hand is ruled on again, and none
-can stand in a correction's way. One that the new stacks would not allow gets an adjustment before it.
+can stand in a correction's way. One that the new stacks would not allow gets an adjustment before it:
+what people are owed, or owe, because it stands with the stacks that they had at the time.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,18 +16,23 @@ from companion.night.result import Result
 from companion.night.settling import PlannedPayment
 from companion.night.state import Night, NightChange
 from pyramid_core import InputError, poker
-from pyramid_core.poker.actions import Adjust, Count, End, Leave, Paid, Rebuy
+from pyramid_core.poker.actions import Adjust, Count, Deal, End, Join, Leave, Paid, Rebuy
 
 
 def betting_for(entry: Entry, before: poker.Table, paid: Paid | None) -> tuple[poker.Action, ...]:
-    """A hand's betting under a correction: turn by turn as it was, unless `paid` says something else."""
+    """A hand's betting under a correction: turn by turn as it was, unless `paid` says something else.
+
+    Anyone whom `paid` does not name is left out of the hand.
+    """
     assert entry.result
     stored = Paid(entry.result.paid, entry.result.folded)
     if paid is None and not stored.paid:  # a void hand starts again from the antes
         paid = Paid({name: min(before.rules.ante, before.stacks[name]) for name in before.dealt_in})
     if paid in (None, stored) and entry.betting_fits(before):
         return entry.betting
-    return (paid or stored,)
+    paid = paid or stored
+    absent = [name for name in before.dealt_in if name not in paid.paid]
+    return (Deal(without=absent), paid) if absent else (paid,)
 
 
 def correct_hand(
@@ -41,7 +47,7 @@ def correct_hand(
 def void_hand(night: Night, ledger: Sequence[Entry], number: int) -> NightChange:
     """All chips go back. Unlike at a misdeal the button moves on, because at the table it did."""
     place = place_of_hand(ledger, number)
-    before, words = ledger[place - 1].table, "Void: all chips went back (K12)."
+    before, words = ledger[place - 1].table, "Void: all chips went back."
     nothing = Result(payouts={}, paid={}, folded=[], pyramids={}, winners={}, lines=[words])
     void = Entry(words, before, result=nothing).restated(before)
     return _rewrite(night, ledger, place, void, f"Hand {number} is void.")
@@ -60,6 +66,19 @@ def strike_rebuy(night: Night, ledger: Sequence[Entry], place: int) -> NightChan
             reason = "without that rebuy, people left with more than had been bought"
             remainder = adjustment(before, {rebuy.player: shortfall}, reason)
     return _rewrite(night, ledger, place, remainder, f"Struck out: {ledger[place].summary}")
+
+
+def mend_amount(night: Night, ledger: Sequence[Entry], place: int, chips: int) -> NightChange:
+    """Changes what somebody bought in for, or left with."""
+    if not 0 <= place < len(ledger) or ledger[place].typed_amount is None:
+        raise InputError("only a rebuy, a newcomer’s buy-in or a counted departure has an amount to mend")
+    action, before = ledger[place].actions[-1], ledger[place - 1].table
+    assert isinstance(action, Rebuy | Join | Leave)
+    if isinstance(action, Leave):
+        entry = counting.cash_out(before, action.player, chips)
+    else:
+        entry = Entry.of(before, [replace(action, chips=chips)])
+    return _rewrite(night, ledger, place, entry, f"Corrected: {entry.summary}")
 
 
 def _rewrite(
@@ -94,6 +113,13 @@ def _following(night: Night, entry: Entry, as_played: poker.Table, table: poker.
             if not carried(entry.table):
                 return [into_stacks(table)]
         return []
+    if night.settings.scoring == "stacks":  # nobody's stack is known, so an adjustment would be a guess
+        try:
+            return [_redone(entry, table)]
+        except InputError as error:
+            raise InputError(
+                f"that does not fit a later entry, so put that one right first: {error}"
+            ) from error
     with suppress(InputError):
         if entry.result is None or _hand_fits(entry, as_played, table):
             redone = _redone(entry, table)
@@ -173,6 +199,14 @@ def into_stacks(table: poker.Table) -> Entry:
             )
     summary = f"The adjustments are moved into the stacks: {_signed(owed, table.rules.money)}."
     return Entry.of(table, [Adjust(owed)], summary=summary)
+
+
+def can_move_adjustments(table: poker.Table) -> bool:
+    try:
+        into_stacks(table)
+    except InputError:
+        return False
+    return True
 
 
 def _signed(amounts: Mapping[str, int], money: poker.Money) -> str:

@@ -1,6 +1,6 @@
 """Counted stacks, for a table that bets with real chips and enters only its buy-ins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from companion.night.ledger import Entry
@@ -44,9 +44,12 @@ def recounted(entry: Entry, table: poker.Table) -> Entry:
     return replace(Entry.of(table, [Count({})], summary=summary), counted=counted)
 
 
-def last_count(ledger: Sequence[Entry]) -> dict[str, int]:
-    """The stacks of a count that no longer adds up, to be offered again."""
-    return next((entry.counted for entry in reversed(ledger) if entry.counted), {})
+def last_count(entries: Iterable[Entry]) -> dict[str, int]:
+    """The stacks as they were last counted, to be offered again. `entries` run from the newest."""
+    for entry in entries:
+        if entry.kind in (Count.do, End.do) and isinstance(count := entry.actions[0], Count):
+            return entry.counted or dict(count.stacks)
+    return {}
 
 
 def on_table(table: poker.Table) -> int:

@@ -158,9 +158,11 @@ def _checked(entry: Entry) -> Entry:
         if len(entry.actions) > 1 and any(isinstance(action, Rename) for action in entry.actions):
             raise ValueError
         return entry
-    for names in (result.lines, result.folded, *result.winners.values()):
+    for rows in (result.winners, *result.pots.values()):
+        for names in (list(rows), *rows.values()):
+            _check_sentences(names)
+    for names in (result.lines, result.headings, result.folded, list(result.pots)):
         _check_sentences(names)
-    _check_sentences(list(result.winners))
     if result.paid.keys() != result.payouts.keys():
         raise InputError("a hand's payouts are not for those who paid")
     _check_sentences([*result.pyramids, *result.pyramids.values()])

@@ -8,7 +8,7 @@ from typing import Any
 from companion.night.result import Result
 from pyramid_core import InputError, poker
 from pyramid_core.phrases import listed
-from pyramid_core.poker.actions import End, Rename, Settled, Show, Void, Winners
+from pyramid_core.poker.actions import Count, End, Join, Leave, Rebuy, Rename, Settled, Show, Void, Winners
 from pyramid_core.poker.play.narration import takings
 
 Steps = tuple[dict[str, Any], ...]
@@ -25,6 +25,8 @@ class Entry:
 
     @classmethod
     def opening(cls, table: poker.Table) -> "Entry":
+        if table.ended:
+            return cls("Saved from books that were kept elsewhere.", table)
         stacks = {name: table.rules.money.format(chips) for name, chips in table.stacks.items()}
         if len(set(stacks.values())) == 1:
             return cls(f"The game starts with {stacks[table.button]} each.", table)
@@ -57,6 +59,16 @@ class Entry:
     def betting(self) -> tuple[poker.Action, ...]:
         """A hand's actions before its showdown."""
         return tuple(action for action in self.actions if not isinstance(action, Show | Winners))
+
+    @property
+    def typed_amount(self) -> int | None:
+        """What somebody bought in for, or was counted to leave with. It can be mended later."""
+        match self.actions if self.kind in (Rebuy.do, Join.do, Leave.do) else ():
+            case [Rebuy(chips=chips) | Join(chips=chips)]:
+                return chips
+            case [Count(stacks=stacks), Leave(player=name)]:
+                return stacks.get(name)
+        return None
 
     def betting_fits(self, table: poker.Table) -> bool:
         """Whether a hand's betting could have gone the same way at `table`, to the same amounts."""
@@ -126,3 +138,17 @@ def latest_names(ledger: Sequence[Entry]) -> list[dict[str, str]]:
             # Somebody who joins later may take the name that is given up here.
             latest = latest | {action.player: latest[action.name]}
     return names[::-1]
+
+
+def stacks_by_hand(ledger: Sequence[Entry]) -> dict[str, list[int | None]]:
+    """Each stack at the start and after every hand, by its owner's latest name. None is not at the table."""
+    series: dict[str, list[int | None]] = {}
+    points = 0
+    for entry, latest in zip(ledger, latest_names(ledger), strict=True):
+        if entry.kind in ("start", "hand"):
+            for player in entry.table.players:
+                if latest[player.name] not in series:
+                    series[latest[player.name]] = [None] * points
+                series[latest[player.name]].append(None if player.status == "left" else player.stack)
+            points += 1
+    return series

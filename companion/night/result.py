@@ -1,7 +1,7 @@
 """A ruling as it was given. It is stored whole, so that no later version can alter it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pyramid_core import poker
@@ -15,6 +15,8 @@ class Result:
     pyramids: dict[str, str]  # those that were shown
     winners: dict[str, list[str]]  # for each row, who won it in any pot
     lines: list[str]
+    headings: list[str] = field(default_factory=list)  # the one that each line begins with, or ""
+    pots: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # each one's `winners`, by its name
 
     @classmethod
     def of(cls, ruling: poker.Ruling, seats: Iterable[poker.Seat]) -> "Result":
@@ -34,6 +36,12 @@ class Result:
                 for row in poker.ROWS
             },
             lines=list(ruling.lines),
+            headings=[heading for heading, _ in ruling.headed_lines()],
+            pots={
+                pot.name: {third.row: list(third.winners) for third in pot.thirds}
+                for pot in ruling.pots
+                if pot.thirds
+            },
         )
 
     @classmethod
@@ -45,6 +53,20 @@ class Result:
 
     def rows_won(self, name: str) -> list[int]:
         return [index for index, row in enumerate(poker.ROWS) if name in self.winners.get(row, ())]
+
+    def rows_won_by_pot(self, name: str) -> dict[str, list[str]]:
+        """Empty unless there were side pots."""
+        won = {pot: [row for row in rows if name in rows[row]] for pot, rows in self.pots.items()}
+        return {pot: rows for pot, rows in won.items() if rows and len(won) > 1}
+
+    @property
+    def headed_lines(self) -> list[tuple[str, str]]:
+        """Each line's heading, and the rest of it. A ruling from before format 3 has no headings."""
+        headings = self.headings or [""] * len(self.lines)
+        return [
+            (head, line[len(f"{head}: ") :] if head else line)
+            for head, line in zip(headings, self.lines, strict=False)
+        ]
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))

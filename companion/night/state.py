@@ -3,9 +3,9 @@
 The present is the ledger's last entry and the bets since, so a tap costs the same however long the night is.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
@@ -15,12 +15,13 @@ from companion.night.settling import PlannedPayment
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Deal, Join, Raise, Rename, Void
 from pyramid_core.poker.money import whole_chips
-from pyramid_core.poker.showdown.names import check_new_names
+from pyramid_core.poker.play import roster
+from pyramid_core.poker.showdown.names import check_new_names, name_key
 
-Scoring = Literal["bets", "paid", "stacks"]
-"""What the table enters: every bet, what each paid in a hand, or only buy-ins and final stacks."""
+Scoring = Literal["bets", "paid", "stacks", "nets"]
+"""What is entered: every bet, what each paid in a hand, buy-ins and final stacks, or the nets alone."""
 
-SCORINGS: tuple[Scoring, ...] = get_args(Scoring)
+SCORINGS: tuple[Scoring, ...] = ("bets", "paid", "stacks")  # those by which a game can be played
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Settings:
     @classmethod
     def of(cls, scoring: object, buy_in: object) -> "Settings":
         """Settings from a form or a file."""
-        for known in SCORINGS:
+        for known in get_args(Scoring):
             if scoring == known:
                 return cls(known, whole_chips(buy_in, "the buy-in", least=1))
         raise InputError(f"a night is scored by one of: {', '.join(SCORINGS)}")
@@ -66,6 +67,12 @@ class Night:
     playing: tuple[poker.Action, ...]  # the hand in progress
     payments: tuple[PlannedPayment, ...]
     successor: int | None  # the newest night, if that is a later one
+    changed_at: datetime
+    season_plan: int | None  # if its debts have been netted with other nights'
+
+    @property
+    def day(self) -> date:
+        return self.started_at.astimezone().date()
 
     @cached_property
     def table(self) -> poker.Table:
@@ -78,6 +85,11 @@ class Night:
     @property
     def stacks_known(self) -> bool:
         return self.settings.knows_stacks_at(self.table)
+
+    @property
+    def is_played_by_turns(self) -> bool:
+        """Whether the app is the chips, and the game is still on."""
+        return self.settings.scoring == "bets" and not self.discarded and not self.table.is_over
 
     def play(self, actions: Sequence[poker.Action], *, summary: str | None = None) -> NightChange:
         """The change that `actions` make, as one step for Undo."""
@@ -103,16 +115,34 @@ class Night:
 
     def tick(self, index: int) -> NightChange:
         """Marks a payment as made, or as not made after all."""
-        if not 0 <= index < len(self.payments):
-            raise InputError("there is no such payment")
-        payments = list(self.payments)
-        payer, payee, chips, made = payments[index] = payments[index]._replace(made=not payments[index].made)
+        if self.season_plan:
+            raise InputError("this night is being settled together with others: tick the season’s payments")
+        payments = settling.ticked(self.payments, index)
+        payer, payee, chips, made = payments[index]
         summary = (
             f"{payer} has {'' if made else 'not yet '}paid {payee} {self.table.rules.money.format(chips)}."
         )
         # What was paid and then paid back, after a correction, cancels out once neither has been paid.
         planned = payments if made else settling.plan(self.table, payments)
         return NightChange(summary, playing=self.playing, payments=planned)
+
+
+def table_of_nets(nets: Mapping[str, int], money: poker.Money) -> poker.Table:
+    """A finished game of which only the results are known."""
+    if len(nets) < 2:
+        raise InputError("a night needs two people or more")
+    check_new_names(nets)
+    rules = poker.Rules(money=money)
+    players = (poker.Player(name, 0, max(-net, 0), max(net, 0), "left") for name, net in nets.items())
+    return poker.Table(rules, roster.checked(tuple(players), rules), button=next(iter(nets)), ended=True)
+
+
+def known_names(nights: Iterable[Night]) -> list[str]:
+    """Everyone who has played, once each, in the order of `nights`."""
+    names: dict[str, str] = {}
+    for name in (name for night in nights for name in night.table.stacks):
+        names.setdefault(name_key(name), name)
+    return list(names.values())
 
 
 def _refuse_lookalike(table: poker.Table, action: poker.Action) -> None:
@@ -123,6 +153,8 @@ def _refuse_lookalike(table: poker.Table, action: poker.Action) -> None:
 
 
 class Tap(NamedTuple):
+    """A button under the table: a legal action, or a shortcut that stands for several."""
+
     label: str
     actions: Sequence[poker.Action]
     note: str = ""

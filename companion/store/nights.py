@@ -10,19 +10,26 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 
+from companion.night import settling
 from companion.night.exchange import Imported, replacing
 from companion.night.ledger import Entry
+from companion.night.season import SharedPlan, StoredPlans
 from companion.night.settling import PlannedPayment
 from companion.night.state import Night, NightChange, Settings
 from companion.store.database import Database
 from pyramid_core import InputError, poker
+from pyramid_core.poker.actions import Void
+from pyramid_core.poker.showdown.names import name_key
 
 _DOUBLE_TAP = timedelta(minutes=1)
+_LONGEST_PAUSE = timedelta(hours=18)  # in a night that is still being played
+_MOST_BETWEEN_HANDS = 50  # entries
 _LARGEST_ID = 2**63 - 1
 
 _PRESENT = """
-    SELECT nights.*, last.number, last.summary, last.progress, undoable.summary AS undoable,
+    SELECT nights.*, last.number, last.at, last.summary, last.progress, undoable.summary AS undoable,
         last.entry AS event_id, event, books,
         (
             SELECT id FROM nights AS later
@@ -63,23 +70,27 @@ class Nights:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def start(self, table: poker.Table, settings: Settings, *, key: str | None = None) -> int:
+    def start(
+        self, table: poker.Table, settings: Settings, *, at: datetime | None = None, key: str | None = None
+    ) -> int:
         """Adds a night, unless this request has added it, or the very same has only just been started."""
         opening, uid = Entry.opening(table), uuid.uuid5(uuid.NAMESPACE_OID, key) if key else uuid.uuid4()
+        at = at or _now()
         with self._database.write() as sql:
             if known := self.with_uid(uid.hex):
                 return known.id
             if newest := sql.execute("SELECT max(id) FROM nights").fetchone()[0]:
                 last = self.get(newest)
-                is_same = (last.table, last.settings) == (table, settings)
-                if (
-                    is_same
-                    and last.version == 1
-                    and not last.discarded
-                    and _now() - last.started_at < _DOUBLE_TAP
-                ):
+                is_same = (last.table, last.settings, last.version, last.discarded) == (
+                    table,
+                    settings,
+                    1,
+                    False,
+                )
+                if is_same and abs(at - last.started_at) < _DOUBLE_TAP:
                     return last.id
-            return self.take_in(Imported(uid.hex, _now(), settings, NightChange(opening.summary, [opening])))
+            change = NightChange(opening.summary, [opening], payments=settling.plan(table, ()))
+            return self.take_in(Imported(uid.hex, at, settings, change))
 
     def take_in(self, imported: Imported, *, seen: int | None = None, key: str | None = None) -> int:
         """Adds a night. If it is here already, the import becomes its next action, and can be undone."""
@@ -108,6 +119,13 @@ class Nights:
         with self._decoding():
             return list(map(_night, rows))
 
+    def in_progress(self) -> Night | None:
+        """The newest night that is being played. One that was left unfinished on another day is not."""
+        lately = _now() - _LONGEST_PAUSE
+        return next(
+            (night for night in self.all() if not night.table.is_over and night.changed_at > lately), None
+        )
+
     def get(self, night_id: int) -> Night:
         with self._database.read() as sql:
             row = sql.execute(f"{_PRESENT} WHERE nights.id = ?", [min(night_id, _LARGEST_ID)]).fetchone()
@@ -121,20 +139,37 @@ class Nights:
             row = sql.execute("SELECT id FROM nights WHERE uid = ?", [uid]).fetchone()
         return self.get(row["id"]) if row else None
 
-    def versions(self) -> dict[int, int]:
-        """The number of the last action of each night that is not discarded."""
-        query = """SELECT id, (SELECT max(number) FROM night_actions WHERE night = id)
-            FROM nights WHERE NOT discarded"""
+    def versions(self) -> list[tuple[object, ...]]:
+        """Differs after any change to a night that is not discarded."""
+        query = """SELECT id, started_at, season_plan,
+            (SELECT max(number) FROM night_actions WHERE night = id) FROM nights WHERE NOT discarded"""
         with self._database.read() as sql:
-            return dict(sql.execute(query).fetchall())
+            return list(map(tuple, sql.execute(query)))
 
     def ledger(self, night: Night, *, up_to_hand: int | None = None) -> list[Entry]:
         """Oldest first, as it stood at `night.version`."""
         assert night.last_entry.event_id
         with self._database.read() as sql:
-            rows = _rows_up_to(sql, night.last_entry.event_id)
+            rows = sql.execute(_LEDGER, [night.last_entry.event_id, -1]).fetchall()
         with self._decoding():
             return _decoded(rows, up_to_hand)
+
+    def entries_ever(self, night: Night) -> list[Entry]:
+        """Each entry at which the night has stood, newest first, those since undone among them."""
+        query = """SELECT id AS event_id, event, books FROM night_entries
+            WHERE id IN (SELECT entry FROM night_actions WHERE night = ?) ORDER BY id DESC"""
+        with self._database.read() as sql:
+            rows = sql.execute(query, [night.id]).fetchall()
+        with self._decoding():
+            return _decoded(rows)
+
+    def misdeals(self, night: Night) -> int:
+        """How many deals have been void since the last hand."""
+        with self._database.read() as sql:
+            rows = sql.execute(_LEDGER, [night.last_entry.event_id, _MOST_BETWEEN_HANDS]).fetchall()
+        with self._decoding():
+            latest = (Entry.from_json(json.loads(row["event"]), night.table) for row in reversed(rows))
+            return sum(entry.kind == Void.do for entry in takewhile(lambda entry: not entry.result, latest))
 
     def as_seen(self, night_id: int, seen: int) -> Night:
         """The night, if it can be changed from a screen that showed version `seen`."""
@@ -155,8 +190,10 @@ class Nights:
         with self._once(night_id, seen, key):
             change = decide(self.as_seen(night_id, seen))
             with self._database.write() as sql:
-                self.as_seen(night_id, seen)
+                before = self.as_seen(night_id, seen)
                 _append(sql, night_id, seen, change, key)
+                if change.entries:
+                    self._follow_names(sql, before, change.entries[-1].table)
 
     def undo(self, night_id: int, seen: int, *, key: str | None = None) -> None:
         """Appends a copy of the state that stood before the last action not yet undone."""
@@ -180,10 +217,90 @@ class Nights:
                     "key": key,
                 },
             )
+            self._follow_names(sql, night, self.get(night_id).last_entry.table)
 
     def set_discarded(self, night_id: int, discarded: bool) -> None:
         with self._database.write() as sql:
             sql.execute("UPDATE nights SET discarded = ? WHERE id = ?", [discarded, self.get(night_id).id])
+
+    def set_date(self, night_id: int, started_at: datetime) -> None:
+        with self._database.write() as sql:
+            values = [started_at.isoformat(), self.get(night_id).id]
+            sql.execute("UPDATE nights SET started_at = ? WHERE id = ?", values)
+
+    def claims(self, night_id: int, codes: str) -> dict[str, str]:
+        """The phone that holds each claimed seat. A claim lasts only as long as the guests' `codes` do."""
+        query = "SELECT player, phone FROM night_seats WHERE night = ? AND codes = ?"
+        with self._database.read() as sql:
+            return dict(sql.execute(query, [night_id, codes]).fetchall())
+
+    def claim(self, night_id: int, codes: str, player: str, phone: str) -> None:
+        """A seat has one phone, and a phone one seat. Claiming it again changes nothing."""
+        with self._database.write() as sql:
+            night, claims = self.get(night_id), self.claims(night_id, codes)
+            if not night.is_played_by_turns or player not in (each.name for each in night.seated):
+                raise StaleError("There is no such seat to take.")
+            if claims.get(player, phone) != phone:
+                raise StaleError(f"Another phone has {player}’s seat. The host can free it.")
+            for other in (other for other in claims if claims[other] == phone and other != player):
+                raise StaleError(f"This phone has {other}’s seat. The host can free it.")
+            sql.execute(
+                "INSERT OR IGNORE INTO night_seats VALUES (?, ?, ?, ?)", [night_id, codes, player, phone]
+            )
+
+    def free_seat(self, night_id: int, player: str) -> None:
+        with self._database.write() as sql:
+            sql.execute(
+                "DELETE FROM night_seats WHERE night = ? AND player = ?", [self.get(night_id).id, player]
+            )
+
+    def all_with_plans(self) -> tuple[list[Night], StoredPlans]:
+        """Read at one moment, so that they agree."""
+        with self._database.read():
+            return self.all(), self._season_plans()
+
+    def change_season_plan(self, decide: Callable[[], SharedPlan], *, key: str | None = None) -> None:
+        """Saves the plan that `decide` gives. With nothing paid under it, its nights are apart again."""
+        with self._database.write() as sql:
+            if sql.execute("SELECT 1 FROM season_plans WHERE request_key = ?", [key]).fetchone():
+                return
+            plan = decide()
+            query = "INSERT INTO season_plans (payments, request_key) VALUES (?, ?)"
+            added = sql.execute(query, [_compact(plan.payments), key]).lastrowid
+            plan_id = added if settling.made_of(plan.payments) else None
+            for column, values in (
+                ("season_plan", plan.replaces),
+                ("id", [night.id for night in plan.nights]),
+            ):
+                query = f"UPDATE nights SET season_plan = ? WHERE {column} = ?"
+                sql.executemany(query, [(plan_id, value) for value in values])
+
+    def _season_plans(self) -> StoredPlans:
+        query = "SELECT id, payments FROM season_plans WHERE id IN (SELECT season_plan FROM nights)"
+        with self._database.read() as sql:
+            rows = sql.execute(query).fetchall()
+        with self._decoding():
+            return {plan_id: [PlannedPayment(*each) for each in json.loads(text)] for plan_id, text in rows}
+
+    def _follow_names(self, sql: sqlite3.Connection, before: Night, table: poker.Table) -> None:
+        """Claims and the season's payments go by name, so they must follow a rename, or its undoing."""
+        was, now = before.last_entry.table.stacks.keys(), table.stacks.keys()
+        if len(was - now) != 1 or len(now - was) != 1:
+            for name in was - now:
+                self.free_seat(before.id, name)
+            return
+        (old,), (new,) = was - now, now - was
+        sql.execute("UPDATE night_seats SET player = ? WHERE night = ? AND player = ?", [new, before.id, old])
+        if before.season_plan:
+            sharing = (night for night in self.all() if night.season_plan == before.season_plan)
+            if all(name_key(old) not in map(name_key, night.table.stacks) for night in sharing):
+                payments = self._season_plans()[before.season_plan]
+                for spelling in {
+                    name for each in payments for name in each[:2] if name_key(name) == name_key(old)
+                }:
+                    payments = settling.renamed(payments, spelling, new)
+                query = "UPDATE season_plans SET payments = ? WHERE id = ?"
+                sql.execute(query, [_compact(payments), before.season_plan])
 
     @contextmanager
     def _decoding(self) -> Iterator[None]:
@@ -244,15 +361,13 @@ def _night(row: sqlite3.Row) -> Night:
         playing=tuple(map(poker.Action.from_json, progress["playing"])),
         payments=tuple(PlannedPayment(*payment) for payment in progress["payments"]),
         successor=row["successor"],
+        changed_at=datetime.fromisoformat(row["at"]),
+        season_plan=row["season_plan"],
     )
 
 
 def _now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
-
-
-def _rows_up_to(sql: sqlite3.Connection, last_id: int) -> list[sqlite3.Row]:
-    return sql.execute(_LEDGER, [last_id, -1]).fetchall()
 
 
 def _decoded(rows: Sequence[sqlite3.Row], up_to_hand: int | None = None) -> list[Entry]:

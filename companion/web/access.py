@@ -1,6 +1,8 @@
 """Who may ask for what. Every view is the host's alone unless it is marked `@open_to_guests`."""
 
+import hashlib
 import re
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
@@ -8,13 +10,14 @@ from hmac import compare_digest
 from typing import TypeVar
 from urllib.parse import urlencode
 
-from flask import Flask, abort, current_app, g, redirect, request, url_for
+from flask import Flask, abort, after_this_request, current_app, g, redirect, request, url_for
 from werkzeug import Response
 
 from companion.store.phone_secrets import PhoneSecrets
 
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "[::1]"})
 COOKIE = "__Host-pyramid-cards"
+PHONE_COOKIE = "__Host-pyramid-cards-phone"
 COOKIE_SECONDS = 365 * 24 * 3600
 SECRET_PARAMETER = "key"
 
@@ -27,6 +30,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+Answer = TypeVar("Answer", bound=Response)
 View = TypeVar("View", bound=Callable[..., object])
 
 
@@ -52,6 +56,11 @@ class Lan:
         offered = secret.encode(errors="replace")
         return next((role for role in Role if compare_digest(offered, self._secret(role).encode())), None)
 
+    @property
+    def codes_id(self) -> str:
+        """Stands for the guests' present code, in what must lapse when that is changed."""
+        return _digest(self.secrets.guest)
+
     def _secret(self, role: Role) -> str:
         return self.secrets.host if role is Role.HOST else self.secrets.guest
 
@@ -61,11 +70,14 @@ def guard(app: Flask, lan: Lan | None = None) -> None:
     app.extensions["lan"] = lan
     app.before_request(_check)
     app.after_request(_add_headers)
-    app.context_processor(lambda: {"is_host": is_host(), "on_lan": lan is not None})
+    app.context_processor(lambda: {"is_host": is_host(), "on_lan": current_lan() is not None})
 
 
 def open_to_guests(view: View) -> View:
-    """Marks a view that changes nothing and shows no camera. It goes beneath the route's decorator."""
+    """Marks a view that shows no camera, and changes nothing but through the guest's own seat.
+
+    It goes beneath the route's decorator.
+    """
     setattr(view, "open_to_guests", True)  # noqa: B010
     return view
 
@@ -77,6 +89,21 @@ def is_host() -> bool:
 def current_lan() -> Lan | None:
     lan: Lan | None = current_app.extensions["lan"]
     return lan
+
+
+def phone_id() -> str:
+    """Tells one guest's phone from another's, by a cookie of its own. The host's devices count as one."""
+    if is_host():
+        return Role.HOST.value
+    if "phone_token" not in g:
+        g.phone_token = request.cookies.get(PHONE_COOKIE) or secrets.token_urlsafe(16)
+        if g.phone_token != request.cookies.get(PHONE_COOKIE):
+            after_this_request(lambda answer: remember(answer, g.phone_token, PHONE_COOKIE))
+    return _digest(g.phone_token)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def _check() -> Response | None:
@@ -96,7 +123,9 @@ def _check() -> Response | None:
     if g.role is None:
         return _turn_away(403, "Scan the code to join", "Ask the host to show you the table's QR code.")
     if g.role is Role.GUEST and not _guests_may():
-        abort(403, "Only the host can do that. Guests can watch the score and use My hand.")
+        abort(
+            403, "Only the host can do that. Guests can watch the score, play their own seat and use My hand."
+        )
     return None
 
 
@@ -132,8 +161,9 @@ def _admit(*, keep_cookie: bool) -> Response:
     return answer
 
 
-def remember(answer: Response, secret: str) -> None:
-    answer.set_cookie(COOKIE, secret, max_age=COOKIE_SECONDS, secure=True, httponly=True, samesite="Lax")
+def remember(answer: Answer, secret: str, cookie: str = COOKIE) -> Answer:
+    answer.set_cookie(cookie, secret, max_age=COOKIE_SECONDS, secure=True, httponly=True, samesite="Lax")
+    return answer
 
 
 def _turn_away(status: int, title: str, advice: str) -> Response:

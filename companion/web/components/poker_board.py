@@ -12,19 +12,26 @@ from pyramid_core import Card, poker
 from pyramid_core.poker.actions import Arrange, Bet, Call, Check, Deal, Flip, Fold, Forfeit, Raise, Show
 from pyramid_core.poker.play.rules import ROUNDS
 
-_SAID = {Check: "checks", Bet: "bets", Call: "calls", Raise: "raises", Fold: "folds", Forfeit: "folds"}
+_SAID: dict[type[poker.Action], str] = {
+    Check: "checks",
+    Bet: "bets",
+    Call: "calls",
+    Raise: "raises",
+    Fold: "folds",
+    Forfeit: "folds",
+}
 
 Explain = Callable[[poker.Hand, poker.Action], str]
 
 # Said once a hand, the first time that each thing happens.
 _LESSONS: dict[type[poker.Action], str] = {
-    Deal: "The best top, the best middle and the best bottom will each win a third of the pot (K5).",
-    Arrange: "Each player lays one card on top, two in the middle and three on the bottom, face down (K2).",
-    Flip: "In each of six rounds, every player turns up one card of their choice (K3).",
-    Check: "Betting follows each round but the last. With no bet to call, a player may check (K4).",
-    Bet: "The others must now call, raise or fold (K4).",
-    Raise: "A round allows one bet and three raises (K4).",
-    Fold: "A folded player’s chips stay in the pot (K10).",
+    Deal: "The best top, the best middle and the best bottom will each win a third of the pot.",
+    Arrange: "Each player lays one card on top, two in the middle and three on the bottom, face down.",
+    Flip: "In each of six rounds, every player turns up one card of their choice.",
+    Check: "Betting follows each round but the last. With no bet to call, a player may check.",
+    Bet: "The others must now call, raise or fold.",
+    Raise: "A round allows one bet and three raises.",
+    Fold: "A folded player’s chips stay in the pot.",
 }
 
 
@@ -43,6 +50,7 @@ class ShownSeat:
     burnt: tuple[Card, ...]  # those that the viewer may see
     folded: bool
     status: str
+    is_loud: bool  # whether that is a bet or a win
 
 
 @dataclass(frozen=True)
@@ -68,9 +76,13 @@ class PokerBoard:
             pyramid = seat.pyramid or (known or {}).get(seat.name)
             cards = (pyramid.cards if pyramid else seat.dealt) if seat.name in seeing else ()
             burnt = tuple(card for card in seat.dealt if card not in cards[:6]) if cards else ()
-            status = _status(seat, hand, said.get(seat.name, ""))
+            last = said.get(seat.name)
+            status = _status(seat, hand, _SAID[last] if last else "")
+            is_loud = bool(result.payouts[seat.name]) if result else last in (Bet, Raise)
             places = _places(seat, cards, marked=not result and not seat.folded)
-            seats.append(ShownSeat(seat.name, table.stacks[seat.name], places, burnt, seat.folded, status))
+            seats.append(
+                ShownSeat(seat.name, table.stacks[seat.name], places, burnt, seat.folded, status, is_loud)
+            )
         return cls(table, hand, seats, result)
 
     @property
@@ -98,14 +110,14 @@ def _places(seat: poker.HandSeat, cards: tuple[Card, ...], *, marked: bool) -> l
     ]
 
 
-def _last_words(game: poker.Game) -> dict[str, str]:
+def _last_words(game: poker.Game) -> dict[str, type[poker.Action] | None]:
     """Each player's last word in the betting, until they flip again."""
-    said = {}
+    said: dict[str, type[poker.Action] | None] = {}
     for action in game.actions:
         if isinstance(action, Flip):
-            said[action.player] = ""
+            said[action.player] = None
         elif isinstance(action, Check | Bet | Call | Raise | Fold | Forfeit):
-            said[action.player] = _SAID[type(action)]
+            said[action.player] = type(action)
     return said
 
 
@@ -121,11 +133,10 @@ def _status(seat: poker.HandSeat, hand: poker.Hand, said: str) -> str:
 def render_replay(
     start: poker.Table,
     actions: Sequence[poker.Action],
+    template: str,
     *,
-    title: str,
-    back: str,
     explain: Explain | None = None,
-    template: str = "learn/replay.html",
+    **context: object,
 ) -> str:
     """The page for the request's `step`. `explain` says why a player acted, given the hand before."""
     step = min(max(whole_number("step", "The step") or 1, 1), len(actions))
@@ -138,8 +149,7 @@ def render_replay(
     is_first_of_its_kind = type(action) not in map(type, actions[: step - 1])
     return render_template(
         template,
-        title=title,
-        back=back,
+        **context,
         board=PokerBoard.of(game, seeing=start.stacks, known=known),
         story=game.history(),
         reason=explain(before, action) if explain and before else "",

@@ -26,10 +26,10 @@ def show() -> str:
     return render_replay(
         START,
         _played(seed),
+        "learn/demo.html",
         title="Watch a hand",
         back=url_for(".show", hand=number + 1),
         explain=lambda hand, _: poker.computer_choice(hand, seed=seed).reason,
-        template="learn/demo.html",
     )
 
 

@@ -10,13 +10,12 @@ from companion.web.access import open_to_guests
 from companion.web.components.fields import whole_number
 from companion.web.components.poker_board import PokerBoard, render_replay
 from companion.web.components.poker_fields import LETTER_OF
-from companion.web.learn.practice_hand import HERO, MIXED, STACK, PracticeHand, remembered_grade
+from companion.web.learn.practice_hand import HERO, MIXED, STACK, PracticeHand, advice_for
 from companion.web.slow_work import ADVISERS
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
 from pyramid_core.poker.strategy.computer import STYLES
-from pyramid_core.poker.strategy.equity import ROUGHLY
 from pyramid_core.poker.strategy.wording import amount
 
 blueprint = Blueprint("practice", __name__, url_prefix="/poker/practice")
@@ -50,7 +49,7 @@ def table() -> str:
         board=PokerBoard.of(practice.game, seeing=[HERO]),
         hero=HERO,
         bet_letters=LETTER_OF,
-        **(_advice(poker.View.on_turn(hand), practice.seed) if hand else _report(practice)),
+        **(_advice(poker.View.on_turn(hand)) if hand else _report(practice)),
     )
 
 
@@ -76,15 +75,17 @@ def replay() -> str:
         if hand.turn != HERO:
             return practice.choice_in(hand).reason
         view = poker.View.on_turn(hand)
-        grade = remembered_grade(view, action)
+        grade = advice_for(view).grade(action)
         if not grade.loss:
-            return f"A good choice. {grade.reason}"
+            return f"A good choice. {grade.reason if grade.best == action else ''}"
         cost = amount(grade.loss, view.money)
         return f"That gave up about {cost}. Better: {_in_words(view, grade.best)}. {grade.reason}"
 
     title = f"Practice hand {practice.start.hands_played + 1}"
     back = _address(".table", practice)
-    return render_replay(practice.start, practice.game.actions, title=title, back=back, explain=explain)
+    return render_replay(
+        practice.start, practice.game.actions, "learn/replay.html", title=title, back=back, explain=explain
+    )
 
 
 def _new_seed() -> int:
@@ -101,14 +102,9 @@ def _address(endpoint: str, practice: PracticeHand) -> str:
     return url_for(endpoint, **fields)
 
 
-def _advice(view: poker.View, seed: int) -> dict[str, Any]:
-    if view.phase == "bet":
-        bet = poker.advise_bet(view)
-        advice, odds = poker.ComputerChoice(bet.options[0].action, bet.reason), bet.equity
-    else:
-        bet, advice = None, poker.Computer(seed=seed).choice(view)
-        odds = poker.equity(view, error=ROUGHLY) if view.phase == "flip" else None
-    return {"advice": advice, "verdict": _in_words(view, advice.action), "odds": odds, "bet": bet}
+def _advice(view: poker.View) -> dict[str, Any]:
+    advice = advice_for(view)
+    return {"advice": advice, "verdict": _in_words(view, advice.action)}
 
 
 def _report(practice: PracticeHand) -> dict[str, Any]:
@@ -121,6 +117,7 @@ def _report(practice: PracticeHand) -> dict[str, Any]:
             "better": _in_words(view, grade.best),
             "loss": grade.loss,
             "reason": grade.reason,
+            "is_advised": grade.action == grade.best or view.phase == "arrange",
         }
         for view, grade in grades
     ]

@@ -8,6 +8,7 @@ from companion.web.components.poker_fields import KIND_OF, LETTER_OF
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import Arrange, Flip, PlayerAction
 from pyramid_core.poker.ranking.pack import check_players
+from pyramid_core.poker.strategy.advice import advise_turn
 from pyramid_core.poker.strategy.computer import STYLES
 
 HERO = "Hero"
@@ -18,8 +19,8 @@ MIXED = "mixed"
 _MIXED_TABLE = ("bluffer", "rock", "caller", "expert", "steady", "beginner", "expert")  # as COMPUTERS sit
 _SPOILT = "that address does not hold a practice hand: start a new game"
 
-# A finished hand is graded for its page, for its replay and for the tally.
-remembered_grade = lru_cache(maxsize=256)(poker.grade)
+# One computation serves a turn's advice, its grade, the replay and the tally.
+advice_for = lru_cache(maxsize=256)(advise_turn)
 
 KINDS = {
     "Laying": ("arrange",),
@@ -144,7 +145,7 @@ class PracticeHand:
             if table.hand and table.hand.turn == HERO:
                 view = poker.View.on_turn(table.hand)
                 if view.phase != "flip" or len(view.flipped) < 5:
-                    graded.append((view, remembered_grade(view, action)))
+                    graded.append((view, advice_for(view).grade(action)))
             table = table.apply(action)
         return graded
 

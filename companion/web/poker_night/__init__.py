@@ -8,7 +8,11 @@ from companion.web.poker_night import (
     players,
     pot,
     saved,
+    season,
+    seats,
     table,
 )
 
-BLUEPRINTS = tuple(module.blueprint for module in (saved, pot, books, nights, table, players, history, hands))
+BLUEPRINTS = tuple(
+    module.blueprint for module in (saved, pot, books, nights, season, table, seats, players, history, hands)
+)

@@ -1,15 +1,21 @@
 """Settling up alone, from books that were kept elsewhere."""
 
 import re
+from datetime import date
 from typing import Any
 
 from flask import Blueprint, render_template, request
+from werkzeug import Response
 
 from companion.night import settling
+from companion.night.state import Settings, table_of_nets
+from companion.web.components.poker_fields import typed
 from companion.web.poker_night import forms
+from companion.web.poker_night.saved import request_key, saved_nights, to_table
 from companion.web.readers import read_apart
 from companion.web.slow_work import ADVISERS
-from pyramid_core import InputError
+from pyramid_core import InputError, poker
+from pyramid_core.poker.showdown.names import check_new_names
 from pyramid_core.poker.text.sheets import MAX_FILE_BYTES, sheets_of
 from pyramid_core.poker.text.typed_books import MEANINGS, Answers, Books
 
@@ -39,6 +45,22 @@ def settle() -> str:
     return render_template("poker_night/books.html", **page)
 
 
+@blueprint.post("/night")
+def save() -> Response:
+    """Keeps the results as a night. The nets come in chips."""
+    names, nets = request.form.getlist("name"), request.form.getlist("net", type=int)
+    if len(names) != len(nets):
+        raise InputError("every name needs its net")
+    check_new_names(names)
+    money = poker.Money(request.form.get("currency", ""), request.form.get("chip", 0, type=int))
+    table = table_of_nets(dict(zip(names, nets, strict=True)), money)
+    at, nights = forms.night_date(), saved_nights()
+    for night in nights.all():  # the same books, saved twice, would count twice in the season
+        if (night.day, night.table) == (at.astimezone().date() if at else date.today(), table):
+            return to_table(night.id)
+    return to_table(nights.start(table, Settings("nets", buy_in=1), at=at, key=request_key()))
+
+
 def _uploaded_sheets() -> dict[str, str]:
     if not (file := request.files.get("file")):
         return {}
@@ -56,5 +78,5 @@ def _answers() -> Answers:
         return {found[1]: value for found, value in fields if found and value}
 
     lines = {int(number): choice == "count" for number, choice in chosen("line").items()}
-    cents = {"yes": True, "no": False}.get(forms.typed("cents"))
-    return Answers(chosen("column"), lines, cents, forms.typed("currency"))
+    cents = {"yes": True, "no": False}.get(typed("cents"))
+    return Answers(chosen("column"), lines, cents, typed("currency"))

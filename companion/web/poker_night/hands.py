@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from companion.night import corrections
@@ -48,13 +48,21 @@ def show(night_id: int, number: int) -> str:
 
 @blueprint.get("/replay")
 @open_to_guests
-def replay(night_id: int, number: int) -> str:
-    _, before, entry = _find(saved_nights().get(night_id), number)
-    if not entry.betting_fits(before):
-        abort(404, "Only the result of this hand is on record, so it cannot be stepped through.")
+def replay(night_id: int, number: int) -> str | Response:
+    night = saved_nights().get(night_id)
+    _, before, entry = _find(night, number)
+    if not entry.betting_fits(before):  # it is void, or only its result is on record
+        return redirect(url_for(".show", number=number), 303)
     # If the rules have moved on, the stored ruling stands, so the replay stops short of making another.
     actions = entry.actions if entry.replays_from(before) else entry.betting
-    return render_replay(before, actions, title=f"Hand {number}", back=url_for(".show", number=number))
+    return render_replay(
+        before,
+        actions,
+        "poker_night/replay.html",
+        title=f"Hand {number}",
+        back=url_for(".show", number=number),
+        night=night,
+    )
 
 
 @blueprint.route("/correction", methods=["GET", "POST"])
@@ -65,18 +73,20 @@ def correction(night_id: int, number: int) -> Response:
     if is_posted and "pots" in request.form:
         night = nights.as_seen(night_id, version_seen())
     _, before, entry = _find(night, number)
-    betting = corrections.betting_for(entry, before, forms.paid(before) if is_posted else None)
-    return _form(night, number, entry, played(before, betting))
+    betting = corrections.betting_for(
+        entry, before, forms.paid(before, may_leave_out=True) if is_posted else None
+    )
+    return _form(night, number, entry, before, played(before, betting))
 
 
 @blueprint.post("")
 def correct(night_id: int, number: int) -> Response:
     def decide(night: Night) -> NightChange:
         ledger, before, entry = _find(night, number, with_later=True)
-        betting = corrections.betting_for(entry, before, forms.paid(before))
+        betting = corrections.betting_for(entry, before, forms.paid(before, may_leave_out=True))
         table = played(before, betting)
-        if table.hand and request.form.get("pots", _pots_of(table)) != _pots_of(table):
-            abort(_form(night, number, entry, table))  # the winners were named for other pots
+        if table.hand and request.form.get("pots", _pots_of(table, before)) != _pots_of(table, before):
+            abort(_form(night, number, entry, before, table))  # the winners were named for other pots
         showdown = [forms.showdown(table.hand)] if table.hand else []
         return corrections.correct_hand(night, ledger, number, [*betting, *showdown])
 
@@ -95,7 +105,7 @@ def void(night_id: int, number: int) -> Response:
     )
 
 
-def _form(night: Night, number: int, entry: Entry, table: poker.Table) -> Response:
+def _form(night: Night, number: int, entry: Entry, before: poker.Table, table: poker.Table) -> Response:
     named = [action.pots for action in entry.actions if isinstance(action, Winners)]
     page = render_template(
         "poker_night/correction.html",
@@ -103,19 +113,21 @@ def _form(night: Night, number: int, entry: Entry, table: poker.Table) -> Respon
         number=number,
         entry=entry,
         hand=table.hand or table.last_hand,
+        whole_table=forms.hand_so_far(before),
+        seating=list(before.stacks),
         winners=named[0] if named else (),
-        pots=_pots_of(table),
-        has_other_pots=request.form.get("pots", _pots_of(table)) != _pots_of(table),
+        pots=_pots_of(table, before),
+        has_other_pots=request.form.get("pots", _pots_of(table, before)) != _pots_of(table, before),
     )
     return shown_at(url_for(".correction", number=number), page)
 
 
-def _pots_of(table: poker.Table) -> str:
+def _pots_of(table: poker.Table, before: poker.Table) -> str:
     """Who is in each pot, by seat. A showdown that was entered for other pots cannot be used."""
     if table.hand is None:
         return "none"
     return " ".join(
-        "".join(str(table.dealt_in.index(name)) for name in pot.contenders) for pot in table.hand.pots
+        "".join(str(before.dealt_in.index(name)) for name in pot.contenders) for pot in table.hand.pots
     )
 
 

@@ -1,14 +1,14 @@
 """A night so far: the standings, the chart, everything that happened, and the exports."""
 
-import io
-
-from flask import Blueprint, render_template, request, send_file, url_for
+from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
 from companion.night import corrections, exchange, spreadsheet
-from companion.night.standings import stacks_by_hand
+from companion.night.ledger import stacks_by_hand
+from companion.night.state import Night, NightChange
 from companion.web.access import open_to_guests
-from companion.web.poker_night.saved import NIGHT_ADDRESS, change_or_preview, saved_nights
+from companion.web.components.poker_fields import amount
+from companion.web.poker_night.saved import NIGHT_ADDRESS, change_or_preview, download, saved_nights
 
 PAGE_SIZE = 50
 
@@ -43,6 +43,16 @@ def strike(night_id: int) -> Response:
     )
 
 
+@blueprint.post("/mend")
+def mend(night_id: int) -> Response:
+    def decide(night: Night) -> NightChange:
+        chips = amount("chips", "the amount", night.table.rules.money)
+        place = request.form.get("entry", -1, type=int)
+        return corrections.mend_amount(night, saved_nights().ledger(night), place, chips)
+
+    return change_or_preview(night_id, decide, back=url_for(".index"), then=url_for(".index"))
+
+
 @blueprint.get("/export.<any(csv, json):kind>")
 def export(night_id: int, kind: str) -> Response:
     nights = saved_nights()
@@ -53,9 +63,4 @@ def export(night_id: int, kind: str) -> Response:
         if kind == "json"
         else spreadsheet.to_csv(night, ledger, decimal_comma=decimal_comma)
     )
-    return send_file(
-        io.BytesIO(content),
-        mimetype="text/csv" if kind == "csv" else "application/json",
-        as_attachment=True,
-        download_name=f"poker-night-{night.started_at.astimezone():%Y-%m-%d}.{kind}",
-    )
+    return download(content, f"poker-night-{night.day}.{kind}")

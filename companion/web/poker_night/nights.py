@@ -1,27 +1,26 @@
 """The list of nights, and adding one: a new game, or an import."""
 
 import secrets
-import zlib
 from collections import deque
 
-from flask import Blueprint, current_app, render_template, request, url_for
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from companion.night import exchange
-from companion.night.standings import known_names, leagues
-from companion.night.state import Settings
-from companion.web.access import open_to_guests
+from companion.night.state import SCORINGS, Settings, known_names
+from companion.web.access import is_host, open_to_guests
+from companion.web.components.poker_fields import amount, money_for, typed
+from companion.web.components.watching import stamp_of_nights
 from companion.web.poker_night import forms
-from companion.web.poker_night.saved import bare, preview, request_key, saved_nights, to_table, version_seen
+from companion.web.poker_night.saved import preview, request_key, saved_nights, to_table, version_seen
 from pyramid_core import InputError, poker
 from pyramid_core.poker.money import finest_money
-from pyramid_core.poker.play.rules import MAX_RAISES
 from pyramid_core.poker.ranking.pack import MAX_PLAYERS
 from pyramid_core.poker.showdown.names import check_new_names
 
 MOST_SEATS = poker.Rules().max_players
 USUAL_RULES = poker.Rules(joining=True, leaving=True)
-USUAL_SETTINGS = Settings("bets", buy_in=20)
+USUAL_SETTINGS = Settings("stacks", buy_in=20)
 MOST_WAITING = 2  # files held in memory while their previews are read: a page cannot send a file again
 
 blueprint = Blueprint("nights", __name__, url_prefix="/poker/nights")
@@ -33,7 +32,10 @@ blueprint.record_once(lambda setup: setup.app.extensions.update(waiting_imports=
 def index() -> str:
     nights = saved_nights()
     return render_template(
-        "poker_night/nights.html", stamp=_stamp(), nights=nights.all(), discarded=nights.all(discarded=True)
+        "poker_night/nights.html",
+        stamp=stamp_of_nights(),
+        nights=nights.all(),
+        discarded=nights.all(discarded=True),
     )
 
 
@@ -41,83 +43,76 @@ def index() -> str:
 @open_to_guests
 def version() -> dict[str, str]:
     """What the list and the results ask once a second, to learn whether they are out of date."""
-    return {"stamp": _stamp()}
+    return {"stamp": stamp_of_nights()}
 
 
-@blueprint.get("/results")
+@blueprint.get("/tonight")
 @open_to_guests
-def results() -> str:
-    return render_template("poker_night/results.html", stamp=_stamp(), leagues=leagues(saved_nights().all()))
+def tonight() -> Response:
+    if night := saved_nights().in_progress():
+        return to_table(night.id)
+    return redirect(url_for(".new" if is_host() else ".index"), 303)
 
 
 @blueprint.get("/new")
 def new() -> str:
-    """The set-up form, filled in as it was last time."""
+    """The set-up form, filled in as it was last time. A freezeout has to be asked for each time."""
     nights = saved_nights().all()
-    last = nights[0] if nights else None
+    last = next((night for night in nights if night.settings.scoring in SCORINGS), None)
     rules, settings = (last.table.rules, last.settings) if last else (USUAL_RULES, USUAL_SETTINGS)
     return render_template(
         "poker_night/new.html",
-        players=list(last.table.stacks)[: rules.max_players] if last else [],
+        players=list(nights[0].table.stacks)[: rules.max_players] if nights else [],
         rules=rules,
         settings=settings,
-        own_chip=_own_chip(rules, settings),
+        own_chip=forms.own_chip(rules, settings),
         names=known_names(nights),
         most_seats=MOST_SEATS,
         max_players=MAX_PLAYERS,
-        max_raises=MAX_RAISES,
     )
 
 
 @blueprint.post("")
 def start() -> Response:
-    names = {seat: name for seat in range(MOST_SEATS) if (name := forms.typed(f"name-{seat}"))}
+    names = {seat: name for seat in range(MOST_SEATS) if (name := typed(f"name-{seat}"))}
     check_new_names(names.values())
-    stakes = {"buy-in": "the buy-in", "ante": "the ante", "bet": "the bet"}
-    own = {f"stack-{seat}": f"{name}’s stack" for seat, name in names.items() if forms.typed(f"stack-{seat}")}
+    scoring = request.form.get("scoring", USUAL_SETTINGS.scoring)
+    scoring = "paid" if scoring == "stacks" and typed("each-paid") else scoring
+    if scoring not in SCORINGS:
+        raise InputError(f"a night is scored by one of: {', '.join(SCORINGS)}")
+    # With chips the ante and the bet are not on show, so nothing in them may stand in the way.
+    stakes = {"buy-in": "the buy-in"} | (
+        {} if scoring == "stacks" else {"ante": "the ante", "bet": "the bet"}
+    )
+    own = {f"stack-{seat}": f"{name}’s stack" for seat, name in names.items() if typed(f"stack-{seat}")}
     fields = stakes | own
-    money = forms.money_for(fields.items(), forms.typed("currency"))
-    if request.form.get("scoring") == "stacks" and not forms.typed("chip"):
+    money = money_for(fields.items(), typed("currency"))
+    if scoring == "stacks" and not typed("chip"):
         money = finest_money(money.symbol)  # no pot is split here, and a count may end in small change
-    chips = {field: forms.amount(field, what, money) for field, what in fields.items()}
-    open_seats = bool(forms.typed("open-seats"))
+    chips = {field: amount(field, what, money) for field, what in fields.items()}
+    one_unit = max(1, 100 // money.chip)
+    open_seats = bool(typed("open-seats"))
     rules = poker.Rules(
-        ante=chips["ante"],
-        bet=chips["bet"],
+        ante=chips.get("ante", one_unit),
+        bet=chips.get("bet", one_unit),
         deal=request.form.get("deal", USUAL_RULES.deal, type=int),
         money=money,
-        rebuys=bool(forms.typed("rebuys")),
+        rebuys=bool(typed("rebuys")),
         joining=open_seats,
         leaving=open_seats,
-        raises=request.form.get("raises", -1, type=int) if forms.typed("raises") else USUAL_RULES.raises,
-        double_bet=bool(forms.typed("double-bet")),
+        raises=request.form.get("raises", -1, type=int) if typed("raises") else USUAL_RULES.raises,
+        double_bet=bool(typed("double-bet")),
     )
     stacks = {name: chips.get(f"stack-{seat}", chips["buy-in"]) for seat, name in names.items()}
     table = poker.Table.start(stacks, rules, dealer=names.get(request.form.get("dealer", -1, type=int)))
-    settings = Settings.of(request.form.get("scoring", USUAL_SETTINGS.scoring), chips["buy-in"])
+    settings = Settings.of(scoring, chips["buy-in"])
     for field, what in fields.items():
         if field in own:
             others = [chips[other] for other in ("buy-in", *own) if other != field]
             forms.query_above(others, chips[field], what, money, times=forms.FAR_ABOVE)
-        elif field != "buy-in" and settings.scoring != "stacks":
+        elif field != "buy-in":
             forms.query_above(stacks.values(), chips[field], what, money)
-    return to_table(saved_nights().start(table, settings, key=request_key()))
-
-
-def _own_chip(rules: poker.Rules, settings: Settings) -> str:
-    """The last night's chip, if the host chose it. One that the app chose is left to be chosen again."""
-    money = rules.money
-    if settings.scoring == "stacks":
-        unasked = money.chip in (1, finest_money(money.symbol).chip)
-    else:
-        stakes = (bare(chips, money) for chips in (settings.buy_in, rules.ante, rules.bet))
-        unasked = money.chip == poker.Money.fitting(stakes).chip
-    return "" if unasked else bare(1, money)
-
-
-def _stamp() -> str:
-    """Read before the nights are, so that a change in between is not missed."""
-    return str(zlib.crc32(repr(saved_nights().versions()).encode()))
+    return to_table(saved_nights().start(table, settings, at=forms.night_date(), key=request_key()))
 
 
 @blueprint.post("/import")

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, render_template, request
 
 from companion.night.result import Result
+from companion.web.components.fields import whole_number
+from companion.web.components.poker_fields import amount, money_for, typed
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import saved_nights
 from companion.web.readers import read_apart
@@ -21,27 +23,34 @@ blueprint = Blueprint("pot", __name__, url_prefix="/poker/pot")
 
 @blueprint.get("")
 def index() -> str:
-    nights = saved_nights().all()
-    money = nights[0].table.rules.money if nights else poker.Money()
-    return render_template("poker_night/pot.html", most_seats=MOST_SEATS, players=(), money=money)
+    """With `night`, it knows that night's players and its chip."""
+    nights, number = saved_nights(), whole_number("night", "The night")
+    night = None if number is None else nights.get(number)
+    latest = night or next(iter(nights.all()), None)
+    return render_template(
+        "poker_night/pot.html",
+        most_seats=MOST_SEATS,
+        night=night,
+        players=[player.name for player in night.seated if player.status == "in"] if night else [],
+        chip=forms.own_chip(night.table.rules, night.settings) if night else "",
+        money=latest.table.rules.money if latest else poker.Money(),
+    )
 
 
 @blueprint.post("")
 def rule() -> str:
     """The ruling or, if an odd chip depends on it, the question of who dealt."""
     names = _owners(_seats_taken())
-    absent = [
-        name for seat in range(MOST_SEATS) if seat not in names and (name := forms.typed(f"name-{seat}"))
-    ]
-    all_in = bool(forms.typed("all-in"))
+    absent = [name for seat in range(MOST_SEATS) if seat not in names and (name := typed(f"name-{seat}"))]
+    all_in = bool(typed("all-in"))
     fields = (
         {f"paid-{seat}": f"what {name} paid" for seat, name in names.items()}
         if all_in
         else {"pot": "the pot"}
     )
-    money = forms.money_for(fields.items(), forms.typed("currency"))
+    money = money_for(fields.items(), typed("currency"))
     pyramids = _pyramids(names)
-    amounts = {field: forms.amount(field, what, money) for field, what in fields.items()}
+    amounts = {field: amount(field, what, money) for field, what in fields.items()}
     seats = [poker.Seat(name, pyramids[seat], amounts.get(f"paid-{seat}")) for seat, name in names.items()]
 
     dealer = request.form.get("dealer", type=int)
@@ -69,7 +78,7 @@ def _seats_taken() -> list[int]:
         seats = [
             seat
             for seat in range(MOST_SEATS)
-            if forms.has_cards(seat) or any(forms.typed(f"{field}-{seat}") for field in fields)
+            if forms.has_cards(seat) or any(typed(f"{field}-{seat}") for field in fields)
         ]
         if len(seats) > 1:
             return seats
@@ -77,14 +86,14 @@ def _seats_taken() -> list[int]:
 
 
 def _owners(seats: list[int]) -> dict[int, str]:
-    owners = {seat: forms.typed(f"name-{seat}") for seat in seats}
-    if forms.typed("players") and not all(owners[seat] or forms.typed(f"folded-{seat}") for seat in seats):
+    owners = {seat: typed(f"name-{seat}") for seat in seats}
+    if typed("players") and not all(owners[seat] or typed(f"folded-{seat}") for seat in seats):
         raise InputError("say whose each pyramid is, or remove it")
     return {seat: owner or f"Player {number}" for number, (seat, owner) in enumerate(owners.items(), 1)}
 
 
 def _pyramids(names: dict[int, str]) -> dict[int, Any]:
-    still_in = [seat for seat in names if not forms.typed(f"folded-{seat}")]
+    still_in = [seat for seat in names if not typed(f"folded-{seat}")]
     if len(still_in) == 1:  # the last player in need not show (K10)
         return dict.fromkeys(names) | {still_in[0]: poker.UNSEEN}
     return dict.fromkeys(names) | {seat: forms.pyramid(seat, names[seat]) for seat in still_in}

@@ -1,14 +1,18 @@
 """What every page of a night shares: finding it, the one way to change it, and the templates' helpers."""
 
+import io
+import zlib
 from collections.abc import Callable, Iterable
+from datetime import date
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from werkzeug import Response
 
 from companion.night.corrections import differences
 from companion.night.state import Night, NightChange
 from companion.store.nights import Nights, NoSuchNightError, StaleError
+from companion.web.access import current_lan
 from companion.web.confirming import fields_to_send_again
 from companion.web.errors import error_response
 from companion.web.storage import current_database
@@ -21,7 +25,9 @@ _PHONE_CHARACTERS = 34  # across a panel, 390 px wide
 _HEADING_CHARACTERS = 5
 
 blueprint = Blueprint("night", __name__)
-blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(longest_name=MAX_NAME))
+blueprint.record_once(
+    lambda setup: setup.app.jinja_env.globals.update(longest_name=MAX_NAME, today=date.today)
+)
 
 
 @blueprint.app_url_defaults
@@ -57,7 +63,15 @@ def request_key() -> str | None:
 @blueprint.app_template_global()
 def stamp_of(night: Night) -> str:
     """Differs whenever a screen of this night would."""
-    return f"{night.version} {night.discarded} {night.successor}"
+    held = sorted(claims(night).items())
+    state = (night.discarded, night.successor, night.started_at, night.season_plan, bool(current_lan()), held)
+    return f"{night.version} {zlib.crc32(repr(state).encode())}"
+
+
+def claims(night: Night) -> dict[str, str]:
+    """The phone that holds each claimed seat."""
+    lan = current_lan()
+    return saved_nights().claims(night.id, lan.codes_id) if lan else {}
 
 
 def change(night_id: int, decide: Callable[[Night], NightChange], *, then: str | None = None) -> Response:
@@ -94,6 +108,11 @@ def preview(
 def shown_at(address: str, page: str) -> Response:
     """A page that answers a form without saving it. A reload must go to `address`, and not send it again."""
     return Response(page, mimetype="text/html", headers={"Content-Location": address})
+
+
+def download(content: bytes, name: str) -> Response:
+    kind = "text/csv" if name.endswith(".csv") else "application/json"
+    return send_file(io.BytesIO(content), mimetype=kind, as_attachment=True, download_name=name)
 
 
 def to_table(night_id: int) -> Response:

@@ -1,23 +1,28 @@
 """The table: playing a hand, and settling up when the game is over. No hand reads the whole ledger."""
 
+from functools import partial
+
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
-from companion.night import counting, settling
+from companion.night import corrections, counting, settling
 from companion.night.state import Night, NightChange, taps_offered
 from companion.store.nights import NoSuchNightError
 from companion.web.access import Role, current_lan, is_host, open_to_guests
+from companion.web.components.poker_fields import amount, typed
 from companion.web.confirming import confirm
 from companion.web.poker_night import forms
 from companion.web.poker_night.saved import (
     NIGHT_ADDRESS,
     change,
+    claims,
     request_key,
     saved_nights,
     stamp_of,
     to_table,
     version_seen,
 )
+from companion.web.poker_night.seats import my_seat
 from pyramid_core import InputError
 from pyramid_core.poker.actions import Forfeit
 
@@ -27,23 +32,36 @@ blueprint = Blueprint("night_table", __name__, url_prefix=NIGHT_ADDRESS)
 @blueprint.get("")
 @open_to_guests
 def show(night_id: int) -> str:
-    night = saved_nights().get(night_id)
+    nights = saved_nights()
+    night = nights.get(night_id)
     table, lan = night.table, current_lan()
-    guest_link = lan.link(Role.GUEST, url_for(".show")) if lan and is_host() else None
+    page = partial(
+        render_template,
+        night=night,
+        guest_link=lan.link(Role.GUEST, url_for(".show")) if lan and is_host() else None,
+    )
     if night.discarded:
-        return render_template("poker_night/discarded.html", night=night)
+        return page("poker_night/discarded.html")
     if table.is_over:
-        chat = settling.as_text("Pyramid poker", table.nets, table.rules.money, night.payments)
-        return render_template("poker_night/settle_up.html", night=night, chat=chat, guest_link=guest_link)
-    if not night.stacks_known:
-        counted = counting.last_count(saved_nights().ledger(night))
-        return render_template(
-            "poker_night/buy_ins.html", night=night, counted=counted, guest_link=guest_link
+        title = f"Pyramid poker, {settling.date_in_words(night.day)}"
+        payments = None if night.season_plan else night.payments
+        return page(
+            "poker_night/settle_up.html",
+            chat=settling.as_text(title, table.nets, table.rules.money, payments),
         )
-    offered = taps_offered(table)
-    next_hand = forms.hand_so_far(table) if offered else None
-    return render_template(
-        "poker_night/table.html", night=night, taps=offered, next_hand=next_hand, guest_link=guest_link
+    if not night.stacks_known:
+        entries = (*nights.entries_ever(night), *reversed(nights.ledger(night)))
+        return page("poker_night/buy_ins.html", counted=counting.last_count(entries))
+    taps, me = taps_offered(table), my_seat(night)
+    if me and not is_host():
+        return page("poker_night/my_seat.html", taps=taps, me=me)
+    return page(
+        "poker_night/table.html",
+        taps=taps,
+        me=me,
+        claimed=list(claims(night)),
+        next_hand=forms.hand_so_far(table) if taps else None,
+        can_move_adjustments=not table.hand and corrections.can_move_adjustments(table),
     )
 
 
@@ -61,7 +79,7 @@ def version(night_id: int) -> dict[str, int | str]:
 @blueprint.post("/tap")
 def tap(night_id: int) -> Response:
     def decide(night: Night) -> NightChange:
-        tapped = taps_offered(night.table).get(forms.typed("do"))
+        tapped = taps_offered(night.table).get(typed("do"))
         if tapped is None:
             raise InputError("that cannot be done just now")
         return night.play(tapped.actions, summary=tapped.summary)
@@ -88,10 +106,10 @@ def showdown(night_id: int) -> Response:
 def count(night_id: int) -> Response:
     def decide(night: Night) -> NightChange:
         counted = {
-            player.name: forms.amount(f"stack-{seat}", f"{player.name}’s stack", night.table.rules.money)
+            player.name: amount(f"stack-{seat}", f"{player.name}’s stack", night.table.rules.money)
             for seat, player in enumerate(night.seated)
         }
-        share, gap = bool(forms.typed("share")), abs(counting.discrepancy(night.table, counted))
+        share, gap = bool(typed("share")), abs(counting.discrepancy(night.table, counted))
         if share and gap > night.settings.buy_in:
             out_by = night.table.rules.money.format(gap)
             confirm(f"The count is out by {out_by}, which is more than a buy-in. Share that among them?")

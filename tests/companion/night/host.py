@@ -26,7 +26,7 @@ def fields(form):
 
 def set_up(names=NAMES, **changes):
     """The form of a new game. The last player named deals, so the first named leads."""
-    usual = {"buy-in": "20", "ante": "1", "bet": "1", "currency": "$", "open-seats": "on"}
+    usual = {"buy-in": "20", "ante": "1", "bet": "1", "currency": "$", "open-seats": "on", "scoring": "bets"}
     return {**numbered("name", names), **usual, **fields(changes)}
 
 

@@ -2,8 +2,6 @@
 
 from playwright.sync_api import expect
 
-DOUBLE_TAP_MILLISECONDS = 350
-
 
 def button(page, name):
     return page.get_by_role("button", name=name).filter(visible=True)

@@ -1,21 +1,20 @@
-"""Random nights, in which random entries are corrected, voided and struck out."""
+"""Random nights, in which random entries are corrected, voided, mended and struck out."""
 
+import random
+import re
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
-from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from companion.night import corrections, counting, exchange
 from companion.night.ledger import latest_names, played
 from companion.night.state import SCORINGS, Settings
-from companion.store.database import Database
 from companion.store.nights import Nights
 from pyramid_core import InputError, poker
 from pyramid_core.poker.actions import (
+    AllowRebuys,
     Deal,
     End,
     Join,
@@ -32,11 +31,11 @@ from pyramid_core.poker.actions import (
 NAMES = ("Ann", "Bo", "Cy", "Di", "Eve", "Flo")
 
 
-def any_hand(table, chance, *, by_turns, stop_early=False):
+def any_hand(table, chance, *, by_turns, stop_early=False, without=()):
     """Legal actions from wherever the hand stands."""
-    actions = [] if table.hand else [Deal()]
+    actions = [] if table.hand else [Deal(without=without)]
     table = played(table, actions)
-    if not by_turns and table.hand.phase == "bet":
+    if not by_turns and table.hand and table.hand.phase == "bet":
         had = {seat.name: seat.stack + seat.paid for seat in table.hand.seats}
         each = chance.randint(max(table.rules.ante, 1), 9)
         actions.append(Paid({name: min(each, chips) for name, chips in had.items()}))
@@ -65,6 +64,8 @@ def any_step(night, chance):
         return night.play(any_hand(table, chance, by_turns=scoring == "bets", stop_early=True))
     others = [Rebuy(name, chips)] * 3 + [
         Join(chance.choice(NAMES), chips),
+        Join(chance.choice(NAMES), chips, after=name),
+        AllowRebuys(),
         Rename(name, chance.choice(NAMES)),
     ]
     if scoring != "stacks":
@@ -84,13 +85,22 @@ def any_step(night, chance):
 
 
 def any_correction(night, ledger, place, chance):
-    entry = ledger[place]
+    """A word for its kind, and the change."""
+    entry, before = ledger[place], ledger[place - 1].table
+    if entry.kind == "rebuy" and chance.random() < 0.5:
+        return "struck", corrections.strike_rebuy(night, ledger, place)
     if entry.result is None:
-        return corrections.strike_rebuy(night, ledger, place)
+        return entry.kind, corrections.mend_amount(night, ledger, place, chance.randint(1, 12))
     if chance.random() < 0.3:
-        return corrections.void_hand(night, ledger, entry.table.hands_played)
-    actions = any_hand(ledger[place - 1].table, chance, by_turns=night.settings.scoring == "bets")
-    return corrections.correct_hand(night, ledger, entry.table.hands_played, actions)
+        return "void", corrections.void_hand(night, ledger, entry.table.hands_played)
+    without = chance.sample(before.dealt_in, chance.randint(0, len(before.dealt_in) - 2))
+    actions = any_hand(before, chance, by_turns=night.settings.scoring == "bets", without=without)
+    change = corrections.correct_hand(night, ledger, entry.table.hands_played, actions)
+    corrected = next(
+        each for each in change.entries if each.result and each.table.hands_played == before.hands_played + 1
+    )
+    assert corrected.result.paid.keys() == set(before.dealt_in) - set(without)
+    return "left out" if without else "hand", change
 
 
 def won_in_hands(ledger):
@@ -114,36 +124,59 @@ def check_books(night, ledger):
 
 
 def facts(ledger, but):
-    hands = [entry.result for entry in ledger if entry.result and entry.table.hands_played != but]
-    leavings = [entry.summary for entry in ledger if entry.kind == "leave" and len(entry.steps) > 1]
-    return hands, leavings
+    """What no correction of the entry at `but` may alter: other hands, buy-ins and counted departures."""
+    others = [entry for place, entry in enumerate(ledger) if place != but]
+    return [entry.result or (entry.kind, entry.typed_amount) for entry in others if is_correctable(entry)]
 
 
-@pytest.mark.parametrize("scoring", SCORINGS)
-@settings(
-    max_examples=25, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
-@given(chance=st.randoms(use_true_random=True))
-def test_no_correction_is_refused_and_the_books_always_balance(scoring, chance):
+def is_correctable(entry):
+    return entry.result or entry.typed_amount is not None
+
+
+def correct_at_random(nights, night, ledger, chance):
+    place = chance.choice([place for place, entry in enumerate(ledger) if is_correctable(entry)])
+    try:
+        kind, change = any_correction(night, ledger, place, chance)
+    except InputError as error:
+        # Only a mended amount can be impossible: more has gone than was bought, or a freezeout got a rebuy.
+        assert ledger[place].result is None, error  # noqa: PT017
+        assert re.search("is on the table|with no rebuys|the game is over", str(error)), error  # noqa: PT017
+        return "impossible"
+    nights.change(night.id, night.version, lambda _: change)
+    after, among = facts(nights.ledger(nights.get(night.id)), None), len(facts(ledger[:place], None))
+    assert after[:among] + after[among + (kind != "struck") :] == facts(ledger, place)
+    return kind
+
+
+def play_and_correct(nights, scoring, chance):
+    """The kinds of correction that were made."""
     rules = poker.Rules(ante=chance.randint(0, 2), bet=chance.randint(1, 3), joining=True, leaving=True)
-    rules = replace(rules, rebuys=scoring == "stacks" or chance.random() < 0.6)
+    rules = replace(rules, rebuys=chance.random() < 0.6)
     stacks = {name: chance.randint(3, 20) for name in NAMES[: chance.randint(2, 5)]}
-    with TemporaryDirectory() as folder, closing(Database(folder)) as database, database.write():
-        nights = Nights(database)
-        night = nights.get(nights.start(poker.Table.start(stacks, rules), Settings(scoring, 10)))
-        for _ in range(30):
-            ledger = nights.ledger(night)
-            check_books(night, ledger)
-            places = [place for place, entry in enumerate(ledger) if entry.kind in ("hand", "rebuy")]
-            if places and chance.random() < 0.25:
-                place = chance.choice(places)
-                change = any_correction(night, ledger, place, chance)
-                nights.change(night.id, night.version, lambda _, change=change: change)
-                number = ledger[place].result and ledger[place].table.hands_played
-                assert facts(nights.ledger(nights.get(night.id)), number) == facts(ledger, number)
-            else:
-                with suppress(InputError):
-                    nights.change(night.id, night.version, lambda night: any_step(night, chance))
-            night = nights.get(night.id)
+    night, kinds = nights.get(nights.start(poker.Table.start(stacks, rules), Settings(scoring, 10))), []
+    for _ in range(30):
         ledger = nights.ledger(night)
-        assert exchange.from_json(exchange.to_json(night, ledger)).change.entries == ledger
+        check_books(night, ledger)
+        if any(map(is_correctable, ledger)) and chance.random() < 0.3:
+            kinds.append(correct_at_random(nights, night, ledger, chance))
+        else:
+            with suppress(InputError):
+                nights.change(night.id, night.version, lambda night: any_step(night, chance))
+        night = nights.get(night.id)
+    ledger = nights.ledger(night)
+    assert exchange.from_json(exchange.to_json(night, ledger)).change.entries == ledger
+    return kinds
+
+
+@pytest.mark.parametrize("count", [25, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("scoring", SCORINGS)
+def test_no_possible_correction_is_refused_and_the_books_always_balance(database, scoring, count):
+    with database.write():
+        kinds = Counter(
+            kind
+            for seed in range(count)
+            for kind in play_and_correct(Nights(database), scoring, random.Random(seed))
+        )
+    expected = {"leave"} if scoring == "stacks" else {"hand", "left out", "void"}
+    assert kinds.keys() >= expected | {"join", "rebuy", "struck"}
+    assert kinds["impossible"] < kinds.total() / 4

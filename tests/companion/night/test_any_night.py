@@ -12,6 +12,7 @@ ODD_TEXT = ["", " ", "0", "-1", "1.5", "9" * 30, "²", "\0", "<b>", "x" * 5000, 
 PATHS = [
     *("tap", "paid", "showdown") * 4,
     *("undo", "forfeit", "rebuy", "join", "sit-out", "sit-in", "leave", "rename", "strike", "count"),
+    *("mend", "allow-rebuys"),
     *("hands/1", "hands/2", "hands/2/void", "hands/1/correction", "payments", "end"),
 ]
 
@@ -24,6 +25,7 @@ def any_form(night, chance):
         "name": chance.choice([*NAMES, "Eve", "Flo"]),
         **{field: chance.randint(0, 6) for field in ("chips", "each", "entry", "payment")},
         f"folded-{chance.randrange(6)}": "on",
+        f"absent-{chance.randrange(12)}": "on",
         "share": "on",
         **numbered("stack", chance.choices(range(9), k=8)),
         **winners(*chance.choices(night.table.dealt_in or names, k=3)),

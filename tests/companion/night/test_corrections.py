@@ -227,3 +227,48 @@ def test_a_hand_s_page_tells_it_round_by_round(host):
     page = host.see("/hands/3")
     assert "Round 1 Cy checks. Ann checks. Bo checks. Round 2 Ann bets $1. Bo folds. Cy folds." in page
     assert "Ann $2 $4 +$2 $30" in page
+
+
+@pytest.mark.parametrize("absent", [0, 2], ids=["the lead", "the dealer"])
+def test_somebody_who_was_not_in_a_hand_can_be_left_out_of_it_and_put_back(host, client, absent):
+    table, name = host.night.table, ["Ann", "Bo", "Cy"][absent]
+    host.do("hands/1", **FIVE_EACH, **{f"absent-{absent}": "absent"}, **winners("Bo"))
+    assert (name in host.ledger[1].result.paid, host.night.table.nets[name]) == (False, -2)
+    assert (host.night.table.button, len(host.ledger)) == (table.button, 3)
+    assert f"without {name}" in host.see("/hands/1")
+    assert (
+        f'name="absent-{absent}" value="absent" checked'
+        in client.get(f"{host.address}/hands/1/correction").text
+    )
+    assert "needs two players" in host.refused("hands/1", **FIVE_EACH, absent_0="on", absent_1="on")
+    host.do("hands/1", **FIVE_EACH, **winners("Ann"))
+    assert host.night.table == table
+
+
+def test_a_newcomer_s_buy_in_and_a_rebuy_can_be_mended_after_later_hands(host):
+    host.do("join", name="Di", chips="50")
+    host.do("rebuy", player="Cy", chips="10")
+    host.hand("4", "Di")
+    assert "Di Bought $50 $5 Has $62 $17" in words(host.send("mend", entry=3, chips="5", preview="on"))
+    host.do("mend", entry=3, chips="5")
+    host.do("mend", entry=4, chips="20")
+    assert [player.bought for player in host.night.table.players] == [20, 20, 40, 5]
+    assert host.night.table.nets["Di"] == 12
+    assert "has an amount to mend" in host.refused("mend", entry=1, chips="5")
+
+
+def test_what_somebody_left_with_can_be_mended_unless_later_departures_rule_it_out(final_stacks):
+    final_stacks.do("leave", player="Cy", chips="3")
+    final_stacks.do("leave", player="Bo", chips="40")
+    assert "Bo cannot leave with $40: only $30" in final_stacks.refused("mend", entry=2, chips="50")
+    final_stacks.do("mend", entry=2, chips="30")
+    final_stacks.do("count", stack_0="10")
+    assert final_stacks.night.table.nets == {"Ann": -10, "Bo": 0, "Cy": 10}
+
+
+def test_one_who_is_owed_an_adjustment_is_not_shown_as_out_and_only_a_possible_move_is_offered(host):
+    host.do("hands/1", **numbered("paid", ["20"] * 3), **winners("Ann"))
+    assert "Move the adjustments" not in host.see()
+    short_game(host).do("hands/1", **SIX_EACH, **winners("Bo", "Ann", "Cy"))
+    assert "Bo $0 is owed $6" in host.see()
+    assert "Move the adjustments" in host.see()

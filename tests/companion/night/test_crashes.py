@@ -61,6 +61,7 @@ def play_until_killed(port, kill, version, tables, chance):
                 kill.start()
 
 
+@pytest.mark.slow
 def test_kill_9_at_random_moments_loses_no_acknowledged_action(tmp_path):
     assert acknowledged_through_kills(tmp_path, KILLS) >= KILLS
 

@@ -2,30 +2,30 @@
 
 from playwright.sync_api import expect
 
-from tests.companion.night.tapping import DOUBLE_TAP_MILLISECONDS, button, stacks, tap_winners
+from tests.companion.night.host import numbered
+from tests.companion.night.tapping import button, press, stacks, tap_winners
 from tests.vision.samples import FOLDER, SHOWDOWN
 
 
 def tap(page, name):
     """Taps a button that changes the night, and waits for the next screen."""
     version = int(page.locator("[data-version]").get_attribute("data-version"))
-    button(page, name).tap()
-    page.wait_for_timeout(DOUBLE_TAP_MILLISECONDS)
+    press(page, name)
     expect(page.locator("[data-version]")).to_have_attribute("data-version", str(version + 1))
 
 
 def test_four_players_play_to_a_winner(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.goto("/")
-    page.get_by_role("link", name="Score a poker night").tap()
-    page.get_by_role("link", name="New game").tap()
+    page.goto("/poker/nights/tonight")
+    page.get_by_label("The app is the chips").tap()
+    page.get_by_text("Other options").tap()
+    page.get_by_label("Rebuys").uncheck()
     for seat, name in enumerate(("Ann", "Bo", "Cy", "Di"), 1):
         page.get_by_label(f"Name of player {seat}").fill(name)
     for field, amount in (("buy-in", "$9"), ("stack-3", "6"), ("ante", "3"), ("bet", "3,00")):
         page.locator(f"[name={field}]").fill(amount)
     page.get_by_label("Player 4 deals first").tap()
-    button(page, "Start the game").tap()
-    page.wait_for_timeout(DOUBLE_TAP_MILLISECONDS)
+    press(page, "Start the game")
 
     # An undo, and then a side pot whose showdown is read from a picture.
     for name in ("Deal hand 1", "Fold", "Undo", "Bet $3", "Raise $3", "Everyone calls"):
@@ -60,10 +60,22 @@ def test_four_players_play_to_a_winner(page):
     tap(page, "Pay the pot")
     expect(page.get_by_role("heading", level=1)).to_have_text("Ann wins")
     tap(page, "Di pays Ann $6")
-    button(page, "Copy for a chat").tap()
+    press(page, "Copy for a chat")
     expect(page.locator(".toast")).to_contain_text("Copied")
     chat = page.evaluate("navigator.clipboard.readText()").splitlines()
     assert chat[1:] == ["Bo pays Ann $9", "Cy pays Ann $9", "Di pays Ann $6 (paid)"]
+
+
+def test_side_pots_ask_only_for_the_rows_that_the_pot_before_leaves_open(page, host):
+    host.start(["Ann", "Bo", "Cy", "Di"], stack_0="2", stack_1="4").do("paid", each="6")
+    page.goto(host.address)
+    rows = page.locator(".winners").filter(visible=True)
+    expect(rows).to_have_count(3)
+    for row, name, asked in ((0, "Di", 3), (1, "Cy", 3), (2, "Ann", 4), (3, "Bo", 5), (4, "Cy", 5)):
+        rows.nth(row).get_by_label(name).tap()
+        expect(rows).to_have_count(asked)
+    tap(page, "Pay the pot")
+    assert host.stacks == [3, 2, 22, 19]
 
 
 def test_a_double_tap_acts_once_the_keys_work_and_other_screens_are_followed(page, host):
@@ -134,3 +146,32 @@ def test_doubtful_cards_are_asked_about_before_a_pot_can_be_ruled_on(page):
     page.get_by_role("dialog", name="Pyramid 2, bottom 1").get_by_label("five of spades").tap()
     button(page, "The cards are right. Rule on the pot").tap()
     expect(page.locator("ul.hands .badge")).to_have_text(["takes $8", "takes $4"])
+
+
+def test_last_week_s_five_are_under_way_in_two_taps_from_home_and_the_pot_knows_them(page, host):
+    names = ["Ann", "Bo, Jr.", "Cy", "Di", "Eve"]
+    host.start(names, scoring="stacks", date="2024-01-05").do("count", **numbered("stack", [20] * 5))
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto("/")
+    page.get_by_role("link", name="Keep the score").tap()
+    expect(button(page, "Start the game")).to_be_in_viewport(ratio=1)
+    button(page, "Start the game").tap()
+    expect(button(page, "rebuys for $20")).to_have_count(5)
+    page.get_by_role("link", name="Rule on this pot").press("Enter")
+    expect(page.locator(".hand:not([hidden]) option:checked")).to_have_text(names)
+
+
+def test_books_are_saved_as_a_night_and_paid_off_in_the_season(page, host):
+    page.goto("/poker/settle-up")
+    page.get_by_label("Paste a list").fill("Ann +12.50\nBo -12.50")
+    press(page, "Work out the payments")
+    page.locator("#save summary").press("Enter")
+    page.get_by_label("The night’s date").fill("2024-03-01")
+    press(page, "Save the night")
+    page.get_by_role("link", name="The season").press("Enter")
+    page.get_by_label("From").fill("2024-03-01")
+    press(page, "Show")
+    page.wait_for_url("**from=2024-03-01*")
+    press(page, "Bo pays Ann")
+    expect(button(page, "Bo has paid Ann 12.50")).to_be_visible()
+    assert ("from=2024-03-01" in page.url, str(host.nights.get(1).day)) == (True, "2024-03-01")

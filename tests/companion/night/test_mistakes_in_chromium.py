@@ -84,7 +84,7 @@ def test_nothing_is_voided_or_discarded_unasked_when_no_script_has_loaded(host, 
     page.get_by_role("link", name="Table", exact=True).tap()
     press(page, "Bo has paid Ann")
     says(page, "Nobody owes anything")
-    page.get_by_role("link", name="Players").tap()
+    page.get_by_role("link", name="Players", exact=True).tap()
     press(page, "Discard this night")
     says(page, "Are you sure?")
     assert not host.night.discarded
@@ -95,7 +95,8 @@ def test_nothing_is_voided_or_discarded_unasked_when_no_script_has_loaded(host, 
 def test_final_stacks_outlast_a_rebuy_which_can_be_struck_out_after_somebody_has_left(page, host):
     host.start(["Ann", "Bo", "Cy"], scoring="stacks", rebuys="on")
     page.goto(host.address)
-    count = page.locator("form", has_text="count the stacks")
+    count = page.locator("#count")
+    page.get_by_text("count the stacks").tap()
     count.get_by_label("Cy").fill("12.50")
     press(page, "Bo rebuys")
     says(page, "$80 on the table")
@@ -103,6 +104,7 @@ def test_final_stacks_outlast_a_rebuy_which_can_be_struck_out_after_somebody_has
     says(page, "left with $10")
     expect(count.get_by_label("Cy")).to_have_value("12.50")
     page.get_by_role("link", name="History").press("Enter")
+    page.locator("summary", has_text="Bo rebuys").press("Enter")
     press(page, "Strike out")
     press(page, "Save this change")
     says(page, "The night so far")
@@ -115,7 +117,7 @@ def test_final_stacks_outlast_a_rebuy_which_can_be_struck_out_after_somebody_has
 
 def test_the_pot_page_keeps_its_cards_its_doubts_and_its_ruling(page):
     page.goto("/poker/pot")
-    photograph(page, [*PYRAMIDS[:2], f"{PYRAMIDS[2]}?"])
+    photograph(page, [PYRAMIDS[0], PYRAMIDS[1], "Ac 2d 2h 6c 8d Th?"])
     page.get_by_label("The pot").fill("12")
     page.reload()
     press(page, "Check 1 doubtful card")
@@ -178,6 +180,7 @@ def test_a_tap_that_hangs_says_so_too(page, host):
     expect(page.locator(".seat[aria-current] bdi")).to_have_text("Bo")
 
 
+@pytest.mark.slow
 def test_two_hosts_play_a_freezeout_with_a_misdeal_and_a_player_sitting_out(page, host, other_screen):
     host.start(["Ann", "Bo", "Cy"], buy_in="2")
     page.goto(f"{host.address}/players")
@@ -193,7 +196,7 @@ def test_two_hosts_play_a_freezeout_with_a_misdeal_and_a_player_sitting_out(page
 
     other.get_by_text("Enter only what each paid").press("Enter")
     other.get_by_label("What each player still in paid").fill("200")
-    page.get_by_role("link", name="Players").press("Enter")
+    page.get_by_role("link", name="Players", exact=True).press("Enter")
     page.locator("summary", has_text="Cy").press("Enter")
     press(page, "Deal back in")
     says(other, "Cy is back in")
@@ -226,6 +229,15 @@ def test_a_guest_s_screen_is_current_from_before_the_game_to_being_shut_out(page
     page.route("**/version", lambda route: route.fulfill(status=403, body="Scan the code to join"))
     expect(page.get_by_text("Ask the host to show you the new one")).to_be_visible()
     expect(page.locator("[data-offline]")).to_be_hidden()
+
+
+def test_an_open_replay_follows_a_void(page, host):
+    host.start().tap("deal", "bet", "fold", "fold", "fold")
+    page.goto(f"{host.address}/hands/1/replay")
+    page.get_by_role("link", name="Next").press("Enter")
+    says(page, "Ann bets")
+    host.do("hands/1/void")
+    says(page, "Void: all chips went back")
 
 
 def test_an_older_export_is_shown_before_it_is_imported_and_books_are_settled(page, host):

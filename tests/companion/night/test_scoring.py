@@ -2,9 +2,11 @@
 
 import re
 import threading
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from companion.store import nights
 from companion.store.phone_secrets import PhoneSecrets
 from companion.web import create_app
 from companion.web.access import Lan
@@ -207,7 +209,7 @@ def test_names_stay_text_on_every_page(host, client):
     host.do("end")
     seen += [
         client.get(f"/poker/{page}").text
-        for page in ("nights", "nights/1", "nights/new", "nights/results", "pot")
+        for page in ("nights", "nights/1", "nights/new", "nights/results", "pot?night=1")
     ]
     assert all("&lt;script&gt;x&lt;/script&gt;{{7*7}}" in page and "<script>x" not in page for page in seen)
 
@@ -218,7 +220,7 @@ def test_what_is_not_there_is_not_found(host, client, path):
     assert client.get(f"/poker/nights/{path}").status_code == 404
 
 
-def test_a_guest_sees_the_score_but_no_form_camera_or_code(host, database, tmp_path):
+def test_a_guest_sees_the_score_and_the_seats_but_no_other_form_camera_or_code(host, database, tmp_path):
     lan = Lan(("127.0.0.1",), 8013, PhoneSecrets(tmp_path))
     phone = create_app(database, lan=lan).test_client()
     host.start().tap("deal", "checks-down")
@@ -229,7 +231,8 @@ def test_a_guest_sees_the_score_but_no_form_camera_or_code(host, database, tmp_p
     assert f"{host.address}?key={lan.secrets.guest}" in table_for(lan.secrets.host).text
     page = table_for(lan.secrets.guest)
     assert "Pot $4" in words(page)
-    assert not re.search("<form|<input|key=", page.text)
+    assert "key=" not in page.text
+    assert re.findall('<form[^>]* action="([^"]*)"', page.text) == [f"{host.address}/seat"]
     phone.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {lan.secrets.guest}"
     assert Host(phone, database, host.address).send("undo").status_code == 403
 
@@ -326,3 +329,71 @@ def test_names_that_differ_invisibly_are_one_name(host, client):
     host.do("end")
     host.start(["Ann\u200b", "Mary\r\nJo"]).do("end")
     assert "Ann 2 0 $0 Bo 1 0 $0 Cy 1 0 $0 Mary Jo 1" in words(client.get("/poker/nights/results"))
+
+
+def test_a_first_game_has_chips_and_rebuys_and_a_freezeout_is_never_handed_on(host, client):
+    for _ in range(2):
+        form = client.get("/poker/nights/new").text
+        assert 'value="stacks" checked' in form
+        assert 'name="rebuys" checked' in form
+        host.start(scoring="stacks", ante="not on show")
+    assert host.start(scoring="stacks", each_paid="on").night.settings.scoring == "paid"
+    assert host.start(scoring="bets", each_paid="on").night.settings.scoring == "bets"
+
+
+def test_tonight_is_the_game_in_progress_or_else_a_new_one(host, client, monkeypatch):
+    def leads_to():
+        return client.get("/poker/nights/tonight").location
+
+    assert leads_to() == "/poker/nights/new"
+    assert host.start().address == leads_to()
+    monkeypatch.setattr(nights, "_now", lambda: datetime.now(UTC) + timedelta(days=7))
+    assert leads_to() == "/poker/nights/new"
+
+
+def test_rebuys_can_be_allowed_during_a_freezeout_and_even_as_it_is_won(host):
+    host.start(["Ann", "Bo", "Cy"], stack_1="5").hand("5", "Ann")
+    assert "Bo has no chips. Allow rebuys" in host.see()
+    assert "freezeout" in host.refused("rebuy", player="Bo", chips="5")
+    host.hand("15", "Ann")
+    assert "Allow rebuys, and play on" in host.see()
+    host.do("allow-rebuys")
+    host.do("rebuy", player="Bo", chips="5")
+    host.do("hands/1/void")
+    assert (host.night.table.is_over, host.night.payments, host.night.table.rules.rebuys) == (False, (), True)
+
+
+def test_undoing_the_final_count_offers_it_again_even_after_a_rebuy(host, client):
+    host.start(["Ann", "Bo"], scoring="stacks", rebuys="on").do(
+        "count", **numbered("stack", (45, 15)), share="on"
+    )
+    host.do("undo")
+    host.do("rebuy", player="Bo", chips="20")
+    assert re.findall(r'name="stack-\d" value="(\d*)"', client.get(host.address).text) == ["45", "15"]
+
+
+def test_the_rows_of_what_each_paid_keep_their_places_and_their_owners(host, client):
+    host.start(scoring="paid").hand("2", "Ann")
+    page = client.get(host.address).text
+    assert re.findall(r'data-whose="(\w+)"', page) == ["Ann", "Bo", "Cy", "Di"]
+    host.do("paid", **{re.search(r'data-whose="Ann".*?name="(folded-\d)"', page, re.S)[1]: "on"})
+    assert [seat.name for seat in host.night.table.hand.seats if seat.folded] == ["Ann"]
+    assert page.index("On to the showdown") < page.index('class="felt')
+
+
+def test_stars_say_for_which_pot_and_only_a_tie_or_a_side_pot_cites_a_rule(host):
+    cards = pyramids("As/Kd Kc/2c 3c 4c", "Qh/Ad Ah/5s 7d 9h", "Js/2d 2h/6c 8d Th")
+    host.start(["Ann", "Bo", "Cy"], stack_0="2").do("paid", each="2")
+    host.do("showdown", owner=["Ann", "Bo", "Cy"], **cards)
+    assert not re.search(r"\bK\d|★", host.see() + host.see("/hands/1") + host.see("/history"))
+    host.do("paid", each="8")
+    host.do("showdown", owner=["Ann", "Bo", "Cy"], **cards)
+    assert "★ Main pot: middle ★ Side pot: top, middle " in host.see()
+    assert set(re.findall(r"\bK\d+", host.see())) == {"K9"}
+
+
+def test_the_night_is_ended_from_the_table_once_that_is_confirmed(host):
+    assert "End the night and settle up" in host.start().see()
+    assert host.refused("end", ask="on").endswith("?")
+    host.do("end?confirmed=yes", ask="on")
+    assert host.night.table.is_over

@@ -1,11 +1,25 @@
 // The script of every page of a night. The pages are plain forms; this makes them quick and keeps them current.
 
+import { ignoreDoubleTaps } from "../double-tap.js";
 import "../drafts.js";
+import "../poker/live.js";
+import "../poker/my-hand.js";
+import "../poker/stepping.js";
 import "../swap.js";
 import "./copy.js";
-import "./live.js";
 import "./showdown.js";
-import "./taps.js";
+
+const DOUBLE_TAP_MILLISECONDS = 350; // less than elsewhere, since a scorer taps one button for player after player
+
+ignoreDoubleTaps("[data-swap] button:not([type=button])", DOUBLE_TAP_MILLISECONDS);
+
+document.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (event.repeat && key === "Enter") event.preventDefault();
+  const isTyping = target.closest("input:not([type=checkbox], [type=radio]), select, dialog");
+  if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey || !/^[a-z]$/i.test(key)) return;
+  document.querySelector(`[aria-keyshortcuts~="${key.toUpperCase()}"]`)?.click();
+});
 
 const stageNow = () => document.querySelector("[data-stage]")?.dataset.stage;
 let stage = stageNow();

@@ -19,9 +19,15 @@ const hands = [...form.querySelectorAll(".hand")];
 const foldedBox = (hand) => hand.querySelector("[data-folded]");
 const shownHands = () => hands.filter((hand) => !hand.hidden);
 const hasEntry = (hand) => [...hand.querySelectorAll("input")].some((field) => (field.type === "checkbox" ? field.checked : field.value));
-const namesNow = () => [...new Set(form.elements.players.value.split(/[,;、，]/).map((name) => name.trim()))].filter(Boolean);
 const wasPictured = () => form.elements.reading.value !== "";
 const changed = () => form.dispatchEvent(new Event("change", { bubbles: true }));
+
+/** A night's own names are taken whole, since one of them may have a comma in it. */
+function namesNow() {
+  const { value, defaultValue, dataset } = form.elements.players;
+  if (value === defaultValue) return JSON.parse(dataset.names);
+  return [...new Set(value.split(/[,;、，]/).map((name) => name.trim()))].filter(Boolean);
+}
 
 function showHands(isShown) {
   hands.forEach((hand, seat) => {

@@ -1,6 +1,7 @@
 // The books on the Settle up page. Each choice is sent at once, and no answer outlasts the books that it was for.
 
 document.addEventListener("input", ({ target }) => {
+  if (!target.closest("#sheet, #books")) return;
   document.querySelector("[data-answer]")?.remove();
   if (target.form?.id !== "sheet") return document.getElementById("sheet")?.remove();
   target.name ||= target.id;

@@ -33,12 +33,26 @@ function carryWinnersDown({ target }) {
       if (settled || box.value === target.value) box.checked = winners.includes(box.value);
     }
   }
+  showOpenRows();
+}
+
+/** A side pot's row is asked about only once it is known that the pot before it does not decide it. */
+function showOpenRows() {
+  for (const row of ["top", "middle", "bottom"]) {
+    let earlier;
+    for (const line of document.querySelectorAll(`.winners[data-row=${row}]`)) {
+      const boxes = [...line.querySelectorAll("input")];
+      if (earlier) line.hidden = earlier.length === 0 || boxes.some((box) => earlier.includes(box.value));
+      earlier = boxes.flatMap((box) => (box.checked ? box.value : []));
+    }
+  }
 }
 
 function wire() {
   const form = document.querySelector(".by-cards");
   if (form) wireCards(form);
   document.querySelector(".by-winners")?.addEventListener("change", carryWinnersDown);
+  showOpenRows();
 }
 
 wire();

@@ -1,4 +1,4 @@
-// Keeps a night's page in step with the other screens, and keeps this one from going to sleep.
+// Keeps a page of poker in step with the other screens, and keeps this one from going to sleep.
 
 import { keepAwake } from "../awake.js";
 import { askJson } from "../requests.js";
