@@ -126,6 +126,9 @@ class Nights:
             (night for night in self.all() if not night.table.is_over and night.changed_at > lately), None
         )
 
+    def latest_money(self) -> poker.Money:
+        return next((night.table.rules.money for night in self.all()), poker.Money())
+
     def get(self, night_id: int) -> Night:
         with self._database.read() as sql:
             row = sql.execute(f"{_PRESENT} WHERE nights.id = ?", [min(night_id, _LARGEST_ID)]).fetchone()

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from flask import Blueprint, render_template, request
 
 from companion.night.state import Night
-from companion.store.nights import Nights
+from companion.store.nights import Nights, NoSuchNightError
 from companion.web.access import open_to_guests
 from companion.web.components.fields import whole_number
 from companion.web.components.poker_fields import KIND_OF, LETTER_OF, amount_if_given, money_for, typed
@@ -54,8 +54,7 @@ def show() -> str:
 @open_to_guests
 @ADVISERS
 def advise() -> str:
-    nights = [night for night in Nights(current_database()).all() if night.is_played_by_turns]
-    table = MyTable.from_form(nights)
+    table = MyTable.from_form()
     entered = [] if table.has_moved_on else request.form.getlist("card")[: table.rules.deal]
     cards = poker_cards([card for card in entered if card])
     held = HeldHand(table, cards) if len(cards) == table.rules.deal else None
@@ -65,7 +64,7 @@ def advise() -> str:
         entered=entered,
         held=held,
         advice=held.advice() if held and not held.ending else None,
-        night=table.night or next(iter(nights), None),
+        night=table.night or _night_to_follow(),
         most_players=MAX_PLAYERS,
         bet_letters=LETTER_OF,
     )
@@ -108,9 +107,9 @@ class MyTable:
     notice: str = ""
 
     @classmethod
-    def from_form(cls, nights: Sequence[Night]) -> "MyTable":
+    def from_form(cls) -> "MyTable":
         number, _, name = request.form.get("night", "").partition(":")
-        night = next((night for night in nights if str(night.id) == number), None)
+        night = _night_to_follow(number) if number else None
         if night and name in night.table.stacks:
             return cls._of_night(night, name)
         notice = f"Nobody at the table is called {name} now." if night else "That night is over."
@@ -333,6 +332,16 @@ class HeldHand:
             ]
             for number, seat in enumerate(self.entered_table.opponents)
         }
+
+
+def _night_to_follow(number: str | None = None) -> Night | None:
+    """That night, or else tonight's, if it is being scored bet by bet."""
+    nights = Nights(current_database())
+    try:
+        night = nights.in_progress() if number is None else nights.get(max(int(number), 0))
+    except (ValueError, NoSuchNightError):
+        return None
+    return night if night and night.is_played_by_turns else None
 
 
 def _at_typed_price(view: poker.View) -> poker.View | None:

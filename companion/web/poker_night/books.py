@@ -14,7 +14,8 @@ from companion.web.poker_night import forms
 from companion.web.poker_night.saved import request_key, saved_nights, to_table
 from companion.web.readers import read_apart
 from companion.web.slow_work import ADVISERS
-from pyramid_core import InputError, poker
+from pyramid_core import InputError
+from pyramid_core.poker.money import money_with_chip
 from pyramid_core.poker.showdown.names import check_new_names
 from pyramid_core.poker.text.sheets import MAX_FILE_BYTES, sheets_of
 from pyramid_core.poker.text.typed_books import MEANINGS, Answers, Books
@@ -40,6 +41,8 @@ def settle() -> str:
             page["settled"] = settled = books.settle()
         payments = [settling.PlannedPayment(*payment) for payment in settled.payments]
         page["chat"] = settling.as_text("Poker night", settled.nets, settled.money, payments)
+        # The season keeps currencies apart, so books that name none are offered that of the other nights.
+        page["usual_currency"] = saved_nights().latest_money().symbol
     except InputError as problem:
         page["problem"] = problem
     return render_template("poker_night/books.html", **page)
@@ -52,7 +55,7 @@ def save() -> Response:
     if len(names) != len(nets):
         raise InputError("every name needs its net")
     check_new_names(names)
-    money = poker.Money(request.form.get("currency", ""), request.form.get("chip", 0, type=int))
+    money = money_with_chip(typed("currency"), request.form.get("chip", 0, type=int))
     table = table_of_nets(dict(zip(names, nets, strict=True)), money)
     at, nights = forms.night_date(), saved_nights()
     for night in nights.all():  # the same books, saved twice, would count twice in the season

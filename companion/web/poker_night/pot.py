@@ -26,14 +26,13 @@ def index() -> str:
     """With `night`, it knows that night's players and its chip."""
     nights, number = saved_nights(), whole_number("night", "The night")
     night = None if number is None else nights.get(number)
-    latest = night or next(iter(nights.all()), None)
     return render_template(
         "poker_night/pot.html",
         most_seats=MOST_SEATS,
         night=night,
         players=[player.name for player in night.seated if player.status == "in"] if night else [],
         chip=forms.own_chip(night.table.rules, night.settings) if night else "",
-        money=latest.table.rules.money if latest else poker.Money(),
+        money=night.table.rules.money if night else nights.latest_money(),
     )
 
 

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -190,3 +191,12 @@ def test_a_name_that_a_spreadsheet_would_interpret_is_marked_as_text(name):
 
 def test_an_ordinary_name_is_left_alone_and_no_formula_follows_a_semicolon():
     assert list(map(as_text_cell, ["May", "O'Neil", "李", "a;=A1"])) == ["May", "O'Neil", "李", "a;'=A1"]
+
+
+def test_an_export_of_version_2_imports_with_its_adjustments_and_its_ticks(client, database):
+    content = (Path(__file__).parent.parent / "formats" / "night-2.json").read_bytes()
+    there, then = Host(client, database, take_in(client, content).location), json.loads(content)
+    assert (then["version"], there.night.table.nets) == (2, {"Ann": 12, "Bo": -20, "Cy": 8})
+    assert [payment._asdict() for payment in there.night.payments] == then["payments"]
+    assert [entry.summary for entry in there.ledger[1:]] == [entry["summary"] for entry in then["ledger"]]
+    assert "Adjustment" in there.see("/history")
