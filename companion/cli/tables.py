@@ -34,11 +34,11 @@ def read(source: str, sheet: str | None) -> str:
 @contextmanager
 def answered_by_options() -> Iterator[None]:
     """Adds to a question how to answer it."""
-    from pyramid_core.poker.text.sheets import Question
+    from pyramid_core.poker.text.sheets import SheetQuestion
 
     try:
         yield
-    except Question as question:
+    except SheetQuestion as question:
         number, choices = question.number, question.choices
         match question.about:
             case "column":

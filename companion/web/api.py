@@ -12,7 +12,7 @@ from companion.web.slow_work import ADVISERS
 from companion.web.uploads import MAX_TEXT_BYTES, uploaded_picture
 from pyramid_core import InputError, patience, poker
 from pyramid_core.errors import quoted
-from pyramid_core.poker.text.sheets import Question
+from pyramid_core.poker.text.sheets import SheetQuestion
 from pyramid_core.poker.text.typed_books import Answers, settle_books
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
@@ -115,8 +115,8 @@ def settle_up() -> Answer:
         return settle_books(body.need("books", str), answers).to_json()
 
 
-@blueprint.errorhandler(Question)
-def _ask(question: Question) -> Response:
+@blueprint.errorhandler(SheetQuestion)
+def _ask(question: SheetQuestion) -> Response:
     return error_response(str(question), 400, question=question.to_json())
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from companion.cli import cli
 from pyramid_core import InputError
-from pyramid_core.poker.text.sheets import Question
+from pyramid_core.poker.text.sheets import SheetQuestion
 from pyramid_core.poker.text.typed_books import MEANINGS, Answers, settle_books
 
 WORKBOOKS = Path(__file__).with_name("workbooks")
@@ -153,7 +153,7 @@ def test_a_mistake_is_named(text, complaint):
     ],
 )
 def test_what_is_not_certain_is_asked_and_can_be_answered(text, question, answers):
-    with pytest.raises(Question) as asked:
+    with pytest.raises(SheetQuestion) as asked:
         settle_books(text)
     assert (asked.value.about, asked.value.number) == question
     if answers:
@@ -215,7 +215,7 @@ def test_any_books_give_the_true_nets_or_a_question_and_true_answers_give_the_tr
     for _ in range(12):
         try:
             books = settle_books(text, Answers(columns, lines))
-        except Question as question:
+        except SheetQuestion as question:
             if question.about == "column":
                 columns[str(question.number)] = meanings[question.number - 1]
             else:
@@ -226,7 +226,9 @@ def test_any_books_give_the_true_nets_or_a_question_and_true_answers_give_the_tr
     assert {"Kasse": 0} | books.nets == {"Kasse": 0} | dict(zip(names, nets, strict=True))
 
 
-@pytest.mark.parametrize(("people", "proved"), [(range(-15, 16), True), ([*range(2, 60, 2), -401, -469], False)])
+@pytest.mark.parametrize(
+    ("people", "proved"), [(range(-15, 16), True), ([*range(2, 60, 2), -401, -469], False)]
+)
 def test_a_crowd_gets_few_payments_and_is_told_if_they_may_not_be_the_fewest(people, proved):
     books = settle_books("\n".join(f"P{number}x {net:+}" for number, net in enumerate(people)))
     left = dict(books.nets)

@@ -1,6 +1,6 @@
 """Reads a table that was typed, pasted or saved from a spreadsheet, and finds what its columns mean.
 
-A column's meaning comes from a heading that is known or from the user. What neither settles is a `Question`.
+A column has its meaning from a known heading or from the user. What neither settles is asked.
 """
 
 import csv
@@ -51,7 +51,7 @@ _DELIMITERS = "\t;|,"
 _LINES_LOOKED_AT = 50  # to find the delimiter and the headings
 
 
-class Question(InputError):  # noqa: N818
+class SheetQuestion(InputError):  # noqa: N818
     """What only the user can tell. `number` is the column's or the line's, counted from 1."""
 
     def __init__(
@@ -97,8 +97,8 @@ class Sheet:
     def title(self, at: int) -> str:
         return f"column {at + 1}, {quoted(self.headings[at])}," if self.headings[at] else f"column {at + 1}"
 
-    def question(self, at: int, choices: Sequence[str]) -> Question:
-        return Question(f"what does {self.title(at)} hold?", "column", at + 1, choices)
+    def question(self, at: int, choices: Sequence[str]) -> SheetQuestion:
+        return SheetQuestion(f"what does {self.title(at)} hold?", "column", at + 1, choices)
 
     def readings(self, vocabulary: Vocabulary) -> list[tuple[str, ...]]:
         """What each column may mean by its heading. It is nothing where the user must be asked."""
@@ -256,7 +256,7 @@ def chosen_sheet(sheets: Mapping[str, str], name: str | None = None) -> str:
             return text
     if "" in sheets:
         raise InputError("only a workbook has sheets")
-    raise Question("which sheet of that workbook is meant?", "sheet", choices=list(sheets))
+    raise SheetQuestion("which sheet of that workbook is meant?", "sheet", choices=list(sheets))
 
 
 def _written(value: object) -> str:

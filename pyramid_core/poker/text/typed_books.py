@@ -15,7 +15,7 @@ from pyramid_core.poker.money import Money
 from pyramid_core.poker.showdown.names import check_new_names, name_key
 from pyramid_core.poker.showdown.payments import Payment, are_proved_fewest, fewest_payments
 from pyramid_core.poker.text import sheets, typed_lists
-from pyramid_core.poker.text.sheets import SKIP, Line, Question, Vocabulary, on_line
+from pyramid_core.poker.text.sheets import SKIP, Line, SheetQuestion, Vocabulary, on_line
 
 MAX_BOOKS_TEXT = 500_000
 MAX_ROWS = 1000
@@ -119,7 +119,7 @@ class _Trial(NamedTuple):
 
     def badness(self) -> tuple[bool, bool, bool, int]:
         gap = abs(sum(row.net for row in self.rows))
-        return not self.balances, not isinstance(self.refusal, Question), bool(self.refusal), gap
+        return not self.balances, not isinstance(self.refusal, SheetQuestion), bool(self.refusal), gap
 
 
 def settle_books(text: str, answers: Answers | None = None) -> SettledBooks:
@@ -161,7 +161,7 @@ class Books:
         if "" in self.meanings:
             raise self._ask_about(self.meanings.index(""))
         if self.is_pokernow and self.answers.cents is None:
-            raise Question("a PokerNow ledger does not say its unit: are its amounts in cents?", "cents")
+            raise SheetQuestion("a PokerNow ledger does not say its unit: are its amounts in cents?", "cents")
         rows, money = self._best_reading()
         notes = [
             f"Line {line.number}, {quoted(line.text)}, {self.left_out[line.number]}."
@@ -232,7 +232,7 @@ class Books:
                 )
         return list(best.rows), best.money
 
-    def _ask_about(self, column: int) -> Question:
+    def _ask_about(self, column: int) -> SheetQuestion:
         self.meanings[column] = ""
         return self.sheet.question(column, list(MEANINGS))
 
@@ -300,8 +300,8 @@ class Books:
             self.left_out[line.number] = "has no amount and is left out"
         return False
 
-    def _question(self, line: Line, words: str, choices: Sequence[str] = ("count", SKIP)) -> Question:
-        return Question(f"line {line.number}: {quoted(line.text)} {words}", "line", line.number, choices)
+    def _question(self, line: Line, words: str, choices: Sequence[str] = ("count", SKIP)) -> SheetQuestion:
+        return SheetQuestion(f"line {line.number}: {quoted(line.text)} {words}", "line", line.number, choices)
 
     def _may_be(self, kind: re.Pattern[str], line: Line) -> bool:
         """Whether its name is of that kind, and nobody has said that it is a player's."""
@@ -330,7 +330,7 @@ class Books:
             try:
                 named.append(named_currency(size, symbol))
             except InputError as error:
-                raise Question(f"line {line.number}: {error}", "line", line.number, [SKIP]) from error
+                raise SheetQuestion(f"line {line.number}: {error}", "line", line.number, [SKIP]) from error
         symbol = next(filter(None, named), symbol if self._is_export else usual_symbol(symbol))
         for line, size in sizes:
             with on_line(line.number):
@@ -383,7 +383,7 @@ class Books:
         said += f". The nets were read as {read}"
         odd = [row.line for row in rows if row.net == gap and row.line not in self.answers.lines]
         if len(odd) == 1 and len(nets) > 2:
-            return Question(f"{said}. Should line {odd[0]} be left out?", "line", odd[0], [SKIP])
+            return SheetQuestion(f"{said}. Should line {odd[0]} be left out?", "line", odd[0], [SKIP])
         return InputError(said)
 
     def _doubt_sums(self, rows: Sequence[_Row]) -> None:
