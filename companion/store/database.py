@@ -1,10 +1,12 @@
 """The database file: opening it without harming it, transactions, and plain words for what goes wrong."""
 
 import os
+import shutil
 import sqlite3
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -28,13 +30,19 @@ GONE = (
     "Put it back, or start pyramid-cards again."
 )
 _UNWRITABLE = "The database {path} cannot be written. Check the permissions of the file and of its folder."
+_FULL = (
+    "The disk that holds {path} is full, so that was not saved. "
+    "Everything before it is safe. Free some space and try again."
+)
+_FAILING = (
+    "The disk that holds {path} is full or failing, so that was not saved. "
+    "Everything before it has been left as it is."
+)
 _COMPLAINTS = {
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
-    sqlite3.SQLITE_FULL: "The disk that holds {path} is full, so that was not saved. "
-    "Everything before it is safe. Free some space and try again.",
-    sqlite3.SQLITE_IOERR: "The disk that holds {path} is full or failing, so that was not saved. "
-    "Everything before it has been left as it is.",
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: _FAILING,
     sqlite3.SQLITE_BUSY: "Another program has locked {path}, so that was not saved. Close it and try again.",
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
     sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
@@ -46,8 +54,28 @@ class StoreError(Exception):
     """The data folder cannot be used. The message says why, and can be shown to a player as it is."""
 
 
+class NewerFormatError(StoreError):
+    pass
+
+
+class UnwritableError(StoreError):
+    """The disk is full or read-only. What is on it may still be read."""
+
+
 def default_folder() -> Path:
-    return platformdirs.user_data_path("pyramid-cards", appauthor=False)
+    usual = platformdirs.user_data_path("pyramid-cards", appauthor=False)
+    if sys.platform != "win32":
+        return usual
+    # What the Microsoft Store's Python keeps under AppData is deleted when that Python is uninstalled.
+    safe = Path.home() / "Saved Games" / "pyramid-cards"
+    if "WindowsApps" not in sys.base_prefix and not safe.exists():
+        return usual
+    if usual.exists() and not safe.exists():
+        try:
+            shutil.copytree(usual, safe.with_suffix(".part"), dirs_exist_ok=True).rename(safe)
+        except OSError as error:
+            raise StoreError(f"Your games could not be copied from {usual} to {safe}: {error}") from error
+    return safe
 
 
 def sqlite_uri(path: PurePath) -> str:
@@ -61,18 +89,19 @@ class Database:
 
     def __init__(self, folder: Path | str, *, migrations: Migrations | None = None) -> None:
         self.path = Path(folder).expanduser().absolute() / FILE_NAME
-        migrations = migrations or shipped()
-        self._format = max(migrations)
+        self._migrations = migrations or shipped()
+        self._format = max(self._migrations)
+        self._is_copy = False
         self._turn = threading.RLock()
         self._damaged = False
         self._opened: dict[Path, os.stat_result] = {}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._explained():
-                self._open(self._inspect(), migrations)
-            with self.read():  # which makes the log, if there is to be one
-                files = (self.path, Path(f"{self.path}-wal"))
-                self._opened = {file: file.stat() for file in files if file.exists()}
+            self._open()
+        except UnwritableError:
+            if not self.path.is_file():
+                raise
+            self._open_copy()
         except OSError as error:
             raise StoreError(f"{self.path.parent} cannot be the data folder: {error.strerror}.") from error
 
@@ -87,6 +116,9 @@ class Database:
         """A transaction that is on disk when the block ends, or leaves no trace if the block raises."""
         if self._damaged:
             raise self._error(DAMAGED)
+        with self._turn:
+            if self._is_copy:  # there may be room by now
+                self._open()
         with self._transaction("BEGIN IMMEDIATE"):
             yield self._sql
             if not self._is_in_place():
@@ -104,9 +136,15 @@ class Database:
     def _is_in_place(self) -> bool:
         """SQLite goes on writing to a file that has been deleted, and reports success."""
         try:
-            return all(os.path.samestat(file.stat(), opened) for file, opened in self._opened.items())
+            for file, before in self._opened.items():
+                now = file.stat()
+                # On a FAT disk under macOS, a file gets its inode with its first byte.
+                if before.st_size and not os.path.samestat(now, before):
+                    return False
+                self._opened[file] = now
         except OSError:
             return False
+        return True
 
     def _inspect(self) -> int:
         """The file's format, found without writing to it."""
@@ -118,37 +156,55 @@ class Database:
         # Only a crash while the file was first made leaves a journal, and rolling it back takes a write.
         mode = "rw" if Path(f"{self.path}-journal").exists() else "ro"
         with closing(sqlite3.connect(f"{sqlite_uri(self.path)}?mode={mode}", uri=True)) as sql:
-            if not sql.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] and not format_of(sql):
-                return 0
-            if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-                raise self._error(FOREIGN)
-            if format_of(sql) > self._format:
-                raise self._error(NEWER)
-            if format_of(sql) < 1 or sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise self._error(DAMAGED)
-            return format_of(sql)
+            return self._checked_format(sql)
 
-    def _open(self, found: int, migrations: Migrations) -> None:
-        self._sql = sqlite3.connect(
-            self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        self._sql.row_factory = sqlite3.Row
-        # The default's error for spoilt text cannot be told from others.
-        self._sql.text_factory = bytes.decode
-        try:
+    def _checked_format(self, sql: sqlite3.Connection) -> int:
+        if not sql.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] and not format_of(sql):
+            return 0
+        if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise self._error(FOREIGN)
+        if format_of(sql) > self._format:
+            raise self._error(NEWER)
+        if format_of(sql) < 1 or sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise self._error(DAMAGED)
+        return format_of(sql)
+
+    def _open(self) -> None:
+        with self._explained(), ExitStack() as unless_opened:
+            found = self._inspect()
+            sql = unless_opened.enter_context(closing(_connect(self.path)))
             # A commit is one flush of the log. macOS only empties the drive's own cache under `fullfsync`.
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
-                self._sql.execute(f"PRAGMA {pragma}")
+                sql.execute(f"PRAGMA {pragma}")
             if 0 < found < self._format:
                 with closing(sqlite3.connect(self.path.with_suffix(f".format-{found}.sqlite3"))) as copy:
-                    self._sql.backup(copy)
+                    sql.backup(copy)
             if found < self._format:
-                with self.write() as sql:
-                    sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                    migrate(sql, migrations)
-        except BaseException:
-            self._sql.close()
-            raise
+                self._upgrade(sql)
+            format_of(sql)  # any reading makes the log, if there is to be one
+            unless_opened.pop_all()
+        files = (self.path, Path(f"{self.path}-wal"))
+        self._opened = {file: file.stat() for file in files if file.exists()}
+        self._sql, self._is_copy = sql, False
+
+    def _open_copy(self) -> None:
+        """Reads the file and its log into memory, so that games can be seen though nothing can be saved."""
+        # Alone with the file and taking no lock, SQLite needs no shared memory beside it.
+        has_log = Path(f"{self.path}-wal").exists()
+        how = f"vfs={'win32' if os.name == 'nt' else 'unix'}-none" if has_log else "immutable=1"
+        uri = f"{sqlite_uri(self.path)}?mode=ro&{how}"
+        with self._explained(), closing(sqlite3.connect(uri, uri=True)) as original:
+            original.execute("PRAGMA locking_mode = EXCLUSIVE")
+            self._checked_format(original)
+            self._sql, self._is_copy = _connect(":memory:"), True
+            original.backup(self._sql)
+            self._upgrade(self._sql)
+
+    def _upgrade(self, sql: sqlite3.Connection) -> None:
+        sql.execute("BEGIN IMMEDIATE")
+        with sql:
+            sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            migrate(sql, self._migrations)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -176,4 +232,12 @@ class Database:
             raise self.found_damaged() if complaint == DAMAGED else self._error(complaint) from error
 
     def _error(self, complaint: str) -> StoreError:
-        return StoreError(complaint.format(path=self.path))
+        kinds = {NEWER: NewerFormatError} | dict.fromkeys((_FULL, _FAILING, _UNWRITABLE), UnwritableError)
+        return kinds.get(complaint, StoreError)(complaint.format(path=self.path))
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    sql = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    sql.row_factory = sqlite3.Row
+    sql.text_factory = bytes.decode  # the default's error for spoilt text cannot be told from others
+    return sql

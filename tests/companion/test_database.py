@@ -1,10 +1,14 @@
+import os
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
 from pathlib import PurePosixPath, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
+from companion.store import database as store
 from companion.store.database import FILE_NAME, Database, StoreError, sqlite_uri
 
 FORMAT_1 = {
@@ -133,6 +137,62 @@ def test_a_full_disk_is_reported_and_writing_resumes_when_there_is_room(database
         sql.execute("PRAGMA max_page_count = 1000")
     add(database, "again")
     assert notes(database) == ["kept", "again"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot limit a file's size")
+@pytest.mark.parametrize("has_crashed", [False, True])
+def test_on_a_full_disk_games_can_be_seen_and_saving_resumes_when_there_is_room(
+    database, tmp_path, has_crashed
+):
+    import resource
+
+    if not has_crashed:
+        database.close()
+    folder = shutil.copytree(tmp_path, tmp_path / "full", ignore=shutil.ignore_patterns("*-shm"))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        full = Database(folder, migrations={**FORMAT_1, 2: ["UPDATE notes SET text = upper(text);"]})
+        assert notes(full) == ["KEPT"]
+        with pytest.raises(StoreError, match="full"):
+            add(full, "lost")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    add(full, "more")
+    full.close()
+    with closing(sqlite3.connect(full.path)) as sql:
+        assert sql.execute("SELECT text FROM notes").fetchall() == [("KEPT",), ("more",)]
+
+
+def test_a_log_that_gets_its_inode_with_its_first_byte_is_still_in_place(database, tmp_path, monkeypatch):
+    """As on a FAT disk under macOS."""
+    database.close()
+    stat = type(tmp_path).stat
+
+    def on_fat(path, **options):
+        found = stat(path, **options)
+        return found if found.st_size else os.stat_result((found.st_mode, 999_999_999, *found[2:]))
+
+    monkeypatch.setattr(type(tmp_path), "stat", on_fat)
+    with closing(Database(tmp_path, migrations=FORMAT_1)) as on_a_stick:
+        for text in ("second", "third"):
+            add(on_a_stick, text)
+        assert notes(on_a_stick) == ["kept", "second", "third"]
+
+
+def test_games_are_moved_out_of_the_reach_of_the_microsoft_store(tmp_path, monkeypatch):
+    def folder_under(python):
+        monkeypatch.setattr(store, "sys", SimpleNamespace(platform="win32", base_prefix=python))
+        return store.default_folder()
+
+    (usual := tmp_path / "AppData").mkdir()
+    (usual / FILE_NAME).write_text("games")
+    monkeypatch.setattr(store.platformdirs, "user_data_path", lambda *_, **__: usual)
+    monkeypatch.setattr(store.Path, "home", lambda: tmp_path)
+    assert folder_under(r"C:\Python") == usual
+    safe = folder_under(r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.13")
+    assert (safe.parent.name, (safe / FILE_NAME).read_text()) == ("Saved Games", "games")
+    assert folder_under(r"C:\Python") == safe
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
