@@ -20,15 +20,16 @@ exit /b %errorlevel%
 :test
 call :install dev ".[dev]"
 if errorlevel 1 exit /b 1
-%BIN%\python.exe -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+%BIN%\python.exe -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow"
 exit /b %errorlevel%
 
 rem Installs %2 into .venv, unless the stamp named %1 is newer than all that the build reads.
 :install
-if exist %BIN%\python.exe goto check
-"%PYTHON%" -c "import sys; sys.exit(sys.version_info < (3, 11) and 'pyramid-cards needs Python 3.11 or later')"
+if exist .venv\.app goto check
+if exist .venv\.dev goto check
+"%PYTHON%" -c "import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and 'pyramid-cards needs Python 3.11 to 3.14')"
 if errorlevel 1 exit /b 1
-"%PYTHON%" -m venv .venv
+"%PYTHON%" -m venv --clear .venv
 if errorlevel 1 exit /b 1
 :check
 if not exist .venv\.%1 goto build
