@@ -15,6 +15,7 @@ import cv2
 import pytest
 
 from companion.cli import COMMANDS
+from companion.store.database import Database
 from pyramid_core import patience
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it watches Linux's system calls")
@@ -24,6 +25,8 @@ TO_AN_ADDRESS = r".*sa_family=AF_INET.*"
 DEAL = "deal.txt"
 ARGUMENTS = {
     "serve": ["--port", "0", "--no-open"],
+    "backup": ["games", "--data", "old"],
+    "restore": ["games", "--yes"],
     "hint": [SAMPLE],
     "read": [SAMPLE],
     "watch": ["film.avi"],
@@ -61,6 +64,7 @@ def watched(log):
 
 
 def make_inputs(folder):
+    Database(folder / "old").close()
     (folder / DEAL).write_text(patience.Game(patience.numbered_deal(30)).position.one_line())
     picture = cv2.imread(SAMPLE)
     film = cv2.VideoWriter(str(folder / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, picture.shape[1::-1])
@@ -107,4 +111,4 @@ def test_no_command_connects_anywhere_or_leaves_a_file_but_ours(tmp_path):
     assert re.findall(TO_AN_ADDRESS, calls) == []
     left = {str(file.relative_to(home)) for file in home.rglob("*") if file.is_file()}
     assert left == {".local/share/pyramid-cards/pyramid-cards.sqlite3"}
-    assert set(work.iterdir()) == inputs
+    assert set(work.iterdir()) == {*inputs, work / "games"}

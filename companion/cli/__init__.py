@@ -13,7 +13,11 @@ from companion.cli.failures import BadInput
 from pyramid_core import InputError
 from pyramid_core.cards import SUIT_SYMBOLS
 
-COMMANDS = ("serve", "hint", "read", "watch", "solve", "survey", "deal", "settle", "settle-up", "arrange")
+COMMANDS = (
+    *("serve", "backup", "restore"),
+    *("hint", "read", "watch", "solve", "survey", "deal"),
+    *("settle", "settle-up", "arrange"),
+)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -49,7 +53,9 @@ def _drop_unwritten_output() -> None:
         sys.stdout.close()
 
 
-@click.group(cls=Commands, invoke_without_command=True)
+@click.group(
+    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="pyramid-cards")
 @click.pass_context
 def cli(ctx: click.Context) -> None:
@@ -61,10 +67,12 @@ def cli(ctx: click.Context) -> None:
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    """A console that has no ♥ gets an h, not a traceback."""
+    """A console that has no ♥ gets an h, and one that has no Иван gets Ivan."""
+    from anyascii import anyascii
+
     assert isinstance(error, UnicodeEncodeError)
-    letters = {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
-    return "".join(letters.get(each, "?") for each in error.object[error.start : error.end]), error.end
+    letters = {ord(symbol): suit for suit, symbol in SUIT_SYMBOLS.items()}
+    return anyascii(error.object[error.start : error.end].translate(letters)), error.end
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The self-signed certificate for `--lan`. It is kept, so that a phone is warned about it only once."""
+"""The self-signed certificate for phones. It is kept, so that a phone is warned about it less often."""
 
 import ipaddress
 import ssl

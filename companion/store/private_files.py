@@ -1,4 +1,4 @@
-"""Small files that only their owner may read: the certificate's key and the phones' secrets."""
+"""Files that only their owner may read, such as the certificate's key and the phones' secrets."""
 
 import os
 import tempfile

@@ -7,6 +7,7 @@ from flask import Flask
 from companion.store.database import Database
 from companion.web import (
     api,
+    backups,
     card_markup,
     chart,
     confirming,
@@ -18,6 +19,7 @@ from companion.web import (
     phones,
     poker_night,
     rulebooks,
+    running,
     solve,
     storage,
     uploads,
@@ -27,7 +29,9 @@ from companion.web.access import Lan, guard
 BLUEPRINTS = (
     home.blueprint,
     api.blueprint,
+    backups.blueprint,
     phones.blueprint,
+    running.blueprint,
     rulebooks.blueprint,
     *patience.BLUEPRINTS,
     *solve.BLUEPRINTS,

@@ -3,8 +3,9 @@
 import hashlib
 import re
 import secrets
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from hmac import compare_digest
 from typing import TypeVar
@@ -20,6 +21,8 @@ COOKIE = "__Host-pyramid-cards"
 PHONE_COOKIE = "__Host-pyramid-cards-phone"
 COOKIE_SECONDS = 365 * 24 * 3600
 SECRET_PARAMETER = "key"
+AT_COMPUTER = "pyramid_cards.at_computer"
+"""Where our server says, in a request's WSGI environment, whether it came by the computer's own door."""
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
@@ -41,11 +44,13 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class Lan:
-    """How phones reach the app under `--lan`. Otherwise it answers this computer only, with no secret."""
+    """How phones reach the app while they are let in."""
 
     names: tuple[str, ...]  # this computer's addresses and names; the first goes into the codes
     port: int
     secrets: PhoneSecrets
+    arrivals: Counter[Role] = field(default_factory=Counter)
+    """How often each code has been scanned."""
 
     def link(self, role: Role, path: str = "/", *, name: str | None = None) -> str:
         """What a QR code holds."""
@@ -86,6 +91,11 @@ def is_host() -> bool:
     return g.get("role") is Role.HOST
 
 
+def at_computer() -> bool:
+    """The computer's own browser needs no secret. Under another server it does, if there are any."""
+    return bool(request.environ.get(AT_COMPUTER, current_lan() is None))
+
+
 def current_lan() -> Lan | None:
     lan: Lan | None = current_app.extensions["lan"]
     return lan
@@ -108,16 +118,19 @@ def _digest(secret: str) -> str:
 
 def _check() -> Response | None:
     lan = current_lan()
-    if not _addressed_to_us(lan):
+    if lan is None and not at_computer():
+        return _turn_away(403, "Phones are shut out", "Ask the host to let them in.")
+    if not _addressed_to_us(None if at_computer() else lan):
         return _turn_away(400, "Wrong address", "Use the address that pyramid-cards printed when it started.")
     if _from_another_site():
         return _turn_away(403, "Refused", "That request came from another website.")
-    if lan is None:
+    if lan is None or at_computer():
         g.role = Role.HOST
         return None
     held = lan.role_of(request.cookies.get(COOKIE, ""))
     scanned = lan.role_of(request.args.get(SECRET_PARAMETER, ""))
     if scanned and request.method == "GET":
+        lan.arrivals[scanned] += 1
         return _admit(keep_cookie=held is Role.HOST)
     g.role = held or lan.role_of(request.headers.get("Authorization", "").removeprefix("Bearer "))
     if g.role is None:

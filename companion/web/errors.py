@@ -15,7 +15,9 @@ TITLES = {
     500: "Something broke",
     503: "Not just now",
 }
-OWN_FAULT = "That was the app’s fault, not yours. The details are in the terminal that it was started from."
+OWN_FAULT = (
+    "That was the app’s fault, not yours. The details are in its terminal, or in log.txt by your games."
+)
 
 
 def install(app: Flask) -> None:
@@ -55,7 +57,7 @@ def _describe(error: HTTPException) -> str:
             return f"This address does not take a {request.method} request."
         case 413:
             megabytes = (request.max_content_length or 0) // 1_000_000
-            if (request.content_length or 0) // 1_000_000 < megabytes:
+            if request.content_length and request.content_length // 1_000_000 < megabytes:
                 return "That form is too large: it has too many fields, or too much text in one."
             return f"That is larger than the limit of {megabytes} MB."
         case 500:

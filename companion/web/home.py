@@ -2,7 +2,10 @@
 
 from flask import Blueprint, render_template
 
-from companion.web.access import open_to_guests
+from companion.store.nights import Nights
+from companion.store.patience_games import PatienceGames
+from companion.web.access import is_host, open_to_guests
+from companion.web.storage import current_database
 
 blueprint = Blueprint("home", __name__)
 
@@ -10,7 +13,9 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 @open_to_guests
 def index() -> str:
-    return render_template("home.html")
+    database = current_database()
+    games = PatienceGames(database).unfinished() if is_host() else []
+    return render_template("home.html", night=Nights(database).in_progress(), games=games)
 
 
 @blueprint.get("/python")

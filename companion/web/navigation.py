@@ -22,10 +22,10 @@ class Tab(NamedTuple):
 LEARN_PAGES = ("/poker/learn", "/poker/practice", "/poker/demo", "/poker/rankings")
 TABS = (
     Tab("Patience", "/patience", "pyramid"),
-    Tab("Poker night", "/poker/nights", "chip", for_guests=True, also=("/poker/settle-up",)),
-    Tab("Rule on a pot", "/poker/pot", "scales"),
+    Tab("Poker", "/poker/nights", "chip", for_guests=True, also=("/poker/settle-up",)),
+    Tab("Pot", "/poker/pot", "scales"),
     Tab("Learn", "/poker/my-hand", "hand", for_guests=True, also=LEARN_PAGES),
-    Tab("Rules", "/rules", "book", for_guests=True),
+    Tab("Rules", "/rules", "book", for_guests=True, also=("/guide",)),
 )
 
 

@@ -1,4 +1,4 @@
-"""The QR codes that let phones in."""
+"""Use a phone: the switch that lets phones in, and the QR codes."""
 
 import functools
 
@@ -7,7 +7,9 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from companion.web.access import Role, current_lan, remember
+from companion.web.access import Role, at_computer, current_lan, remember
+from companion.web.running import running, running_or_refuse
+from pyramid_core import InputError
 
 blueprint = Blueprint("phones", __name__, url_prefix="/phones")
 
@@ -22,22 +24,38 @@ def qr_code(link: str) -> Markup:
 
 @blueprint.get("")
 def index() -> str:
-    lan = current_lan()
-    if lan is None:
+    try:
+        if here := running():
+            here.door.refresh()
+    except InputError as trouble:
+        return render_template("phones.html", trouble=trouble)
+    if (lan := current_lan()) is None:
         return render_template("phones.html")
     name = request.args["at"] if request.args.get("at") in lan.names else lan.names[0]
-    return render_template(
-        "phones.html",
-        host_link=lan.link(Role.HOST, name=name),
-        guest_link=lan.link(Role.GUEST, "/poker/nights", name=name),
-        other_names=[other for other in lan.names if other != name],
-    )
+    role = Role.GUEST if request.args.get("for") == Role.GUEST.value else Role.HOST
+    link = lan.link(role, "/poker/nights" if role is Role.GUEST else "/", name=name)
+    return render_template("phones.html", lan=lan, name=name, role=role, link=link)
+
+
+@blueprint.get("/arrivals")
+def arrivals() -> dict[str, int]:
+    """How often each code has been scanned since phones were let in."""
+    lan = current_lan() or abort(404)
+    return {role.value: lan.arrivals[role] for role in Role}
+
+
+@blueprint.post("/<any(on, off):wanted>")
+def switch(wanted: str) -> Response:
+    running_or_refuse().door.switch(wanted == "on")
+    return redirect(url_for(".index"), 303)
 
 
 @blueprint.post("/renew")
 def renew() -> Response:
     lan = current_lan() or abort(404)
     lan.secrets.renew()
+    lan.arrivals.clear()
     answer = redirect(url_for(".index"), 303)
-    remember(answer, lan.secrets.host)
+    if not at_computer():
+        remember(answer, lan.secrets.host)
     return answer

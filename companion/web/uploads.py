@@ -2,11 +2,13 @@
 
 import io
 import threading
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from flask import Flask, Request, abort, current_app, g, request
 from flask.json.provider import DefaultJSONProvider
 from werkzeug.routing import IntegerConverter
+from werkzeug.utils import cached_property
+from werkzeug.wsgi import LimitedStream
 
 from pyramid_core import InputError
 
@@ -21,6 +23,21 @@ class InMemoryRequest(Request):
 
     def _get_file_stream(self, *args: object, **kwargs: object) -> IO[bytes]:
         return io.BytesIO()
+
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        if self.content_length is None and "wsgi.input_terminated" in self.environ:
+            limit = self.max_content_length or MAX_PICTURE_BYTES
+            return cast(IO[bytes], _ChunkedBody(self.input_stream, limit + 1, is_max=True))
+        return super().stream
+
+
+class _ChunkedBody(LimitedStream):
+    """Werkzeug cuts a body of unstated length off at the limit, and passes that on as the whole."""
+
+    def readall(self) -> bytes:
+        body = super().readall()
+        return abort(413) if self.is_exhausted else body
 
 
 class ShortInteger(IntegerConverter):

@@ -27,7 +27,7 @@ import cv2
 from companion.store.phone_secrets import PhoneSecrets
 from pyramid_core import patience
 from tests.benchmarks.long_night import A_HAND, night_of, timed_taps
-from tests.companion.server_process import ServerProcess
+from tests.companion.server_process import NETWORK, ServerProcess
 
 HARD_RULES = "double,passes=3"
 LIMIT_MS, STOP_LIMIT_SECONDS = 100, 3
@@ -50,7 +50,7 @@ def keep_asking(folder, port, headers, requests, answers):
     trusting, statuses = ssl.create_default_context(cafile=folder / "certificate.pem"), []
 
     def client(path, body):
-        connection = http.client.HTTPSConnection("127.0.0.1", port, timeout=600, context=trusting)
+        connection = http.client.HTTPSConnection(NETWORK, port, timeout=600, context=trusting)
         with suppress(OSError, http.client.HTTPException), closing(connection):
             for _ in range(1000):
                 connection.request("POST", path, body, headers)

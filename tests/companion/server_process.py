@@ -6,13 +6,13 @@ import subprocess
 import sys
 from urllib.parse import urlencode, urlsplit
 
-# Under --lan too it listens on loopback alone, and takes that for its address on the network.
-MAIN = """
+NETWORK = "127.0.0.2"
+"""Stands for the computer's address on the phones' network, so that nothing listens beyond loopback."""
+MAIN = f"""
 import sys
 from companion.cli import main
-from companion.server import addresses, listening
-listening.EVERY_NETWORK = listening.LOOPBACK
-addresses.own_addresses = lambda: [listening.LOOPBACK]
+from companion.server import addresses
+addresses.own_addresses = lambda: [{NETWORK!r}]
 if sys.argv.pop(1) == "without OpenCV":
     sys.modules["cv2"] = None
 main()
@@ -32,6 +32,7 @@ class ServerProcess:
         first_line = self.process.stdout.readline()
         assert first_line, self.process.stderr.read()
         self.url = urlsplit(first_line.split()[-1])
+        self.as_phone = "--lan" in options
 
     def __enter__(self):
         return self
@@ -42,10 +43,10 @@ class ServerProcess:
             self.process.communicate()
 
     def connect(self):
-        if self.url.scheme == "http":
+        if not self.as_phone:
             return http.client.HTTPConnection("127.0.0.1", self.url.port, timeout=30)
         trusting = ssl.create_default_context(cafile=self.folder / "certificate.pem")
-        return http.client.HTTPSConnection("127.0.0.1", self.url.port, timeout=30, context=trusting)
+        return http.client.HTTPSConnection(NETWORK, self.url.port, timeout=30, context=trusting)
 
     def ask(self, path, form=None, *, method=None, headers=(), connection=None):
         """The response, with its body as `.text`."""

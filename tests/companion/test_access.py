@@ -51,11 +51,13 @@ def test_a_guest_is_refused_by_every_view_that_is_not_marked_for_guests(lan_app,
         assert refused != (hasattr(view, "open_to_guests") or path.startswith("/static/")), path
 
 
-def test_no_view_for_guests_changes_a_night_or_touches_patience_and_its_camera(lan_app):
+def test_no_view_for_guests_changes_a_night_but_by_a_seat_or_touches_patience_and_its_camera(lan_app):
     for method, path, view in every_route(lan_app):
         if hasattr(view, "open_to_guests"):
             assert not path.startswith(("/patience", "/phones")), path
-            assert method == "GET" or not path.startswith("/poker/nights"), path
+            assert (
+                method == "GET" or not path.startswith("/poker/nights") or path.endswith(("/seat", "/turn"))
+            ), path
 
 
 def test_a_code_s_secret_moves_from_the_address_to_a_cookie_that_scripts_cannot_read(lan_app, lan):
@@ -63,7 +65,7 @@ def test_a_code_s_secret_moves_from_the_address_to_a_cookie_that_scripts_cannot_
     answer = client.get(lan.link(Role.HOST, "/phones", name="localhost"))
     assert answer.location == "/phones"
     assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(answer.headers["Set-Cookie"].split("; "))
-    assert lan.secrets.guest in client.get("/phones", **HTTPS).text
+    assert lan.secrets.guest in client.get("/phones?for=guest", **HTTPS).text
 
 
 def test_a_code_leads_nowhere_but_the_app(lan_app, lan):

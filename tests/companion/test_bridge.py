@@ -40,7 +40,7 @@ def server():
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-        running = listening.Server(bridge.Bridge(app, max_in_flight=LIMIT), listener)
+        running = listening.Server(bridge.Bridge(app, max_in_flight=LIMIT), [listener])
         running.start()
         connections = []
 

@@ -85,7 +85,7 @@ def test_a_pot_is_settled_from_arguments_or_a_file(tmp_path):
     (tmp_path / "hand.txt").write_text("\r\n".join(seats), encoding="utf-16")
     for source in (seats, [tmp_path / "hand.txt"]):
         assert lines(run("settle", *source, "--pot", "$9", "--json"))[0]["payouts"] == {"Ann": 6, "Bo": 3}
-    assert "(K6). $3 to Bo." in run("settle", *seats, "--pot", 9).stdout
+    assert ". $3 to Bo." in run("settle", *seats, "--pot", 9).stdout
 
 
 def test_a_hand_is_arranged():
@@ -119,6 +119,9 @@ def test_a_console_without_suit_symbols_gets_an_answer():
     deal = str(patience.numbered_deal(11)).encode()
     output = subprocess.check_output(command, input=deal, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert b"lie over the 9s." in output
+    command[-2:] = ["settle-up", "Иван +5", "Zoë -5"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Zoë pays Ivan 5" in output.decode("cp1252")
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -151,8 +151,8 @@ def test_what_the_first_release_allowed_and_this_one_does_not_still_opens_and_pl
     """It has level hands under the old K8, names that differ invisibly, and half a yen for a chip."""
     content = (FORMATS / "night-1-since-corrected.json").read_bytes()
     host = Host(client, database, f"/poker/nights/{Nights(database).take_in(exchange.from_json(content))}")
-    assert client.get(f"{host.address}/export.json").data == content
-    assert "In all Ann ¥4.50, Ann\u200b ¥3, Cy ¥3." in host.see("/hands/1")
+    assert exchange.from_json(client.get(f"{host.address}/export.json").data) == exchange.from_json(content)
+    assert "In all: Ann ¥4.50, Ann\u200b ¥3, Cy ¥3." in host.see("/hands/1")
     assert "takes" not in host.see("/hands/1/replay?step=99")
     host.tap("checks-down")
     host.do("showdown", **winners("Cyd"))

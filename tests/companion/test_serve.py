@@ -2,10 +2,12 @@ import errno
 import mimetypes
 import os
 import socket
+from contextlib import closing, suppress
 from datetime import timedelta
 from types import SimpleNamespace
 from unittest.mock import Mock
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -14,7 +16,7 @@ from companion.server import addresses, certificate, launch, listening
 from companion.store.database import FILE_NAME
 from companion.store.phone_secrets import PhoneSecrets
 from companion.web import STATIC_TYPES, create_app
-from tests.companion.server_process import ServerProcess
+from tests.companion.server_process import NETWORK, ServerProcess
 
 
 def test_the_server_answers_and_stops_cleanly_even_without_opencv(tmp_path):
@@ -34,7 +36,7 @@ def test_the_server_answers_and_stops_cleanly_even_without_opencv(tmp_path):
 
 
 def test_the_guards_hold_over_https(tmp_path):
-    with ServerProcess(tmp_path, "--lan") as server, socket.create_connection(("127.0.0.1", server.url.port)):
+    with ServerProcess(tmp_path, "--lan") as server, socket.create_connection((NETWORK, server.url.port)):
         secrets = PhoneSecrets(tmp_path)  # the idle connection above must stall nobody
         host, guest = (
             {"Cookie": server.ask(f"/?key={secret}").getheader("Set-Cookie").partition(";")[0]}
@@ -47,19 +49,82 @@ def test_the_guards_hold_over_https(tmp_path):
         assert server.ask("/phones/renew", {}, headers={**host, "Origin": "https://a.invalid"}).status == 403
         assert server.ask("/phones", headers=host).status == 200
         output, errors = server.stop()
-    assert f"https://127.0.0.1:{server.url.port}/?key={secrets.host}" in output
+    assert f"https://{NETWORK}:{server.url.port}/?key={secrets.host}" in output
     assert "█" in output
     assert certificate.fingerprint(tmp_path / certificate.FILE_NAME) in output
     assert "Traceback" not in errors
+
+
+def listens_on(server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    return {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
+
+
+def test_only_the_computer_lets_phones_in_and_shuts_them_out_and_that_is_remembered(tmp_path):
+    with ServerProcess(tmp_path) as server:
+        assert listens_on(server) == {"127.0.0.1"}
+        assert server.ask("/phones/on", {}, headers={"Origin": "https://a.invalid"}).status == 403
+        for _ in range(2):
+            assert server.ask("/phones/on", {}).status == 303
+        assert listens_on(server) == {"127.0.0.1", NETWORK}
+        assert "Phones are let in" in server.ask("/").text
+        assert server.ask("/", headers={"Host": NETWORK}).status == 400
+        server.stop()
+
+    with ServerProcess(tmp_path) as server:
+        host = {"Authorization": f"Bearer {PhoneSecrets(tmp_path).host}"}
+        assert server.ask("/phones/arrivals").text.strip() == '{"host":0,"guest":0}'
+        server.as_phone = True
+        assert server.ask("/", headers={"Host": "localhost"}).status == 403
+        assert server.ask(f"/?key={PhoneSecrets(tmp_path).guest}").status == 303
+        for address in ("/phones/off", "/phones/on", "/quit"):
+            assert server.ask(address, {}, headers=host).status == 403
+        with closing(server.connect()) as lingering:
+            assert server.ask("/", headers=host, connection=lingering).status == 200
+            server.as_phone = False
+            assert server.ask("/phones/arrivals").text.strip() == '{"host":0,"guest":1}'
+            server.ask("/phones/off", {})
+            assert listens_on(server) == {"127.0.0.1"}
+            with suppress(OSError):  # it may have been hung up on already
+                assert (
+                    server.ask("/", headers={**host, "Host": "localhost"}, connection=lingering).status == 403
+                )
+        assert "Phones are let in" not in server.ask("/").text
+        assert "Traceback" not in server.stop()[1]
+
+    with ServerProcess(tmp_path) as server:
+        assert server.ask("/").status == 200
+        assert listens_on(server) == {"127.0.0.1"}
+
+
+def test_a_second_start_shows_the_first_until_that_is_quit_from_its_page(tmp_path, launched, monkeypatch):
+    opened = []
+    monkeypatch.setattr(launch.webbrowser, "open", opened.append)
+    with ServerProcess(tmp_path) as server:
+        assert "running already" in CliRunner().invoke(cli, ["serve", "--data", str(tmp_path)]).output
+        assert opened == [server.url.geturl()]
+        note = (tmp_path / launch.RUNNING).read_text()
+        assert "has quit" in server.ask("/quit", {}).text
+        server.process.communicate(timeout=30)
+    assert server.process.returncode == 0
+    (tmp_path / launch.RUNNING).write_text(note)  # as a crash leaves it
+    monkeypatch.setattr(launch, "DEFAULT_PORT", 0)
+    assert "pyramid-cards is at" in CliRunner().invoke(cli, ["serve", "--data", str(tmp_path)]).output
+
+
+def test_a_chunked_body_past_the_limit_is_too_large(tmp_path):
+    with ServerProcess(tmp_path) as server, closing(server.connect()) as connection:
+        connection.request("POST", "/api/v1/hint", iter([b" " * 600_000] * 2))
+        answer = connection.getresponse()
+        assert (answer.status, b"limit of 1 MB" in answer.read()) == (413, True)
 
 
 @pytest.fixture
 def launched(monkeypatch):
     """What `serve` would have listened on and opened."""
     seen = SimpleNamespace(opened=[])
-    monkeypatch.setattr(
-        listening, "serve", lambda app, listener, *_, **__: vars(seen).update(at=listener.getsockname())
-    )
+    monkeypatch.setattr(listening, "Server", lambda _, listeners: listeners[0].getsockname())
+    monkeypatch.setattr(listening, "serve", lambda address, **_: vars(seen).update(at=address))
     monkeypatch.setattr(launch, "_in_background", lambda job, *arguments: seen.opened.extend(arguments))
     return seen
 
@@ -73,7 +138,7 @@ def busy_port():
 def test_by_default_it_listens_on_loopback_at_the_next_free_port_and_opens_a_browser(
     launched, busy_port, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr("companion.cli.serve.DEFAULT_PORT", busy_port)
+    monkeypatch.setattr(launch, "DEFAULT_PORT", busy_port)
     monkeypatch.setattr("companion.store.database.default_folder", lambda: tmp_path)
     result = CliRunner().invoke(cli, [])
     assert launched.at[0] == "127.0.0.1"
@@ -108,7 +173,6 @@ def test_the_wifi_address_comes_before_those_of_containers_and_tunnels(monkeypat
 
 
 def test_lan_without_a_network_says_so(launched, monkeypatch, tmp_path):
-    monkeypatch.setattr(listening, "EVERY_NETWORK", listening.LOOPBACK)
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters(lo="127.0.0.1"))
     result = CliRunner().invoke(cli, ["serve", "--lan", "--port", "0", "--data", str(tmp_path)])
     assert (result.exit_code, "on no network" in result.stderr) == (2, True)
@@ -128,18 +192,16 @@ def test_the_certificate_is_kept_until_it_lacks_a_name_runs_out_or_is_spoilt(tmp
     assert len({away, mended, kept("127.0.0.1")}) == 3
 
 
-@pytest.mark.parametrize("ours", [listening.LOOPBACK, listening.EVERY_NETWORK])
-def test_a_port_is_not_shared_between_loopback_and_every_network(ours, monkeypatch):
+def test_a_port_is_not_shared_with_a_program_that_has_it_on_every_network(monkeypatch):
     """As on macOS and Windows, only the very same address and port are in use."""
-    (theirs,) = {listening.LOOPBACK, listening.EVERY_NETWORK} - {ours}
 
     def bind(_, address):
-        if address == (theirs, 8013):
+        if address == (listening.EVERY_NETWORK, 8013):
             raise OSError(errno.EADDRINUSE, "in use")
 
     monkeypatch.setattr(socket.socket, "bind", bind)
     monkeypatch.setattr(socket, "create_server", lambda address: Mock(address=address))
-    assert listening.listen(ours, 8013, or_next=True).address == (ours, 8014)
+    assert listening.listen(8013, or_next=True).address == (listening.LOOPBACK, 8014)
 
 
 def test_scripts_are_sent_as_scripts_whatever_the_registry_says(database):

@@ -59,8 +59,8 @@ def served(app, caplog):
         connection.request("POST", path, body, dict(headers))
         return connection
 
-    with listening.listen(listening.LOOPBACK, 0, or_next=False) as listener:
-        address, server = listener.getsockname(), listening.Server(bridge.Bridge(counted), listener)
+    with listening.listen(0, or_next=False) as listener:
+        address, server = listener.getsockname(), listening.Server(bridge.Bridge(counted), [listener])
         server.start()
         with ExitStack() as stack:
             yield SimpleNamespace(send=send, working=working, address=address)
@@ -106,7 +106,7 @@ def test_a_reader_that_crashes_is_reported_and_replaced(app):
 
 def test_a_connection_made_before_the_server_starts_does_not_delay_small_writes():
     with (
-        listening.listen(listening.LOOPBACK, 0, or_next=False) as listener,
+        listening.listen(0, or_next=False) as listener,
         socket.create_connection(listener.getsockname()),
         listener.accept()[0] as accepted,
     ):

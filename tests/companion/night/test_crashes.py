@@ -15,6 +15,7 @@ import pytest
 from companion.night.ledger import played
 from companion.night.state import Settings, taps_offered
 from companion.server import listening
+from companion.server.bridge import Bridge
 from companion.store.database import Database
 from companion.store.nights import Nights
 from companion.web import create_app
@@ -27,7 +28,8 @@ STACK = 10_000
 
 
 def serve(folder, listener):
-    listening.serve(create_app(Database(folder)), listener)
+    server = listening.Server(Bridge(create_app(Database(folder))), [listener])
+    listening.serve(server, until=threading.Event(), close=lambda: None)
 
 
 def next_request(tables, chance):
@@ -78,7 +80,7 @@ def acknowledged_through_kills(folder, kills):
         Nights(database).start(tables[0], Settings("bets", STACK))
 
     for _ in range(kills):
-        with listening.listen(listening.LOOPBACK, 0, or_next=False) as listener:
+        with listening.listen(0, or_next=False) as listener:
             server, port = (
                 processes.Process(target=serve, args=(folder, listener)),
                 listener.getsockname()[1],
