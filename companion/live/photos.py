@@ -62,7 +62,7 @@ def read_shot(pixels: Pixels, rules: Rules, *, under_way: bool) -> Shot:
     from vision.patience.views import read_photo
 
     try:
-        view, table = read_photo(pixels, rules, under_way=under_way)
+        view, table = read_photo(pixels, rules)
     except LayoutError as error:
         if error.rules_that_fit:
             raise OtherRulesError(str(error), error.rules_that_fit, can_be_kept=False) from error

@@ -370,9 +370,10 @@ def test_joining_mid_game_learns_the_waste_as_it_is_uncovered():
 def test_an_unreadable_draw_from_a_stock_that_was_never_counted():
     table = RealTable().play("Ks", "draw")
     table.look()
-    assert table.play("draw").look({"3d": UNREAD}) == ["draw"]
+    table.watched("draw")
+    assert table.play("draw").look({"5s": UNREAD}) == ["draw"]
     assert table.look() == []
-    assert str(table.follower.position.waste_top) == "3d"
+    assert str(table.follower.position.waste_top) == "5s"
 
 
 def test_a_card_missed_at_the_deal_is_found_later():
@@ -439,7 +440,50 @@ def test_a_fan_names_every_card_of_the_draw():
 def test_a_camera_that_comes_back_to_a_changed_table_claims_no_moves():
     table = dealt()
     table.watched("draw")
-    assert table.restart().look(continuous=False) == []
+    assert table.restart().look(continuous=False) == ["catch-up"]  # a drawn pair leaves no trace
     assert table.play("draw", "draw").look(continuous=False, steady=False) == []
     assert table.look() == ["catch-up"]
     assert table.follower.stock_range[0] <= 21 <= table.follower.stock_range[1]
+
+
+def after_a_gap(*moves):
+    table = dealt()
+    assert table.play(*moves).restart().look(continuous=False) == ["catch-up"]
+    return table
+
+
+def test_a_card_that_a_half_made_move_uncovers_after_a_gap_is_no_draw():
+    table = after_a_gap("Ks", "draw", "draw", "draw")
+    assert table.take("5s").look(steady=False) == []
+    assert table.take("8c").look() == ["8c+5s"]
+    assert table.follower.position.waste == table.position.waste[-1:]
+
+
+def test_cards_that_go_by_while_such_a_move_is_awaited_make_another_gap():
+    table = after_a_gap("Ks", "draw", "draw", "draw")
+    assert table.play("draw").look(steady=False) == []
+    assert table.play("draw").look() == ["catch-up"]
+
+
+@pytest.mark.parametrize(("draws", "move"), [(5, "As+Qh"), (6, "Kd")], ids=["a fresh pair", "a king"])
+def test_a_top_card_that_may_have_gone_after_a_gap_is_not_said_to_be_drawn_on(draws, move):
+    table = after_a_gap("Ks", *["draw"] * draws)
+    assert table.watched(move) == ["catch-up"]
+    assert table.follower.position.waste == table.position.waste[-1:]
+
+
+def test_draws_are_told_again_once_no_fresh_pair_can_be_left():
+    assert after_a_gap("Ks", "draw").watched("draw", "draw") == ["catch-up", "draw 5s"]
+
+
+def test_no_foul_is_called_while_a_possible_partner_is_in_doubt():
+    table = dealt()
+    table.watched("5h+8c")
+    table.play("draw").look({"3c": doubtful("3c 8h")})
+    assert table.take("7h", "6d").look({"3c": doubtful("3c 8h")}) == ["lost"]
+
+
+def test_the_same_deal_laid_again_after_its_end_is_a_new_game():
+    table = dealt()
+    table.follower.clear(every_card=True)
+    assert (table.photo(), table.follower.deals, table.follower.position.score) == (["deal"], 2, 0)

@@ -9,7 +9,7 @@ import pytest
 from pyramid_core import InputError, patience
 from pyramid_core.cards import parse_card
 from pyramid_core.patience import UNKNOWN, DealError, Game, Position
-from pyramid_core.patience.follow import Follower, Glimpse
+from pyramid_core.patience.follow import Follower, Glimpse, TableView
 from tests.patience.real_table import DEAL, PYRAMID, RealTable, clear, doubtful, shuffled, told
 
 OPENING = ["Ks", "6d+7c", "4c+9d", "5h+8c", "7h+6s", "draw", "3c+Td", "draw", "draw", "draw", "Qh+Ac"]
@@ -329,3 +329,36 @@ def test_a_game_saved_in_format_1_opens_and_undoes_as_it_did(name):
         assert {str(at): list(map(str, cards)) for at, cards in follower.doubts.items()} == then["doubts"]
         assert (follower.question and follower.question.kind) == then["asks"]
     assert not follower.can_undo
+
+
+def test_a_correction_that_is_corrected_lifts_the_doubt_that_it_cast():
+    table = photographed()
+    table.follower.correct(0, "Qd")
+    assert list(table.follower.doubts) == [1]
+    table.restart().follower.correct(0, "9c")
+    assert (table.follower.doubts, table.follower.position.pyramid) == ({}, table.position.pyramid)
+
+
+NOTHING = TableView((None,) * 28, continuous=False, is_photo=True, stock_is_gone=True)
+LAST_CARDS = "Pyramid: 9c" + " --" * 27 + "; Stock: 4d Qh; Waste: As"
+
+
+def test_a_picture_of_nothing_is_asked_about_however_little_was_left():
+    table = RealTable(LAST_CARDS)
+    table.photo()
+    assert told(table.follower.see(NOTHING)) == ["question"]
+    assert told(table.follower.clear(every_card=False)) == ["catch-up"]
+    assert (table.follower.position.score, table.follower.position.is_won) == (28, False)
+    assert told(table.follower.see(NOTHING)) == ["question"]
+    assert told(table.follower.carry_on()) == ["catch-up", "over"]
+
+
+@pytest.mark.parametrize(("seen", "kind"), [(clear("Jh"), "cleared"), (doubtful("9c"), "last-card")])
+def test_a_lone_card_that_may_be_a_pile_is_asked_about(seen, kind):
+    table = photographed()
+    table.follower.see(replace(NOTHING, pyramid=(seen, *[None] * 27), stock_is_gone=False))
+    assert (table.follower.question.kind, table.follower.hint(), table.follower.position.score) == (
+        kind,
+        None,
+        0,
+    )

@@ -181,7 +181,11 @@ def test_a_winning_game_is_won_by_photos_alone(rules):
     for count, move in enumerate(patience.solve(deal).moves):
         table.play(move)
         if count % 7 == 0 or table.position.score > 25:
-            assert table.photo()[0] == "catch-up"
+            if (first := table.photo()[0]) == "question":
+                assert (table.follower.question.kind, table.position.score) == ("cleared", 28)
+                table.follower.carry_on()
+            else:
+                assert first == "catch-up"
     assert table.follower.position.is_won
 
 

@@ -41,6 +41,8 @@ class Explanation:
     """Where the piles were in an earlier picture."""
     is_ambiguous: bool = False
     """The pyramid could as well be the other way up, or some other card."""
+    is_recognised: bool = False
+    """Its apex is the card that the game is known to have there."""
 
     @cached_property
     def others(self) -> list[DetectedCard]:

@@ -10,7 +10,9 @@ from typing import TypeAlias
 from pyramid_core.errors import quoted
 from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.follow import Follower, GameEvent
-from vision.patience.live.tracker import Tracker
+from vision.layout.places import LayoutError
+from vision.patience.live.tracker import LONGEST_BLIND, Tracker
+from vision.patience.views import read_photo
 from vision.pictures import Picture, load_picture
 from vision.video.sources import STREAM_SCHEMES, Camera, SourceError, VideoFrame, film_frames
 
@@ -31,12 +33,15 @@ class TableEvent(GameEvent):
 def follow(source: Source, rules: Rules | str = "standard", *, rate: float = 10) -> Iterator[TableEvent]:
     """Follows a video file, a camera's number, a stream's address, or pictures taken `rate` to the second.
 
+    Pictures over two seconds apart are photos, with a gap between each and the next.
     Raises SourceError if the source cannot be opened, is cut off, or ends with no pyramid seen.
     """
     tracker = Tracker(Follower(rules))
     if not isinstance(rate, int | float) or not 0 < rate < 1000:
         raise SourceError(f"The rate is a number of frames a second, not {quoted(rate)}.")
-    return _events(tracker, _frames(source, rate))
+    frames = _frames(source, rate)
+    are_photos = 1 / rate > LONGEST_BLIND and not isinstance(source, int | str | os.PathLike)
+    return _photo_events(tracker.follower, frames) if are_photos else _events(tracker, frames)
 
 
 def _frames(source: Source, rate: float) -> Iterator[VideoFrame]:
@@ -80,6 +85,20 @@ def _events(tracker: Tracker, frames: Iterable[VideoFrame]) -> Iterator[TableEve
         raise
     yield from _timed(tracker.release(), tracker.follower, time)
     if tracker.follower.position is None:
+        raise SourceError("No pyramid could be made out.")
+
+
+def _photo_events(follower: Follower, photos: Iterable[VideoFrame]) -> Iterator[TableEvent]:
+    earlier = None
+    for photo in photos:
+        try:
+            view, table = read_photo(photo.image, follower.rules, follower.position, earlier)
+        except LayoutError as error:
+            yield from _timed([GameEvent("lost", str(error))], follower, photo.time)
+        else:
+            earlier = table or earlier
+            yield from _timed(follower.see(view), follower, photo.time)
+    if follower.position is None:
         raise SourceError("No pyramid could be made out.")
 
 

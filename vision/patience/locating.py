@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from pyramid_core import Card
 from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
@@ -32,11 +33,15 @@ _MOST_LAST_CARDS = 3  # that are tried as the apex
 
 
 def explain(
-    top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None = None
+    top: Tabletop,
+    surfaces: Surfaces,
+    rules: Rules,
+    like: PatienceTable | None = None,
+    apex: Card | None = None,
 ) -> CheckedExplanation | None:
     """The first explanation that nothing speaks against, or else the likeliest. None without any card."""
     first = None
-    for explanation in _explanations(top, surfaces, rules, like):
+    for explanation in _explanations(top, surfaces, rules, like, apex):
         if not explanation.objection:
             return explanation
         first = first or explanation
@@ -44,13 +49,14 @@ def explain(
 
 
 def _explanations(
-    top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None
+    top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None, apex: Card | None
 ) -> Iterator[CheckedExplanation]:
     def completed(
         layout: Layout, known: Mapping[PileName, Floats], is_ambiguous: bool = False
     ) -> CheckedExplanation:
         layout, held = complete(top, layout, rules.rows, rules.face_down)
-        return CheckedExplanation(top, surfaces, rules, layout, held, known, is_ambiguous)
+        is_recognised = bool(apex and 0 in layout.members and _reads_as(layout.members[0], apex))
+        return CheckedExplanation(top, surfaces, rules, layout, held, known, is_ambiguous, is_recognised)
 
     found: tuple[Layout, bool] | None = None
     if rules.face_down:
@@ -74,7 +80,7 @@ def _explanations(
             explanation = completed(_recut(explanation.layout, apexes[0], top.cards, rules.rows), {})
             yield explanation
     if found is None or len(found[0].members) <= 2 or rules.side_piles:
-        last_cards = [completed(layout, {}, True) for layout in _last_cards(top, surfaces, rules)]
+        last_cards = [completed(layout, {}, True) for layout in _last_cards(top, surfaces, rules, apex)]
         yield from sorted(last_cards, key=lambda explanation: len(explanation.spare_piles))
 
 
@@ -87,7 +93,7 @@ def _recut(layout: Layout, apex: Cell, cards: Sequence[DetectedCard], rows: int)
     )
 
 
-def _last_cards(top: Tabletop, surfaces: Surfaces, rules: Rules) -> Iterator[Layout]:
+def _last_cards(top: Tabletop, surfaces: Surfaces, rules: Rules, known: Card | None) -> Iterator[Layout]:
     """The apex alone: a card by itself, away from any other pile."""
     piles = find_piles([card for card in top.cards if card.presence > _SOLID])
     backs = surfaces.face_down_piles([])
@@ -98,9 +104,15 @@ def _last_cards(top: Tabletop, surfaces: Surfaces, rules: Rules) -> Iterator[Lay
         return round(min(nearest, _SECLUDED + PILE_STEP * (rules.wastes - 1)), 1), -card.middle[1]
 
     lone = sorted((pile.top for pile in piles if len(pile.cards) == 1), key=seclusion, reverse=True)
+    lone = [card for card in lone if known is None or _reads_as(card, known)]
     for apex in lone[:_MOST_LAST_CARDS]:
         upright = next(each for each in lone_lattices(apex, [apex]) if each.steps([(0, 0)])[0, 2, 1] >= 0)
         yield Layout.cut(upright, (0, 0), rules.rows)
+
+
+def _reads_as(card: DetectedCard, known: Card) -> bool:
+    (seen,) = identify([CardEvidence((), card.corners)])
+    return seen.card is not None and known.could_be(seen.card)
 
 
 def _followed(

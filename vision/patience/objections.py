@@ -103,11 +103,12 @@ class CheckedExplanation(Explanation):
         is_back_exposed = self.face_down - covered_places(self.rules.rows, self.held)
         if is_back_exposed and any(map(self._may_be_of_the_pyramid, self.piles)):
             return "unread"
-        knows_its_piles = self.known or (self.backs and not self.assignment.doubtful)
+        knows_its_piles = self.known or self.is_recognised or (self.backs and not self.assignment.doubtful)
         heaps_of_discards = _MOST_HEAPS if knows_its_piles else 1
         if len(self.spare_piles) - heaps_of_discards > _SPARE_PILES_EACH * self._support:
             return "other"
-        return None if self._support > _FEW or self.known or self._is_an_ending else "other"
+        is_vouched_for = self._support > _FEW or self.known or self.is_recognised
+        return None if is_vouched_for or self._is_an_ending else "other"
 
     def _may_be_of_the_pyramid(self, pile: DetectedPile) -> bool:
         return len(pile.cards) == 1 and pile.top.shows_both_ends and pile.top in self.cards_touching

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from pyramid_core.cards import KING
+from pyramid_core.cards import KING, Card
 from pyramid_core.errors import require
 from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
@@ -51,22 +51,31 @@ def read_patience(
     return read_table(Tabletop.of(scan(load_picture(picture))), rules, like)
 
 
-def read_table(top: Tabletop, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
-    table, is_settled = read_closely(top, lambda view: _read(view, rules, like), lambda reading: reading[1])
+def read_table(
+    top: Tabletop, rules: Rules, like: PatienceTable | None = None, apex: Card | None = None
+) -> PatienceTable:
+    """If the game's `apex` is known, no other card by itself is taken for the pyramid."""
+    table, is_settled = read_closely(
+        top, lambda view: _read(view, rules, like, apex), lambda reading: reading[1]
+    )
     if is_settled and like is None and not (rules.stock_size or table.rules_that_fit):
         _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
     return table
 
 
-def read_scan(seen: Scan, rules: Rules, like: PatienceTable | None = None) -> PatienceTable:
+def read_scan(
+    seen: Scan, rules: Rules, like: PatienceTable | None = None, apex: Card | None = None
+) -> PatienceTable:
     """With no second scan from above: video has the next frame instead. The deal may be unfinished."""
-    return _read(Tabletop.of(seen), rules, like)[0]
+    return _read(Tabletop.of(seen), rules, like, apex)[0]
 
 
-def _read(top: Tabletop, rules: Rules, like: PatienceTable | None) -> tuple[PatienceTable, bool]:
+def _read(
+    top: Tabletop, rules: Rules, like: PatienceTable | None, apex: Card | None
+) -> tuple[PatienceTable, bool]:
     """The table, and whether a closer look would have nothing to settle."""
     surfaces = Surfaces(top)
-    seen = explain(top, surfaces, rules, like)
+    seen = explain(top, surfaces, rules, like, apex)
     if contradiction := other_pyramid(top, surfaces, rules, seen):
         raise _contradicted(contradiction)
     contradiction = (
@@ -132,6 +141,7 @@ def _table(seen: CheckedExplanation, contradiction: Contradiction | None) -> Pat
         rules_that_fit=contradiction.rules if contradiction else (),
         face_down=seen.face_down,
         pile_outlines=outlines,
+        plane=top.to_picture,
         _outlines=places,
         _evidence=evidence,
         _beneath=beneath,

@@ -37,6 +37,8 @@ class PatienceTable:
     """The places whose cards lie face down (P14). There is nothing to ask about them."""
     pile_outlines: Mapping[PileName, Outline] = field(default_factory=dict, repr=False)
     """Where each pile is, as far as the picture tells: a face-down stock and emptied piles too."""
+    plane: Floats = field(repr=False)
+    """The homography from the table, in card widths, to the picture."""
     _outlines: tuple[Outline, ...] = field(repr=False)
     _evidence: Mapping[Spot, CardEvidence] = field(repr=False)
     _beneath: Mapping[PileName, tuple[CardEvidence, ...]] = field(repr=False)  # each top card, bottom first
@@ -106,7 +108,7 @@ class PatienceTable:
     def position(self, *, stock_size: int | None = None, pass_number: int | None = None) -> Position:
         """What was read, ready for `patience.Game`, with whatever the player knows besides.
 
-        A card that is unread or face down is UNKNOWN, and one whose suit is in doubt has only its rank.
+        A card whose rank is not sure is UNKNOWN, and one whose suit is in doubt has only its rank.
         """
         pyramid = [_card(seen) if seen else None for seen in self.pyramid]
         piles: dict[PileName, Seen | list[Seen]] = {
@@ -146,6 +148,6 @@ class PatienceTable:
 
 
 def _card(seen: Sighting) -> Card | Unknown:
-    if seen.card is None:
+    if seen.card is None or not seen.rank_sure:
         return UNKNOWN
     return seen.card if seen.sure else Card(seen.card.rank)

@@ -1,8 +1,9 @@
 """Puts a photo into the follower's terms."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from pyramid_core.patience import Rules
+from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.follow.spots import face_up_talon, reserves
 from pyramid_core.patience.follow.view import HIDDEN, Glimpse, TableView
 from vision.detect.corners import scan
@@ -15,27 +16,56 @@ from vision.patience.table import PatienceTable
 from vision.pictures import Pixels
 
 # Set on rendered tables.
+_FEW = 3  # cards: so few can pass for a pyramid by chance
 _A_CARD = 0.6  # how likely a find has to be, to count as a card on a table that is otherwise bare
 _A_CARDS_SHARE = 0.004  # of a picture that holds a whole game: about a third of one card
-_MOST_HEAPS = 2  # the waste and the discards
+_HEAPS_OF_DISCARDS = 3
 
 
 class Photo(NamedTuple):
     view: TableView
     table: PatienceTable | None
-    """None if the pyramid has gone."""
+    """None if nothing in it could be placed."""
 
 
-def read_photo(picture: Pixels, rules: Rules, *, under_way: bool) -> Photo:
-    """Raises LayoutError if there is no pyramid, unless a game is `under_way` and may have been cleared."""
+def read_photo(
+    picture: Pixels, rules: Rules, game: Position | None = None, earlier: PatienceTable | None = None
+) -> Photo:
+    """Raises LayoutError if there is no pyramid, unless a `game` is under way and may have been cleared.
+
+    The game's last cards are placed by where the pyramid and the piles lay in the `earlier` photo.
+    """
     top = Tabletop.of(scan(picture))
-    try:
+    if game is None:
         table = read_table(top, rules)
+        return Photo(view_of(table), table)
+    afresh, refusal = None, None
+    try:
+        afresh = read_table(top, rules, apex=game.card_at(0))
     except LayoutError as error:
-        if under_way and not error.rules_that_fit and (view := _without_a_pyramid(top, rules)):
-            return Photo(view, None)
-        raise
-    return Photo(view_of(table), table)
+        refusal = error
+    if afresh and _cards(afresh) > _FEW:
+        return Photo(view_of(afresh), afresh)
+    placed = None
+    with suppress(LayoutError):
+        placed = earlier and read_table(top, rules, earlier, game.card_at(0))
+    for each in (placed, afresh):
+        if each and is_of_the_game(each, game):
+            return Photo(view_of(each), each)
+    if placed and not _cards(placed):
+        return Photo(view_of(placed), placed)
+    if view := _without_a_pyramid(top, rules):
+        return Photo(view, None)
+    raise refusal or LayoutError(
+        "These are not the last cards of this game. Take the whole table from above."
+    )
+
+
+def is_of_the_game(table: PatienceTable, game: Position) -> bool:
+    """Whether it has pyramid cards, and none that is known to lie elsewhere or not at all."""
+    pairs = [(seen.card, game.card_at(at)) for at, seen in enumerate(table.pyramid) if seen and seen.card]
+    agree = [card.rank == known.rank for card, known in pairs if known]
+    return bool(pairs and game.pyramid[0]) and 2 * sum(agree) > len(agree) - (not agree)
 
 
 def view_of(table: PatienceTable) -> TableView:
@@ -49,14 +79,16 @@ def glimpse_of(seen: Sighting, *, changed: bool | None = None) -> Glimpse:
     return Glimpse(cards, sure=seen.sure, rank_sure=seen.rank_sure, changed=changed)
 
 
+def _cards(table: PatienceTable) -> int:
+    return sum(map(bool, table.pyramid))
+
+
 def _without_a_pyramid(top: Tabletop, rules: Rules) -> TableView | None:
-    """A bare table, or one with only a heap or two. Nothing then tells a waste from the discards."""
+    """A bare table, or one with only a few heaps. Nothing then tells a waste from the discards."""
     heaps = find_piles([card for card in top.cards if card.presence > _A_CARD])
     _, has_faces, has_backs = (top.picture.surfaces > 0.5).mean(axis=(1, 2)) > _A_CARDS_SHARE
-    if len(heaps) > _MOST_HEAPS or any(len(heap.cards) == 1 for heap in heaps) or (heaps and reserves(rules)):
+    if len(heaps) > len(face_up_talon(rules)) + _HEAPS_OF_DISCARDS or (len(heaps) > 1 and reserves(rules)):
         return None
-    if has_faces and not heaps:  # there are cards, and none could be read
-        return None
-    piles = dict.fromkeys(face_up_talon(rules) if heaps else (), (HIDDEN,))
-    is_bare = not (heaps or has_backs)
+    piles = dict.fromkeys(face_up_talon(rules) if heaps or has_faces else (), (HIDDEN,))
+    is_bare = not (heaps or has_faces or has_backs)
     return TableView((None,) * rules.places, piles, continuous=False, is_photo=True, stock_is_gone=is_bare)

@@ -46,6 +46,12 @@ class TableScene:
                 earlier, self._shift, self.changed = moved, shift, changed
         self._earlier = lit_like(earlier, small)
 
+    @property
+    def motion(self) -> Floats:
+        """The homography from the earlier frame to this one."""
+        to_small = np.diag([*self.scale, 1])
+        return np.asarray(np.linalg.inv(to_small) @ self._shift @ to_small)
+
     def moved(self, outline: Outline) -> Outline:
         """Where something in the earlier frame is in this one."""
         return np.asarray(project(self._shift, outline * self.scale) / self.scale)

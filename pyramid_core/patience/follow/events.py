@@ -143,7 +143,7 @@ def _stock(standing: Standing) -> str:
 # Questions
 
 
-QuestionKind = Literal["foul", "hand", "lost", "other-deal", "cleared", "card", "stock", "pass"]
+QuestionKind = Literal["foul", "hand", "lost", "other-deal", "cleared", "last-card", "card", "stock", "pass"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +163,11 @@ class Question:
 
 
 OTHER_DEAL = Question("other-deal", "These are other cards. Carry on to leave this game and follow them.")
-CLEARED = Question("cleared", "The pyramid has gone. Carry on if you cleared it in play, or undo if not.")
+CLEARED = Question("cleared", "I cannot see the pyramid. Did you clear it?")
+
+
+def last_card_question(card: Card) -> Question:
+    return Question("last-card", f"Is {card.pretty} still in the pyramid?", (0,))
 
 
 def with_suit_signs(message: str) -> str:

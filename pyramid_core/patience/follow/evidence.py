@@ -193,6 +193,8 @@ class Overrides:
     """Spots whose card the camera has not been able to see."""
     misread: tuple[tuple[Card, Card | None], ...] = ()
     """What the top of a pile was read as, and what it was."""
+    displaced: tuple[tuple[int, CardReading], ...] = ()
+    """A told card's serial number, and another card as it was read before that one cast doubt on it."""
 
     def seeing(self, view: TableView) -> "Overrides":
         """Once the camera has seen a missed card, it can be trusted to see it go."""

@@ -60,6 +60,7 @@ class Follower:
         self._before: Parts = {}  # the memory before the last action
         self._earlier: list[Parts] = []  # for each action before that, how the memory differed
         self._is_in_a_gap = False
+        self._passed_over: int | None = None  # a rank that lay on an uncounted waste while we waited
         self._stale: set[PileName] = set()  # piles that the camera compares with a look that was not taken in
 
     @staticmethod
@@ -103,10 +104,14 @@ class Follower:
                 f"The rules {self.rules} have {self.rules.places} places, not {len(view.pyramid)}."
             )
         wastes = spots.wastes(self.rules)
-        self._is_in_a_gap |= view.is_photo or not view.continuous
+        self._is_in_a_gap |= view.is_photo or not view.continuous or self._has_missed_a_card(view)
         view = replace(view, continuous=not self._is_in_a_gap).uncompared(tuple(self._stale))
         outcome = seeing.see(self._memory, view)
         self.is_waiting = outcome is None
+        if outcome is not None:
+            self._passed_over = None
+        elif self._memory.game and not self._memory.position.waste_counted and (top := view.top("waste")):
+            self._passed_over = top.rank if top.changed else self._passed_over
         if outcome is None or outcome.memory.pending or outcome.memory is self._memory:
             self._stale |= {
                 at for at in wastes if not ((top := view.top(at)) and (top.hidden or top.changed is False))
@@ -142,7 +147,17 @@ class Follower:
 
     def carry_on(self) -> list[GameEvent]:
         """Answers the open question by taking the table as it lies."""
+        if (pending := self._memory.pending) and pending.question.kind == "cleared":
+            return self.clear(every_card=pending.view.stock_is_gone)
         return self._act(seeing.carry_on)
+
+    def clear(self, *, every_card: bool) -> list[GameEvent]:
+        """Says that the pyramid has gone in play, with or without every other card."""
+        pending = self._memory.pending
+        shown = pending.view if pending and pending.question.kind == "cleared" else None
+        if shown and not every_card and any(seen.cards for pile in shown.piles.values() for seen in pile):
+            return self._act(seeing.carry_on)
+        return self._act(lambda memory: taps.clear(memory, every_card=every_card))
 
     def excuse(self) -> list[GameEvent]:
         """Answers that what looked like a foul was played with cards that the camera did not see."""
@@ -239,6 +254,10 @@ class Follower:
 
     def why_no_hint(self) -> str | None:
         return advise(self._memory).why_none
+
+    def _has_missed_a_card(self, view: TableView) -> bool:
+        top = view.top("waste")
+        return bool(self._passed_over and top and top.changed and top.rank != self._passed_over)
 
     def _act(self, action: Callable[[Memory], Outcome], *, looks_again: bool = False) -> list[GameEvent]:
         outcome = action(self._memory)

@@ -241,6 +241,8 @@ class TableChange(NamedTuple):
     """For each face-up pile of the talon: its top card alone, an empty pile, or NOT_SEEN."""
     stock_size: int | None = None
     pass_number: int | None = None
+    may_end_fresh: bool = True
+    """False if the table was watched closely enough to know that it did not end on a fresh pair (P6)."""
 
 
 class _Talon(NamedTuple):

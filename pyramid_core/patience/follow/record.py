@@ -135,7 +135,11 @@ class Record:
     @property
     def may_be_fresh(self) -> bool:
         """Whether the last move can have been a draw (P6)."""
-        return self.position.fresh or not self.has_moves or self.is_after_a_gap
+        if (last := self.last_play) is None:
+            return True
+        return self.position.fresh or (
+            isinstance(gap := self.entries[last], Gap) and gap.change.may_end_fresh
+        )
 
     @property
     def plays_from_hand(self) -> int:

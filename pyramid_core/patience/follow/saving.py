@@ -40,6 +40,7 @@ def parts_of(memory: Memory) -> Parts:
             "empty": _spots(overrides.empty),
             "missed": _spots(overrides.missed),
             "misread": [{"read": _card(wrong), "is": _card(right)} for wrong, right in overrides.misread],
+            "displaced": [{"by": serial, "card": _card(card)} for serial, card in overrides.displaced],
         },
     }
     if memory.game:
@@ -70,11 +71,12 @@ def memory_of(parts: Parts) -> Memory:
         pending = Pending(question, _read_view(asked["view"]))
     word = parts["word"]
     misread = tuple((parse_card(each["read"]), _read_card(each["is"])) for each in word["misread"])
+    displaced = tuple((int(each["by"]), _read_reading(each["card"])) for each in word["displaced"])
     return Memory(
         rules,
         record,
         Evidence(votes, int(parts["serials"])),
-        Overrides(_read_spots(word["empty"]), _read_spots(word["missed"]), misread),
+        Overrides(_read_spots(word["empty"]), _read_spots(word["missed"]), misread, displaced),
         pending,
         is_dealing=bool(parts["is_dealing"]),
         may_throw_kings=bool(parts["may_throw_kings"]),
@@ -103,6 +105,12 @@ def _read_card(text: str) -> Card | None:
         if is_marked and card:
             return CardReading.of(parse_card(card), int(serial), trust)
     return None if text == "--" else parse_card(text)
+
+
+def _read_reading(text: str) -> CardReading:
+    if not isinstance(card := _read_card(text), CardReading):
+        raise ValueError("not a card that was read")
+    return card
 
 
 def _cards(cards: Iterable[PyramidCard]) -> str:
@@ -179,6 +187,7 @@ def _entry(entry: Entry) -> Parts:
         "tops": _piles(entry.change.tops),
         "stock": entry.change.stock_size,
         "pass": entry.change.pass_number,
+        "may_end_fresh": entry.change.may_end_fresh,
         "outcome": _position(entry.outcome.position),
         "most_in_stock": entry.outcome.most_in_stock,
         "fair": entry.is_fair,
@@ -190,7 +199,8 @@ def _read_entry(part: Parts, rules: Rules) -> Entry:
         case {"kind": "count", "stock": int() | None as size, "pass": int() | None as number}:
             return StockCount(size, number)
         case {"kind": "gap", "stock": int() | None as size, "pass": int() | None as number}:
-            change = TableChange(_read_spots(part["gone"]), _read_piles(part["tops"]), size, number)
+            gone, tops = _read_spots(part["gone"]), _read_piles(part["tops"])
+            change = TableChange(gone, tops, size, number, bool(part["may_end_fresh"]))
             outcome = Standing(_read_position(part["outcome"], rules), int(part["most_in_stock"]))
             return Gap(change, outcome, bool(part["fair"]))
         case {
@@ -249,7 +259,7 @@ def from_format_1(parts: Parts) -> Parts:
     def entry(old: list[Any]) -> Parts:
         if old[0] == "gap":
             names = "kind gone tops stock pass outcome most_in_stock fair"
-            return named(names, old, gone=spots, tops=piles, outcome=position)
+            return named(names, old, gone=spots, tops=piles, outcome=position) | {"may_end_fresh": True}
         return named("kind stock pass" if old[0] == "count" else "kind cards places ambiguous seen foul", old)
 
     def glimpses(old: list[Any]) -> list[Any]:
@@ -262,12 +272,15 @@ def from_format_1(parts: Parts) -> Parts:
     def misread(old: list[str]) -> list[Parts]:
         return [named("read is", pair.split()) for pair in old]
 
+    def word(old: list[Any]) -> Parts:
+        return named("empty missed misread displaced", [*old, []], empty=spots, missed=spots, misread=misread)
+
     upgrades: dict[str, Callable[[Any], Any]] = {
         "start": position,
         "entry": entry,
         "votes": dict,
         "pending": lambda old: named("kind text places view", old, view=view),
-        "word": lambda old: named("empty missed misread", old, empty=spots, missed=spots, misread=misread),
+        "word": word,
     }
     return {
         name: upgrades[kind](part) if part is not None and (kind := name.split()[0]) in upgrades else part

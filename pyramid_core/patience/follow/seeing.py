@@ -11,6 +11,7 @@ from pyramid_core.patience.follow.evidence import (
     CardReading,
     Trust,
     admitted,
+    certain,
     certain_rank,
     is_placed,
     plain,
@@ -20,7 +21,7 @@ from pyramid_core.patience.follow.evidence import (
     without,
 )
 from pyramid_core.patience.follow.gaps import NOT_SEEN, TableChange
-from pyramid_core.patience.follow.memory import Memory, Outcome
+from pyramid_core.patience.follow.memory import Memory, Outcome, certain_position
 from pyramid_core.patience.follow.record import (
     THROWN_KING,
     Gap,
@@ -39,7 +40,7 @@ from pyramid_core.patience.follow.search import (
     returned_spots,
 )
 from pyramid_core.patience.follow.spots import Spot
-from pyramid_core.patience.follow.view import Glimpse, TableView
+from pyramid_core.patience.follow.view import HIDDEN, Glimpse, TableView
 from pyramid_core.patience.move import Move, Place
 from pyramid_core.patience.piles import Pile, PileName
 from pyramid_core.patience.position import Position
@@ -55,6 +56,8 @@ def see(memory: Memory, view: TableView) -> Outcome | None:
     view = replace(view, piles={names.get(name, name): pile for name, pile in view.piles.items()})
     if view.is_photo:
         view = placed_by_name(view, record.position)
+    if _is_dealt_again(memory, view):
+        return _open(memory, as_read) if view.steady else None
     if is_another_deal(view, record.start) or _is_growing(memory, view):
         return _see_other_cards(memory, as_read) if view.steady else None
     view = memory.overrides.applied_to(view, record.position)
@@ -62,14 +65,13 @@ def see(memory: Memory, view: TableView) -> Outcome | None:
         memory = memory.with_record(with_found_cards(record, found))
     if view.continuous:
         return see_watched(memory, view)
-    if not view.steady:
+    if not view.steady or (not view.is_photo and _is_half_made(memory, view)):
         return None
-    is_new_deal = not record.has_moves and events.opened(memory.position).kind == "deal"
-    if is_new_deal or not view.is_photo:  # a camera that is back, or a retake, on a table that is as it was
+    if not record.has_moves and events.opened(memory.position).kind == "deal":  # a retake of a new deal
         explanation = best_explanation(memory.record, memory.evidence, view, fouls=False)
         if explanation and not (explanation.moves or explanation.takes_back):
             return accept(memory, explanation, view)
-    return see_after_a_gap(memory, view)
+    return see_after_a_gap(memory, _without_a_false_pyramid(view, memory.position))
 
 
 def carry_on(memory: Memory) -> Outcome:
@@ -88,6 +90,13 @@ def excuse(memory: Memory) -> Outcome:
     if memory.pending is None or memory.pending.question.kind != "hand":
         raise InputError("Nothing is in question that cards from the hand could explain.")
     return accept_as_fair(memory, memory.pending.view)
+
+
+def _is_dealt_again(memory: Memory, view: TableView) -> bool:
+    """Whether a whole deal follows the end of a game. It may be the same deal, for another try."""
+    rules = memory.rules
+    is_whole = all(map(view.at, spots.all_spots(rules))) and not any(map(view.top, spots.wastes(rules)))
+    return is_whole and memory.record.has_moves and certain_position(memory).is_over
 
 
 def _is_growing(memory: Memory, view: TableView) -> bool:
@@ -146,6 +155,7 @@ def _found_spots(record: Record, view: TableView) -> set[Spot]:
 
 
 MOST_UNREAD = 3  # cards in a frame of video. With more, a better frame is awaited.
+FEWEST_TO_TELL_A_DEAL = 3  # cards
 FEWEST_TO_PLACE_THEMSELVES = 7  # cards. Fewer show too little of the pyramid's shape to be placed by it.
 
 
@@ -175,7 +185,7 @@ def is_another_deal(view: TableView, start: Position) -> bool:
     """Whether most of the cards in view are not those that were dealt to their spots."""
     pairs = ((view.at(spot), card) for spot, card in spots.dealt_cards(start).items())
     agree = [glimpse.rank == card.rank for glimpse, card in pairs if glimpse and glimpse.cards and card]
-    return len(agree) >= 3 and sum(agree) < len(agree) / 2
+    return len(agree) >= FEWEST_TO_TELL_A_DEAL and sum(agree) < len(agree) / 2
 
 
 def reserve_names(view: TableView, start: Position) -> dict[PileName, PileName]:
@@ -229,11 +239,20 @@ def placed_by_name(view: TableView, position: Position) -> TableView:
 # A table that was not watched: a photo, or a camera that has come back
 
 
-# Cards. If more were left in the pyramid, a bare table may only mean that they were gathered up.
-MOST_CLEARED_UNASKED = 3
+def _without_a_false_pyramid(view: TableView, position: Position) -> TableView:
+    """A card or two that are not the game's last are a pile that was taken for the pyramid."""
+    pairs = [(seen, position.card_at(at)) for at, seen in enumerate(view.pyramid) if seen]
+    if not 0 < len(pairs) < FEWEST_TO_TELL_A_DEAL:
+        return view
+    if not all(seen.cards and card and certain(card) and seen.rank != card.rank for seen, card in pairs):
+        return view
+    piles = dict.fromkeys(spots.face_up_talon(position.rules), (HIDDEN,))
+    return replace(view, pyramid=(None,) * len(view.pyramid), piles={**view.piles, **piles})
 
 
-def see_after_a_gap(memory: Memory, view: TableView, *, is_asked_to: bool = False) -> Outcome:
+def see_after_a_gap(
+    memory: Memory, view: TableView, *, is_asked_to: bool = False, may_end_fresh: bool = True
+) -> Outcome:
     before, asked = memory.record, memory
     if back := returned_spots(before, view):
         if not is_asked_to:
@@ -241,14 +260,15 @@ def see_after_a_gap(memory: Memory, view: TableView, *, is_asked_to: bool = Fals
         memory = memory.with_record(with_cards_back(before, back))
     kept = len(memory.record.entries)
     memory, corrections = weigh_dealt_cards(memory, view)
-    gap = memory.record.gap_to(change_in(memory, view)) if is_asked_to else _fair_gap(memory, view)
+    change = change_in(memory, view)._replace(may_end_fresh=may_end_fresh)
+    gap = memory.record.gap_to(change) if is_asked_to else _fair_gap(memory.record, change)
     if not is_asked_to:
         if before.position.is_over and (before.position.is_won or not any(view.pyramid) or not gap.is_fair):
             return Outcome(asked)
+        if question := _about_the_end(before.position, view):
+            return asked.asking(question, view)
         if not gap.is_fair:
             return asked.asking(events.lost_question(before.position, view), view)
-        if not any(view.pyramid) and memory.rules.places - before.position.score > MOST_CLEARED_UNASKED:
-            return asked.asking(events.CLEARED, view)
     memory = replace(
         memory.settled_on(memory.record.extended([gap]), view), is_dealing=False, may_throw_kings=False
     )
@@ -260,13 +280,24 @@ def see_after_a_gap(memory: Memory, view: TableView, *, is_asked_to: bool = Fals
     )
 
 
-def _fair_gap(memory: Memory, view: TableView) -> Gap:
+def _about_the_end(position: Position, view: TableView) -> Question | None:
+    """A picture of nothing proves nothing, and a card by itself may be the top of the discards."""
+    apex, *others = view.pyramid
+    if any(others):
+        return None
+    if apex:
+        card = position.card_at(0)
+        return events.last_card_question(card) if card and apex.cards and not apex.rank_sure else None
+    shows_a_card = any(seen.cards for pile in view.piles.values() for seen in pile)
+    return None if shows_a_card and not any(position.pyramid) else events.CLEARED
+
+
+def _fair_gap(record: Record, change: TableChange) -> Gap:
     """A pile that cannot be as it looks is likely misread, or the discards, and is left unknown."""
-    change = change_in(memory, view)
-    gap = memory.record.gap_to(change)
-    if gap.is_fair or view.stock_is_gone:
+    gap = record.gap_to(change)
+    if gap.is_fair or change.stock_size is not None:
         return gap
-    unseen = memory.record.gap_to(change._replace(tops=dict.fromkeys(change.tops, NOT_SEEN)))
+    unseen = record.gap_to(change._replace(tops=dict.fromkeys(change.tops, NOT_SEEN)))
     return unseen if unseen.is_fair else gap
 
 
@@ -302,18 +333,63 @@ def see_watched(memory: Memory, view: TableView) -> Outcome | None:
     if explanation and explanation.takes_back and _may_be_on_its_way(memory, explanation):
         return None
     if explanation and not explanation.foul:
+        if (buried := _drawn_on_the_unknown(memory, explanation)) is not None:
+            return _see_a_draw_or_an_uncovering(memory, explanation, view, buried)
         return accept(memory, explanation, view)
     if memory.position.is_over:
         return Outcome(memory)  # the cards are being gathered up
     if played_on := _played_on(memory, view):
         return played_on
-    if explanation is None or explanation.foul is None:
+    if explanation is None or explanation.foul is None or not _is_sure(memory, explanation.foul, view):
         return memory.asking(events.lost_question(memory.position, view), view)
     takes_dealt_cards = not all(map(view.at, spots.dealt_cards(memory.position)))
     may_be_fair = best_explanation(memory.record, memory.evidence, view, fouls=False) is not None or (
         takes_dealt_cards and memory.record.gap_to(change_in(memory, view, covered_stay=False)).is_fair
     )
     return memory.asking(events.foul_question(explanation.foul, may_be_fair=may_be_fair), view)
+
+
+def _is_sure(memory: Memory, foul: TableMove, view: TableView) -> bool:
+    """A foul is called only if its cards, and any that could have been their partners, were read clearly."""
+    position, names = memory.position, spots.face_up_talon(memory.rules)
+    cards = [*foul.move.cards, *(position.pile(name).top for name in names if position.pile(name).cards)]
+    return all(map(certain, cards)) and all(top.rank_sure for _, top in view.tops(names))
+
+
+def _drawn_on_the_unknown(memory: Memory, explanation: Hypothesis) -> PileName | None:
+    """A waste that is taken to have grown, or lost a king, though what lay under its top is not known."""
+    for name in spots.wastes(memory.rules) if not explanation.takes_back else ():
+        old, new = memory.position.pile(name), explanation.record.position.pile(name)
+        if len(old.cards) == 1 and not old.counted and new.top is not old.top and new.cards:
+            is_a_king = certain_rank(old.top) == KING and not _has_lain_on(memory.record, name, new.top)
+            if new.cards[0] is old.top or is_a_king:
+                return name
+    return None
+
+
+def _see_a_draw_or_an_uncovering(
+    memory: Memory, explanation: Hypothesis, view: TableView, waste: PileName
+) -> Outcome | None:
+    """The old top may instead have gone: as a king, with the card under it, or with a partner yet to go."""
+    record, rules, position = memory.record, memory.rules, memory.position
+    old, new = certain_rank(position.pile(waste).top), explanation.record.position.pile(waste).top
+    has_partner = any(waste in move.places and len(move.places) == 2 for move in position.legal_moves())
+    if has_partner and not view.steady:
+        return None
+    may_pair_under = record.may_be_fresh and (rules.allows_fresh_pair or rules.waste_pairing)
+    if not (old == KING or may_pair_under or _has_lain_on(record, waste, new)):
+        return accept(memory, explanation, view)
+    if not view.steady:
+        return None
+    return see_after_a_gap(memory, view, may_end_fresh=not (old and certain_rank(new) not in (0, KING - old)))
+
+
+def _has_lain_on(record: Record, waste: PileName, card: Card | None) -> bool:
+    """Whether this very card is known to have been drawn already, in this pass."""
+    now, earlier = record.position, (standing.position for standing in record.standings)
+    if not (card and card.suit and now.pass_known and now.rules.packs == 1):
+        return False
+    return any(each.pass_number == now.pass_number and card in each.pile(waste).cards for each in earlier)
 
 
 def _is_half_made(memory: Memory, view: TableView) -> bool:

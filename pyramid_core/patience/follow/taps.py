@@ -12,11 +12,12 @@ from pyramid_core.patience.follow.evidence import (
     Trust,
     certain,
     certain_rank,
+    is_same_card,
     known_cards,
     plain,
     without,
 )
-from pyramid_core.patience.follow.gaps import NOT_SEEN, top_cards, tops_of
+from pyramid_core.patience.follow.gaps import NOT_SEEN, TableChange, top_cards, tops_of
 from pyramid_core.patience.follow.memory import Memory, Outcome, plainly, stock_range
 from pyramid_core.patience.follow.record import (
     THROWN_KING,
@@ -101,6 +102,20 @@ def set_pass(memory: Memory, number: int) -> Outcome:
         )
     count = StockCount(pass_number=number)
     return Outcome(memory.with_record(with_count(memory.record, count)), (events.counted(count),))
+
+
+def clear(memory: Memory, *, every_card: bool) -> Outcome:
+    """The player's word that the pyramid has gone in play, and perhaps every other card too."""
+    record, position, rules = memory.record, memory.position, memory.rules
+    if position.is_won or (position.score == rules.places and not every_card):
+        return Outcome(replace(memory, pending=None))
+    gone = frozenset(at for at in spots.dealt_cards(position) if every_card or isinstance(at, int))
+    tops = dict.fromkeys(spots.face_up_talon(rules), Pile() if every_card else NOT_SEEN)
+    gap = record.gap_to(TableChange(gone, tops, 0 if every_card else None))
+    after = replace(
+        memory, game=record.extended([gap]), pending=None, is_dealing=False, may_throw_kings=False
+    )
+    return Outcome(after, tuple(events.told(after.record, len(record.entries))))
 
 
 def _numbered(memory: Memory, card: Card, *, is_drawn: bool) -> tuple[Memory, Card]:
@@ -194,8 +209,11 @@ def corrected(place: Place, card: Card | None) -> GameEvent:
     )
 
 
-def with_room_for(memory: Memory, card: Card, old: Card | None = None) -> Memory:
-    """Casts doubt on cards that the pack has no room for, if `card` is to take the place of `old`."""
+def with_room_for(memory: Memory, card: Card, old: Card | None = None, serial: int | None = None) -> Memory:
+    """Casts doubt on cards that the pack has no room for, if `card` is to take the place of `old`.
+
+    It will have the next serial number, unless another is given.
+    """
     position, packs = memory.position, memory.rules.packs
     others = known_cards(without(position, old) if isinstance(old, CardReading) else position)
     same_rank = sorted((other for other in others if other.rank == card.rank), key=_order_of_doubt)
@@ -217,10 +235,30 @@ def with_room_for(memory: Memory, card: Card, old: Card | None = None) -> Memory
             for other in read
             if other.trust == read[0].trust
         ]
-    evidence = memory.evidence
+    evidence, by = memory.evidence, memory.evidence.next_serial if serial is None else serial
+    displaced = list(memory.overrides.displaced)
     for reading in readings:
         evidence = evidence.without(reading)
-    return replace(memory, game=memory.record.reread(readings), evidence=evidence)
+        displaced += [
+            (by, was) for was in same_rank if isinstance(was, CardReading) and is_same_card(was, reading)
+        ]
+    overrides = replace(memory.overrides, displaced=tuple(displaced))
+    return replace(memory, game=memory.record.reread(readings), evidence=evidence, overrides=overrides)
+
+
+def _without_doubts_cast_by(memory: Memory, told: CardReading) -> Memory:
+    """Cards that have been read clearly or told since then stay as they are."""
+    cast = [card for by, card in memory.overrides.displaced if by == told.serial]
+    now = {card.serial: card for card in known_cards(memory.position) if isinstance(card, CardReading)}
+    back = [
+        card
+        for card in cast
+        if card.serial not in now or now[card.serial].trust < min(card.trust, Trust.SURE)
+    ]
+    others = tuple(each for each in memory.overrides.displaced if each[0] != told.serial)
+    return replace(
+        memory, game=memory.record.reread(back), overrides=replace(memory.overrides, displaced=others)
+    )
 
 
 def _order_of_doubt(card: Card) -> int:
@@ -228,7 +266,9 @@ def _order_of_doubt(card: Card) -> int:
 
 
 def _renamed(memory: Memory, old: CardReading, card: Card) -> Memory:
-    memory = with_room_for(memory, card, old)
+    if old.trust is Trust.TOLD and old == card:
+        return memory
+    memory = with_room_for(_without_doubts_cast_by(memory, old), card, old, old.serial)
     record = memory.record.reread([CardReading.of(card, old.serial, Trust.TOLD)])
     return replace(memory, game=record, evidence=memory.evidence.without(old))
 
@@ -266,8 +306,12 @@ def _correct_spot(memory: Memory, spot: Spot, card: Card | None) -> Memory:
 
 def _correct_top(memory: Memory, name: PileName, card: Card | None) -> Memory:
     pile = memory.position.pile(name)
-    if isinstance(old := pile.top, CardReading) and old.trust < Trust.TOLD:
-        misread = (*memory.overrides.misread, (plain(old), card))
+    if isinstance(old := pile.top, CardReading):
+        misread = memory.overrides.misread
+        if old.trust < Trust.TOLD:
+            misread += ((plain(old), card),)
+        else:  # a correction, corrected
+            misread = tuple((read, card if told == old else told) for read, told in misread)
         memory = replace(memory, overrides=replace(memory.overrides, misread=misread))
     if card is None:
         if pile.cards:

@@ -6,21 +6,24 @@ from functools import partial
 
 import numpy as np
 
-from pyramid_core.patience import Rules
+from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.follow import Glimpse, TableView
 from pyramid_core.patience.follow.spots import Spot, place_of, reserves, with_spots_under
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import PileName
-from vision.detect.cards import DetectedCard, find_cards, within
+from vision.arrays import Floats
+from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Scan, scan
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting
 from vision.layout.advice import general_advice
 from vision.layout.places import LayoutError
+from vision.patience.live.overhead import PileScan, from_above
 from vision.patience.live.piles import PileTracker
-from vision.patience.live.spots import SOLID, CardSpot
+from vision.patience.live.spots import CardSpot, cards_in
 from vision.patience.photo import read_scan
 from vision.patience.table import PatienceTable
+from vision.patience.views import is_of_the_game
 from vision.pictures import Pixels
 from vision.video.outlines import Outline, frame_of, part_of, widened
 from vision.video.scene import TableScene
@@ -49,6 +52,8 @@ class Observer:
         self._piles = PileTracker(rules, {})
         self._background: Pixels | None = None
         self._surveyed: PatienceTable | None = None
+        self._plane: Floats = np.eye(3)  # from the table to the frame
+        self._game: Position | None = None
         self._pack: DetectedCard | None = None  # any clear card: it has the pack's proportions
 
     @property
@@ -63,19 +68,21 @@ class Observer:
         small: Pixels,
         moving: Mask,
         *,
+        game: Position | None = None,
         doubts: Collection[Place] = (),
         survey: bool = False,
         afresh: bool = False,
     ) -> TableView | None:
         """The view, or None if there is no pyramid in it.
 
-        The cards in `doubts` are read again. `survey` reads every card, and `afresh` besides allows that
+        The `game` tells its last cards from a pile. The cards in `doubts` are read again. `survey` reads every card, and `afresh` besides allows that
         the pyramid may lie anywhere.
         """
         scene = TableScene(frame, small, self._background)
         for spot in self._spots.values():
             spot.outline = scene.moved(spot.outline)
         self._piles.follow_camera(scene)
+        self._plane, self._game = scene.motion @ self._plane, None if afresh else game
         scene.find_hands(
             [*(spot.outline for spot in self._spots.values()), *self._piles.outlines.values()], moving
         )
@@ -94,8 +101,10 @@ class Observer:
     def _can_be_placed(self, table: PatienceTable) -> bool:
         """A lone card, such as the waste's top, passes for the apex of a pyramid somewhere else."""
         cards = {at: seen.card for at, seen in table.sightings.items() if isinstance(at, int)}
-        if len(cards) > _FEWEST_TO_TELL_A_DEAL or not self._spots:
+        if len(cards) > _FEWEST_TO_TELL_A_DEAL:
             return True
+        if not self._spots:
+            return self._game is None or is_of_the_game(table, self._game)
         return any(card and card == self._spots[at].dealt for at, card in cards.items())
 
     def _is_mostly_hidden(self, scene: TableScene) -> bool:
@@ -141,7 +150,7 @@ class Observer:
             widened(outline, _AROUND_A_CARD) for outline in outlines
         )
         seen = scan(scene.frame, glyph_height=pack.corners[0].height, wanted=partial(scene.holds, wanted))
-        cards = self._cards(seen, pack)
+        cards = cards_in(seen, pack)
         surprises = sum(
             spot.is_surprised_by(cards) for spot in stirred.values() if not scene.hides(spot.outline)
         )
@@ -158,7 +167,7 @@ class Observer:
     def _read(self, seen: Scan, like: PatienceTable | None) -> PatienceTable | None:
         self.surveys += 1
         try:
-            return read_scan(seen, self.rules, like)
+            return read_scan(seen, self.rules, like, self._game and self._game.card_at(0))
         except LayoutError as error:
             self.advice = (str(error),) if error.rules_that_fit else tuple(general_advice(seen))
             return None
@@ -170,11 +179,12 @@ class Observer:
         is_new = is_new or not self._spots or (all(table.pyramid) and self._is_another_deal(table))
         if cards and (is_new or len(cards) > sum(spot.is_held for spot in self._spots.values()) / 2):
             self._surveyed, self._pack = table, cards[len(cards) // 2]  # fewer would be a poor likeness
+            self._plane = table.plane
         if (pack := self._pack) is None:
             return None
         self._take_outlines(table, is_new=is_new)
         self.advice = tuple(dict.fromkeys((*room_advice(table), *general_advice(seen), *table.advice)))
-        cards, found = self._cards(seen, pack), dict[Spot, CardEvidence]()
+        cards, found = cards_in(seen, pack), dict[Spot, CardEvidence]()
         for at, spot in self._spots.items():
             spot.needs_reading(scene)
             if (
@@ -221,11 +231,12 @@ class Observer:
         glimpses = {at: spot.glimpse(read.get(at), seen, scene) for at, spot in spots.items()}
 
         once_only = {spot.dealt for spot in spots.values() if spot.dealt and self.rules.packs == 1}
-        on_top = piles.find(self._beside_the_spots(cards), seen, scene, pack, spots[0].outline, once_only)
+        near = self._pile_scan(cards, seen, scene, pack)
+        on_top = piles.find(near, seen, scene, pack, spots[0].outline, once_only)
         dealt, tops = self._named(on_top) if on_top else (dealt, {})
         for at, sighting in dealt.items():
             glimpses[at] = spots[at].reconsidered(glimpses[at], sighting)
-        shown = {name: piles.glimpses(name, tops.get(name), seen, scene) for name in piles.face_up}
+        shown = {name: piles.glimpses(name, tops.get(name), near, scene) for name in piles.face_up}
         view = TableView((None,) * self.rules.places, shown)
         covered = (
             with_spots_under(at for at, glimpse in glimpses.items() if glimpse)
@@ -263,10 +274,18 @@ class Observer:
                 inside |= (np.abs(within(frame_of(spot.outline), points)) < _EDGE).all(axis=1)
         return [card for card, is_inside in zip(cards, inside, strict=True) if not is_inside]
 
-    @staticmethod
-    def _cards(seen: Scan, pack: DetectedCard) -> list[DetectedCard]:
-        # A few cards give a poorer measure of the pack's proportions than the survey did.
-        return [replace(card, reach=pack.reach) for card in find_cards(seen.corners) if card.presence > SOLID]
+    def _pile_scan(
+        self, cards: Sequence[DetectedCard], seen: Scan, scene: TableScene, pack: DetectedCard
+    ) -> PileScan:
+        outlines = self._piles.outlines
+        are_all = outlines.keys() >= set(self._piles.face_up)
+        above = outlines and from_above(
+            scene.frame, self._plane, list(outlines.values()), pack, are_all=are_all
+        )
+        if not above:
+            return PileScan(seen, np.eye(3), self._beside_the_spots(cards))
+        elsewhere = [card for card in cards if not above.shows(card.middle)]
+        return replace(above, cards=self._beside_the_spots([*above.cards, *elsewhere]))
 
 
 def room_advice(table: PatienceTable) -> list[str]:

@@ -17,7 +17,8 @@ from vision.detect.pack import CardEvidence
 from vision.detect.sighting import Sighting, outline_of
 from vision.patience.arrangement import CARD_HEIGHT, fan_size
 from vision.patience.assignment import Bearings, name_piles
-from vision.patience.live.spots import looked_for, read_alone, shows_paper
+from vision.patience.live.overhead import PileScan
+from vision.patience.live.spots import read_alone
 from vision.patience.piles import DetectedPile, find_backs, find_piles
 from vision.patience.views import glimpse_of
 from vision.video.likeness import FaceInk
@@ -62,7 +63,7 @@ class PileTracker:
 
     def find(
         self,
-        cards: Sequence[DetectedCard],
+        near: PileScan,
         scan: Scan,
         scene: TableScene,
         pack: DetectedCard,
@@ -74,7 +75,7 @@ class PileTracker:
             return {}
         frame = frame_of(apex)
         named = self._named(
-            [pile for pile in find_piles(cards) if pile.top.presence > _CREDIBLE], scan, frame, dealt
+            [pile for pile in find_piles(near.cards) if pile.top.presence > _CREDIBLE], scan, frame, dealt
         )
         evidence, self._fans = {}, {}
         for name in self.face_up:
@@ -84,13 +85,13 @@ class PileTracker:
                 evidence[name] = CardEvidence(outline, pile.top.corners, not pile.top_is_clear)
                 fan = pile.fan(1 if name == "stock" else fan_size(self._rules))
                 self._fans[name] = tuple(glimpse_of(read_alone(card)) for card in fan[:-1])
-            elif name in self.outlines and shows_paper(self.outlines[name], scan, scene):
-                for card in looked_for(self.outlines[name], scan, pack):
+            elif name in self.outlines and near.shows_paper(self.outlines[name], scene):
+                for card in near.looked_for(self.outlines[name], pack):
                     evidence[name] = CardEvidence((), card.corners, doubtful=True)
         return evidence
 
     def glimpses(
-        self, name: PileName, seen: Sighting | None, scan: Scan, scene: TableScene
+        self, name: PileName, seen: Sighting | None, near: PileScan, scene: TableScene
     ) -> tuple[Glimpse, ...]:
         """The cards that show on a pile, top last."""
         if name not in self.outlines:
@@ -101,7 +102,7 @@ class PileTracker:
                 return (HIDDEN,)
             self._tops.pop(name, None)  # its corner was read, but the rest cannot be compared
             return (top,)
-        top = top or (Glimpse() if shows_paper(outline, scan, scene) else None)
+        top = top or (Glimpse() if near.shows_paper(outline, scene) else None)
         top = top if name == "stock" else self._compared(name, top, scene)
         return (*self._fans.get(name, ()), top) if top else ()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyramid_core import Card
 from pyramid_core.patience.follow.view import HIDDEN, Glimpse
-from vision.detect.cards import DetectedCard
+from vision.detect.cards import DetectedCard, find_cards
 from vision.detect.corners import Scan
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Sighting, outline_of
@@ -22,8 +22,7 @@ _FOOT = (0.15, 0.72, 0.85, 0.92)  # the only part of a card that those beneath i
 _STIRRED, _REPLACED = 0.05, 0.5  # shares of the foot that have changed
 _NO_PAPER, _PAPER = 0.3, 0.8  # chances that a face-up card lies there
 _FURTHEST_NUDGE = 0.9  # card widths
-SOLID = 0.6
-"""A card that is less likely than this to be a card is ignored."""
+_SOLID = 0.6  # a card that is less likely than this to be a card is ignored
 
 
 @dataclass(eq=False)
@@ -127,6 +126,11 @@ class CardSpot:
 
     def _is_bare(self, scan: Scan, scene: TableScene) -> bool:
         return self._paper(scan, scene) < _NO_PAPER and self._foot_changed(scene) > _REPLACED
+
+
+def cards_in(seen: Scan, pack: DetectedCard) -> list[DetectedCard]:
+    # A few cards give a poorer measure of the pack's proportions than the survey did.
+    return [replace(card, reach=pack.reach) for card in find_cards(seen.corners) if card.presence > _SOLID]
 
 
 def read_alone(card: DetectedCard) -> Sighting:

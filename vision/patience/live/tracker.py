@@ -21,7 +21,7 @@ CARDS_SETTLED = 0.7  # some of the pyramid has, while a hand moves elsewhere
 HANDS_DONE = 1.2  # hands that stay in the picture have left the cards alone for long enough
 DRIFT = 2.0  # between comparisons of a picture in which nothing moves, since dusk changes it too
 SECOND_LOOKS = (0.3, 1.0)  # after a look that left a doubt
-LONGEST_BLIND = 6.0  # of motion or lost frames with no clear look at the wastes: time for several draws
+LONGEST_BLIND = 2.0  # with the wastes out of sight, or no frames: time for two draws
 STOOD = 1.5  # a move that was only implied, before it is told
 BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 15, 1 / 5, 3.0
 
@@ -41,7 +41,9 @@ class Tracker:
         """The width and height of the picture that it was taken from."""
         self.wants_look = False
         self._debouncer = EventDebouncer()
-        self._blind_for = inf
+        self._has_gap = True
+        self._wastes_seen_at = -inf
+        self._looked_at_wastes = False  # nothing hid them at the last look
         self._pile_names: dict[str, str] = {}
         self._stillness: Stillness | None = None
         self._looked: Pixels | None = None
@@ -83,14 +85,16 @@ class Tracker:
             self.start_afresh()
             self._stillness = Stillness(small, time)
             return []
-        elapsed = time - stillness.time
+        before = stillness.time
         stillness.add(small, time)
-        self._blind_for += elapsed if self.is_moving else 0
+        self._has_gap |= time - self._wastes_seen_at > LONGEST_BLIND
+        if is_in_sight := self._wastes_are_as_seen(stillness, before):
+            self._wastes_seen_at = time
         events = []
         if self.wants_look:  # the whole frame never came
             self._compared_at = -inf
         self.wants_look = True
-        if self._has_news(stillness):
+        if self._has_news(stillness) or (self._has_gap and is_in_sight):
             self._second_looks = list(SECOND_LOOKS)
         elif self._wants_second_look(stillness):
             self._second_looks.pop(0)
@@ -112,20 +116,20 @@ class Tracker:
             frame,
             stillness.small,
             stillness.moving(WASTE_SETTLED if self.is_moving else 0),
+            game=position,
             doubts=self._doubts(),
             survey=follower.question is not None and follower.question.kind == "lost",
             afresh=position is None or position.is_over or follower.is_dealing,
         )
         self._looked, self._looked_at, self._compared_at = stillness.small, stillness.time, stillness.time
         self.wants_look, self._looked_in_motion, self.view = False, self.is_moving, view
+        self._looked_at_wastes = False
         if view is None:
             return []
         is_steady = (view.is_clear and not self.observer.sees_hands) or self._hands_are_done(view, stillness)
-        self.view = replace(
-            view, steady=is_steady, continuous=view.continuous and self._blind_for < LONGEST_BLIND
-        )
+        self.view = replace(view, steady=is_steady, continuous=view.continuous and not self._has_gap)
         if not any(top.hidden for _, top in view.tops(wastes(follower.rules))):
-            self._blind_for = 0
+            self._has_gap, self._looked_at_wastes, self._wastes_seen_at = False, True, stillness.time
         self._pile_names = follower.pile_names(view)
         return self._debouncer.filter(follower.see(self.view), stillness.time)
 
@@ -138,7 +142,19 @@ class Tracker:
         self.observer = Observer(self.follower.rules)
         self._stillness = self._looked = self.view = self.size = None
         self._looked_at = self._compared_at = -inf
-        self.wants_look, self._blind_for = False, inf
+        self.wants_look, self._has_gap, self._looked_at_wastes = False, True, False
+
+    def _wastes_are_as_seen(self, stillness: Stillness, last_frame_at: float) -> bool:
+        """Whether they show in this frame as they did at the last look."""
+        if self._looked is None or not self._looked_at_wastes:
+            return False
+        if not (names := wastes(self.follower.rules)):
+            return True
+        if not (where := self._mask(stillness, list(names))).any():  # the first card lands near the stock
+            where = self._mask(stillness, ["stock"])
+        if (stillness.moving(stillness.time - last_frame_at) & where).any():
+            return False
+        return self._wastes_seen_at == last_frame_at or not stillness.differs_from(self._looked, where)
 
     def _has_news(self, stillness: Stillness) -> bool:
         since_look = stillness.time - self._looked_at
