@@ -20,7 +20,7 @@ def command(source: str | None, rules: str | None, no_hints: bool, as_json: bool
     chosen = Rules.parse(rules or "standard")
 
     # Only now, so that --help works where OpenCV cannot load.
-    from companion.live import terminal
+    from companion.table import terminal
     from vision.video.sources import list_cameras, permission_advice
 
     if source is not None:

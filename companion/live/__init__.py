@@ -1,4 +1,1 @@
-"""The live table, as the terminal and the page share it.
-
-`table` and `terminal` need OpenCV, so import them late.
-"""
+"""Moved to `companion.table`."""

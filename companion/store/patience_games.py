@@ -11,10 +11,11 @@ from companion.store import patience_series
 from companion.store.database import Database
 from companion.store.saved_game import COLUMNS, ChosenRules, GameSource, SavedGame, read_row, replayed
 from pyramid_core import InputError
-from pyramid_core.patience import Game, Rules
+from pyramid_core.patience import Game, Position, Rules
 from pyramid_core.patience.follow import Follower
 
 FINISHED = "(is_over OR ended)"
+_COUNTED = f"{FINISHED} AND NOT is_retry"
 _NEWEST_FIRST = "ORDER BY played_at DESC, id DESC"
 
 
@@ -53,6 +54,12 @@ class PatienceGames:
             series = patience_series.next_deal(sql, game.rules, may_end_deal) if in_series else None
             return _insert(sql, {**columns, "series": series})
 
+    def retry(self, saved: SavedGame, position: Position) -> int:
+        """A game on the screen, from a position of one whose cards have all been shown."""
+        columns = {**_columns(Game(position)), "source": "screen", "preset": saved.preset, "deal": saved.deal}
+        with self._database.write() as sql:
+            return _insert(sql, {**columns, "helped": True, "is_retry": True})
+
     def create_score(self, rules: Rules, score: int, *, may_end_deal: bool = False) -> int:
         """Logs a game of which only the score is known."""
         won = score == rules.places
@@ -73,7 +80,7 @@ class PatienceGames:
         """The table has gone over to other cards, so a look that this game could not explain was of those."""
         follower = saved.follow()
         question = follower.question
-        if question and question.kind in ("other-deal", "lost", "cleared") and follower.can_undo:
+        if question and question.kind in ("other-deal", "lost", "cleared", "last-card") and follower.can_undo:
             follower.undo()
             with self._database.write():
                 if (now := self.get(saved.id)) and now.revision == saved.revision:
@@ -87,7 +94,7 @@ class PatienceGames:
         self._update(game_id, {"ended": False})
 
     def note_help(self, game_id: int) -> None:
-        """Only a game on the screen is marked: at a real table the hints are always there."""
+        """For a game on the screen. At a real table hints are always there, and the follower knows the rest."""
         with self._database.write() as sql:
             query = "UPDATE patience_games SET helped = 1 WHERE id = ? AND source = 'screen' AND NOT helped"
             sql.execute(query, (game_id,))
@@ -134,7 +141,7 @@ class PatienceGames:
     def _spellings(self) -> dict[Rules | None, list[bytes]]:
         """How the finished games' rules were written, last played first. A new preset can change that."""
         query = (
-            f"SELECT CAST(rules AS BLOB) FROM patience_games WHERE {FINISHED} "
+            f"SELECT CAST(rules AS BLOB) FROM patience_games WHERE {_COUNTED} "
             "GROUP BY 1 ORDER BY max(played_at) DESC"
         )
         spellings = defaultdict[Rules | None, list[bytes]](list)
@@ -161,7 +168,7 @@ class PatienceGames:
 
 
 def _spelt_as(spellings: list[bytes]) -> tuple[str, list[object]]:
-    return f"{FINISHED} AND CAST(rules AS BLOB) IN ({', '.join('?' * len(spellings))})", [*spellings]
+    return f"{_COUNTED} AND CAST(rules AS BLOB) IN ({', '.join('?' * len(spellings))})", [*spellings]
 
 
 def _now() -> str:
@@ -184,7 +191,7 @@ def _columns(game: Game | Follower) -> dict[str, object]:
         "score": position.score,
         "won": position.is_won and is_settled,
         "is_over": position.is_over and is_settled,
-    }
+    } | ({} if isinstance(game, Game) else {"helped": game.is_helped})
 
 
 def _game_texts(game: Game) -> dict[str, str | None]:

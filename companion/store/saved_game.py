@@ -70,6 +70,11 @@ class SavedGame:
         return self.is_over or self.ended
 
     @property
+    def has_review(self) -> bool:
+        """After a gap, only the moves since then are known, and there may be none."""
+        return self.start is not None and bool(self.moves or not self.score)
+
+    @property
     def chosen(self) -> ChosenRules:
         return ChosenRules(self.rules, self.preset)
 

@@ -16,8 +16,8 @@ import click
 import cv2
 import numpy as np
 
-from companion.live import table as live
 from companion.store.database import Database
+from companion.table import table as live
 from pyramid_core import patience
 from tests.vision.filming import Film
 from tests.vision.staging import jpeg
@@ -32,8 +32,9 @@ class Rig:
     def __init__(self, folder):
         self.now = 0.0
         live.time = self
-        self.table = live.LiveTable(Database(folder))
+        self.table = live.Table(Database(folder))
         self.token = self.table.use_browser()
+        self.pace = 0.0
 
     def monotonic(self):
         return self.now
@@ -44,16 +45,16 @@ class Rig:
         frames = itertools.cycle(pictures)
         while True:
             picture, started = next(frames), time.perf_counter()
-            pace, wants_whole = self.table.notice(self.token, shrunk(picture))
+            self.pace, wants_whole = self.table.notice(self.token, shrunk(picture))
             if wants_whole:
                 self.table.look(self.token, picture)
             work = time.perf_counter() - started
             if until() or self.now >= began + seconds:
                 return self.now + work - began, time.process_time() - cpu
-            self.now += max(pace, work)
+            self.now += max(self.pace, work)
 
     def hints_at(self, position):
-        outlook = self.table.state.value.outlook
+        outlook = self.table.state.now[1].outlook
         followed = outlook and outlook.hint and outlook.position
         return followed and (followed.score, followed.waste_top) == (position.score, position.waste_top)
 
@@ -80,16 +81,16 @@ def main(minutes):
         while rig.now < 60 * minutes:
             for number, (hand, clear, position) in enumerate(scenes):
                 rig.show([hand], 0.5)
-                rig.now += rig.table.pace  # the hand leaves just after a frame, at the worst moment
+                rig.now += rig.pace  # the hand leaves just after a frame, at the worst moment
                 delay, _ = rig.show([clear], 3, until=lambda position=position: rig.hints_at(position))
-                delays += [delay + rig.table.pace] * (number > 0)
+                delays += [delay + rig.pace] * (number > 0)
                 rig.show([clear, cv2.add(clear, noise)], 6)
             memory.append(megabytes())
         seconds, cpu = rig.show([clear, cv2.add(clear, noise)], 60)
     encoded, began = np.frombuffer(jpeg(clear), np.uint8), time.process_time()
     for _ in range(20):
         cv2.imdecode(encoded, cv2.IMREAD_COLOR)
-    decoding = (time.process_time() - began) / 20 / rig.table.pace
+    decoding = (time.process_time() - began) / 20 / rig.pace
 
     median, worst, idle = 1000 * statistics.median(delays), 1000 * max(delays), cpu / seconds + decoding
     print(f"hand gone to hint: {median:.0f} ms (median of {len(delays)} moves), {worst:.0f} ms at worst")

@@ -32,9 +32,9 @@ def test_a_patience_player_gets_a_hint_from_a_photo_and_plays_it(tab):
     tab.tap(selector="#place-22")
     tab.see("dialog[open]")
     look(tab, "picker")
-    tab.tap("king of diamonds", "dialog .picker-key")
-    tab.see('#place-22 [data-card="Kd"]')
-    tab.tap(selector='button[name=move][value="Kd"]')
+    tab.tap("king", "dialog .picker-key")
+    tab.see('#place-22 [data-card="K"]')
+    tab.tap(selector='button[name=move][value="K"]')
     tab.see("#score", "1")
     tab.run("scrollTo(0, 0)")
     look(tab, "hint")
@@ -58,8 +58,7 @@ def test_a_camera_is_followed_live(tab):
     tab.tap("Start the camera")
     tab.see("#hint-move")
     look(tab, "live")
-    tab.tap("Cameras", "summary")
-    tab.tap("Stop the camera")
+    tab.tap(selector="#camera")
 
 
 def test_a_deal_is_solved_and_stepped_through(tab, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from companion.web import uploads
+from companion.web.patience import table
 from pyramid_core import patience
 from tests.vision import samples
 
@@ -140,14 +141,20 @@ def test_no_patience_form_breaks_the_app(app, client, monkeypatch):
     monkeypatch.setattr(patience, "hint", functools.partial(patience.hint, effort=0.02))
     chance = random.Random(1)
     rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("patience")]
-    rules = [rule for rule in rules if not rule.endpoint.endswith(("delete", "sample"))]
+    rules = [rule for rule in rules if not rule.endpoint.endswith(("delete", "sample", "news"))]
+    rules = [rule for rule in rules if not rule.endpoint.startswith("patience_cameras")]
     client.post("/patience/series", data={"deals": 50})
     client.post("/patience/deals", data={"number": 30})
     client.post("/patience/games", data={"cards": samples.PYRAMID})
     statuses = set()
-    for rule in rules * 15:
-        address = re.sub(r"<[^>]+>", chance.choice("12"), rule.rule)
-        game = client.get(re.sub(r"(?<=\d)/\w+$", "", address)).text if "POST" in rule.methods else ""
+    for rule in [*rules, *[rule for rule in rules if "<any" in rule.rule] * 5] * 10:
+        address = re.sub(r"<any.*>", chance.choice(list(table.ACTIONS)), rule.rule)
+        address = re.sub(r"<[^>]+>", chance.choice("12"), address)
+        game = (
+            client.get(re.sub(r"(?:(?<=\d)|(?<=live))/[\w-]+$", "", address)).text
+            if "POST" in rule.methods
+            else ""
+        )
         fields = {"revision": re.findall(r'name="revision" value="(\d+)"', game)}
         for name in chance.sample(sorted(FIELDS), 6):
             fields[name] = chance.choice(chance.choice([FIELDS[name] or ODD_TEXT, ODD_TEXT]))

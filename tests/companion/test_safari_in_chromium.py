@@ -38,10 +38,11 @@ def test_a_night_keeps_the_screen_on_from_the_first_tap(page, client, database):
 
 
 def test_a_hint_that_could_not_be_spoken_is_spoken_at_the_first_tap(page, client):
-    assert client.post("/patience/live/photo", data=(FOLDER / "patience.jpg").read_bytes()).status_code == 200
+    assert client.post("/patience/pictures", data=(FOLDER / "patience.jpg").read_bytes()).status_code == 303
     page.add_init_script(AS_SAFARI)
     page.goto("/patience/live")
-    eventually(page, "granted.refusals && document.getElementById('announcer').textContent")
+    eventually(page, "granted.refusals")
     for _ in range(2):
         page.locator("#hint-move").tap()
-    assert page.evaluate("granted.spoken") == [page.locator("#announcer").text_content()]
+    (spoken,) = page.evaluate("granted.spoken")
+    assert spoken.split()[0] == page.locator("#hint-move").text_content().split()[0]

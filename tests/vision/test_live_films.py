@@ -190,7 +190,7 @@ def test_the_deal_is_watched_and_a_pyramid_that_will_not_fit_is_warned_of():
 
 def test_a_photo_from_another_angle_continues_the_game(table):
     film = Film(tilt=25, roll=8, size=(1200, 900)).skip("Ks", "6d+7c", "4c+9d", "draw")
-    photo = read_photo(film.picture(), table.follower.rules, under_way=True)
+    photo = read_photo(film.picture(), table.follower.rules, table.follower.position)
     assert told(table.follower.see(photo.view)) == ["catch-up"]
     assert (table.follower.position.score, str(table.follower.position.waste_top)) == (5, "3c")
 
@@ -219,13 +219,15 @@ def test_a_cut_to_later_in_the_same_game_is_a_gap(table):
     assert table.seen() == ["catch-up"]
 
 
-def test_a_bare_table_is_a_win_on_video_and_in_a_photo():
+def test_a_bare_table_is_a_win_on_video_and_a_question_in_a_photo():
     film = Film("Pyramid: 9c Qd Ad" + " --" * 25 + "; Stock: 4d; Waste: empty")
     by_photo, table = Follower("standard"), Table(film.wait())
-    by_photo.see(read_photo(film.picture(), by_photo.rules, under_way=False).view)
+    by_photo.see(read_photo(film.picture(), by_photo.rules).view)
     film.play("Qd+Ad", "draw", "9c+4d")
     assert table.seen()[-1] == "over"
-    by_photo.see(read_photo(film.picture(), by_photo.rules, under_way=True).view)
+    by_photo.see(read_photo(film.picture(), by_photo.rules, by_photo.position).view)
+    assert (by_photo.question.kind, by_photo.position.is_won) == ("cleared", False)
+    by_photo.carry_on()
     assert (table.follower.position.is_won, by_photo.position.is_won) == (True, True)
 
 

@@ -9,6 +9,7 @@ from pyramid_core.patience import PRESETS, Rules
 from pyramid_core.patience.rules import MAX_ROWS, RulesError
 from pyramid_core.phrases import listed
 from vision.layout.lattice import triangle
+from vision.layout.places import LayoutError
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.assignment import SIDE_BY_SIDE
@@ -29,6 +30,13 @@ class Contradiction(NamedTuple):
     def __str__(self) -> str:
         names = listed([f"'{rules}'" for rules in self.rules], "or")
         return f"{self.observation} If that is your game, choose the rules {names}."
+
+
+class OtherGameError(LayoutError):
+    """The picture cannot be read under these rules, and could be under `rules_that_fit`."""
+
+    observation = ""
+    """What speaks against them, without the advice on what to type."""
 
 
 def other_pyramid(

@@ -28,7 +28,7 @@ from vision.patience.arrangement import HALF_CARD, fan_size
 from vision.patience.columns import column_cards, column_step
 from vision.patience.locating import explain
 from vision.patience.objections import CheckedExplanation
-from vision.patience.other_rules import Contradiction, other_piles, other_pyramid
+from vision.patience.other_rules import Contradiction, OtherGameError, other_piles, other_pyramid
 from vision.patience.pyramid import covered_places
 from vision.patience.table import PatienceTable, Spot
 from vision.pictures import Picture, load_picture
@@ -139,6 +139,7 @@ def _table(seen: CheckedExplanation, contradiction: Contradiction | None) -> Pat
         rules=seen.rules,
         size=top.picture.size,
         rules_that_fit=contradiction.rules if contradiction else (),
+        observation=contradiction.observation if contradiction else "",
         face_down=seen.face_down,
         pile_outlines=outlines,
         plane=top.to_picture,
@@ -217,8 +218,8 @@ def _advice(seen: CheckedExplanation, table: PatienceTable, is_contradicted: boo
 
 
 def _contradicted(contradiction: Contradiction) -> LayoutError:
-    error = LayoutError(str(contradiction))
-    error.rules_that_fit = contradiction.rules
+    error = OtherGameError(str(contradiction))
+    error.observation, error.rules_that_fit = contradiction
     return error
 
 

@@ -33,6 +33,8 @@ class PatienceTable:
     """What would make a better picture, when anything is in doubt."""
     rules_that_fit: tuple[Rules, ...] = ()
     """Other rules that suit the picture better, if it speaks against these. The advice says why."""
+    observation: str = ""
+    """That reason alone. It begins the first piece of advice."""
     face_down: frozenset[int] = frozenset()
     """The places whose cards lie face down (P14). There is nothing to ask about them."""
     pile_outlines: Mapping[PileName, Outline] = field(default_factory=dict, repr=False)

@@ -10,6 +10,7 @@ from vision.detect.corners import scan
 from vision.detect.sighting import Sighting
 from vision.layout.places import LayoutError
 from vision.layout.tabletop import Tabletop
+from vision.patience.other_rules import OtherGameError
 from vision.patience.photo import read_table
 from vision.patience.piles import find_piles
 from vision.patience.table import PatienceTable
@@ -20,6 +21,8 @@ _FEW = 3  # cards: so few can pass for a pyramid by chance
 _A_CARD = 0.6  # how likely a find has to be, to count as a card on a table that is otherwise bare
 _A_CARDS_SHARE = 0.004  # of a picture that holds a whole game: about a third of one card
 _HEAPS_OF_DISCARDS = 3
+
+CHECK_THE_RULES = "Check that the rules are those of your game."
 
 
 class Photo(NamedTuple):
@@ -42,6 +45,8 @@ def read_photo(
     afresh, refusal = None, None
     try:
         afresh = read_table(top, rules, apex=game.card_at(0))
+    except OtherGameError:
+        raise
     except LayoutError as error:
         refusal = error
     if afresh and _cards(afresh) > _FEW:
@@ -66,6 +71,13 @@ def is_of_the_game(table: PatienceTable, game: Position) -> bool:
     pairs = [(seen.card, game.card_at(at)) for at, seen in enumerate(table.pyramid) if seen and seen.card]
     agree = [card.rank == known.rank for card, known in pairs if known]
     return bool(pairs and game.pyramid[0]) and 2 * sum(agree) > len(agree) - (not agree)
+
+
+def plain_advice(table: PatienceTable) -> tuple[str, ...]:
+    """For a player, who is not shown how the rules are typed."""
+    return (
+        (f"{table.observation} {CHECK_THE_RULES}", *table.advice[1:]) if table.observation else table.advice
+    )
 
 
 def view_of(table: PatienceTable) -> TableView:

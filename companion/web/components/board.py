@@ -1,10 +1,9 @@
 """A position as the `board` macro draws it. Only what the player can see goes in."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from companion.live.outlook import Outlook, buried
 from pyramid_core.cards import KING, Card
 from pyramid_core.patience import Hint, Move, Position
 from pyramid_core.patience.layout import lying_on, row_of, row_start, split_rows
@@ -58,11 +57,6 @@ class Tableau:
         to_leave = {place: None for option in hint.ranked for place in option.move.places}
         return Tableau(position, places_of(hint.move), to_leave=tuple(to_leave))
 
-    @staticmethod
-    def followed(outlook: Outlook, *, advising: bool = True) -> "Tableau":
-        board = Tableau.advising(outlook.position, outlook.hint if advising else None)
-        return replace(board, doubts=outlook.doubts, stock_range=outlook.stock_range)
-
     @property
     def pyramid(self) -> list[tuple[Spot, ...]]:
         return split_rows(tuple(map(self._in_pyramid, range(len(self.position.pyramid)))))
@@ -75,6 +69,11 @@ class Tableau:
         """Whether an empty place is at the edge of what is left, where the reader may have missed a card."""
         pyramid, rows = self.position.pyramid, self.position.rules.rows
         return all(pyramid[above] for above in range(place) if place in lying_on(above, rows))
+
+    @property
+    def held(self) -> list[Place]:
+        """The places with a card, each after those that it lies on, and then the piles."""
+        return [*(at for at, card in enumerate(self.position.pyramid) if card), *self.position.piles]
 
     @property
     def playable(self) -> set[Place]:
@@ -133,6 +132,11 @@ class Tableau:
         if rule.role == "stock" and self.stock_range:
             return "–".join(map(str, dict.fromkeys(self.stock_range)))
         return str(len(pile.cards)) if pile.counted else None
+
+
+def buried(pile: str, depth: int) -> str:
+    """A page's name for a card that shows in a column, with `depth` others lying on it."""
+    return f"{pile}-{depth}"
 
 
 def places_of(move: Move | None) -> tuple[Place, ...]:

@@ -1,6 +1,8 @@
 """The choice of rules: what the chooser says of each, its small picture, and reading what was chosen."""
 
 import re
+from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from flask import Flask, request
@@ -71,7 +73,7 @@ HOUSE_SWITCHES = ("waste_pairing", "no_fresh_pair", "must_play", "cover_pair", "
 def install(app: Flask) -> None:
     for each in (rules_name, rules_text):
         app.add_template_filter(each)
-    for function in (house_rules, blurb, miniatures, view_box):
+    for function in (house_rules, lacking, blurb, miniatures, view_box):
         app.add_template_global(function)
     app.jinja_env.globals.update(presets=PRESETS, winnable=WINNABLE)
 
@@ -104,6 +106,20 @@ def typed_game(rules: Rules) -> Game:
 def house_rules(rules: Rules, preset: str) -> list[str]:
     """What turns the preset into these rules, as `Rules.parse` reads it."""
     return rules.spelled(preset).split(",")[1:]
+
+
+@cache
+def lacking(preset: str) -> list[str]:
+    """The house rules that a preset has no use for, or cannot have."""
+
+    def changes_it(house_rule: str) -> bool:
+        with suppress(InputError):
+            return Rules.parse(f"{preset},{house_rule}") != PRESETS[preset]
+        return False
+
+    trials = {name: [f"{name}={number}" for number in (1, 2, 3)] for name in HOUSE_SETTINGS}
+    trials |= {"goal": ["goal=all", "goal=pyramid"]} | {name: [name] for name in HOUSE_SWITCHES}
+    return [name for name, values in trials.items() if not any(map(changes_it, values))]
 
 
 def rules_text(rules: Rules, preset: str | None = None) -> str:

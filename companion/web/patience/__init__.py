@@ -1,17 +1,15 @@
-"""The patience pages: a hint from a picture, saved games, their reviews and the results."""
+"""The patience pages: real cards, games on the screen, their reviews and the results."""
 
 from flask import Flask, Response, request
 
-from companion.web import live
 from companion.web.components import rules
 from companion.web.errors import error_response
-from companion.web.patience import damage, games, pictures, results, reviews, series, start
+from companion.web.patience import cameras, damage, games, results, reviews, series, start, table
 from pyramid_core.patience import IllegalMoveError
 from pyramid_core.patience.follow.events import with_suit_signs
 
-BLUEPRINTS = (
-    *(module.blueprint for module in (start, pictures, games, damage, reviews, results, series)),
-    *live.BLUEPRINTS,
+BLUEPRINTS = tuple(
+    module.blueprint for module in (table, cameras, start, games, damage, reviews, results, series)
 )
 
 

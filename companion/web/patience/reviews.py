@@ -11,7 +11,6 @@ from companion.web.components.fields import whole_number
 from companion.web.patience.coaching import Coaching
 from companion.web.patience.saved import played_game, saved_games, series_of, to_game
 from companion.web.slow_work import ADVISERS, stop_if_client_gone
-from companion.web.storage import current_database
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Move, Position, Review
 from pyramid_core.patience.analysis import coaching
@@ -25,7 +24,7 @@ blueprint = Blueprint("patience_reviews", __name__, url_prefix="/patience/games/
 def show(game_id: int) -> Response | str:
     """Steps through the game as it was played or, with `?win`, as it could have been won."""
     saved = played_game(game_id)
-    if not saved.is_finished:  # A review would give the stock away.
+    if not (saved.is_finished and (saved.has_review or saved.damage)):  # Or it would give the stock away.
         return to_game(game_id)
     game = saved.replay()
     review, trouble = _review(game.start, game.moves)
@@ -46,7 +45,8 @@ def show(game_id: int) -> Response | str:
         trouble=trouble,
         start_score=game.start.score,
         is_whole=is_new_deal(game.start),
-        coaching=_coaching(game.start, game.moves),
+        # Grading takes seconds, so the page first opens without, and then asks for its own step.
+        coaching=_coaching(game.start, game.moves) if request.args else None,
         moves=moves,
         step=step,
         fork=fork,
@@ -64,13 +64,7 @@ def retry(game_id: int) -> Response:
     hindsight = in_hindsight(game)
     if hindsight is None:
         raise InputError("That game cannot be dealt again, since some of its cards were never seen.")
-    position = hindsight[_step(game.moves, default=0)]
-    with current_database().write():
-        again = saved_games().create(
-            Game(position), source="screen", preset=saved.preset, deal=saved.deal, in_series=False
-        )
-        saved_games().note_help(again)
-    return to_game(again)
+    return to_game(saved_games().retry(saved, hindsight[_step(game.moves, default=0)]))
 
 
 def _step(moves: Sequence[Move], *, default: int) -> int:

@@ -14,6 +14,7 @@ from companion.web.components.fields import whole_number
 from companion.web.storage import current_database
 from pyramid_core import InputError
 
+MOST_UNFINISHED_SHOWN = 5
 MOVED_ON = "The game had moved on, so that was not done. This is where it stands."
 
 
@@ -34,6 +35,17 @@ def played_game(game_id: int) -> SavedGame:
     if saved.source == "score" and not saved.damage:
         abort(404, "Only the score of that game was recorded.")
     return saved
+
+
+def in_progress() -> dict[str, object]:
+    """What the `carry_on` macro lists."""
+    games = saved_games()
+    unfinished = games.unfinished(limit=MOST_UNFINISHED_SHOWN)
+    return {
+        "unfinished": unfinished,
+        "count": games.count_unfinished(),
+        "open_series": saved_series().current(),
+    }
 
 
 def series_of(saved: SavedGame) -> Series | None:

@@ -1,4 +1,4 @@
-"""The two ways to begin: at a real table, or on the screen."""
+"""Dealing a game on the screen, and the list of unfinished games."""
 
 import secrets
 from functools import partial
@@ -7,9 +7,9 @@ from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from companion.web.components.fields import whole_number
-from companion.web.components.rules import chosen, typed_game
-from companion.web.confirming import is_confirmed
-from companion.web.patience.saved import begun_once, saved_games, saved_series, to_game
+from companion.web.components.rules import chosen
+from companion.web.confirming import confirm, is_confirmed
+from companion.web.patience.saved import begun_once, in_progress, saved_games, saved_series, to_game
 from companion.web.slow_work import ADVISERS, client_gone
 from pyramid_core import InputError, patience
 from pyramid_core.patience import Game, Rules
@@ -18,19 +18,21 @@ from pyramid_core.patience.analysis.difficulty import Difficulty
 blueprint = Blueprint("patience", __name__, url_prefix="/patience")
 
 RANDOM_DEALS = 10**9
-MOST_UNFINISHED_SHOWN = 5
 PAGE_SIZE = 30
 VERDICT_SECONDS = 5
 
 
-@blueprint.get("")
-def index() -> str:
-    return _page("patience/start.html")
-
-
 @blueprint.get("/play")
 def on_screen() -> str:
-    return _page("patience/on_screen.html")
+    latest = saved_games().latest()
+    rules, preset = chosen(latest.chosen if latest else None)
+    return render_template(
+        "patience/on_screen.html",
+        rules=rules,
+        preset=preset,
+        difficulties=patience.DIFFICULTIES,
+        **in_progress(),
+    )
 
 
 @blueprint.get("/games")
@@ -47,30 +49,25 @@ def unfinished() -> str:
     )
 
 
-@blueprint.post("/games")
-def start_typed() -> Response:
-    rules, preset = chosen()
-    game = typed_game(rules)
-    named = preset if game.rules == rules else None
-    create = partial(saved_games().create, game, source="table", preset=named, may_end_deal=is_confirmed())
-    return to_game(begun_once(create))
-
-
 @blueprint.post("/deals")
 def deal() -> Response:
-    (rules, preset), typed = chosen(), whole_number("number", "A deal’s number")
+    rules, preset = chosen()
+    typed = None if "random" in request.form else whole_number("number", "A deal’s number")
     number = 1 + secrets.randbelow(RANDOM_DEALS) if typed is None else typed
     is_to_be_winnable = "winnable" in request.form
     if is_to_be_winnable:
         with ADVISERS:
             number = _winnable_from(number, rules) if typed is None else _if_winnable(number, rules)
+    series = saved_series().current()
+    if (is_picked := typed is not None or is_to_be_winnable) and series and series.rules == rules:
+        confirm("A deal that you pick does not count in your series. Play it all the same?")
     create = partial(
         saved_games().create,
         Game(patience.numbered_deal(number, rules)),
         source="screen",
         preset=preset,
         deal=number,
-        in_series=typed is None and not is_to_be_winnable,  # A deal that was picked has no place in one.
+        in_series=not is_picked,
         may_end_deal=is_confirmed(),
     )
     return to_game(begun_once(create))
@@ -101,18 +98,3 @@ def _if_winnable(number: int, rules: Rules) -> int:
             f"Deal {number} can be won, but is {found or 'not graded'}. Clear the number, or choose Any."
         )
     return number
-
-
-def _page(template: str) -> str:
-    games = saved_games()
-    latest = games.latest()
-    rules, preset = chosen(latest.chosen if latest else None)
-    return render_template(
-        template,
-        rules=rules,
-        preset=preset,
-        unfinished=games.unfinished(limit=MOST_UNFINISHED_SHOWN),
-        count=games.count_unfinished(),
-        difficulties=patience.DIFFICULTIES,
-        series=saved_series().current(),
-    )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pyramid_core.cards import Card, CardLike, parse_card
 from pyramid_core.errors import InputError
+from pyramid_core.patience.analysis.swaps import DealQuality, Swap, judge_deal, winning_swaps
 from pyramid_core.patience.follow import events, saving, seeing, spots, taps
 from pyramid_core.patience.follow.events import (
     GameEvent,
@@ -121,7 +122,7 @@ class Follower:
             self._is_in_a_gap = False
         if outcome is None:
             return []
-        is_new = view.is_photo and outcome.memory is not self._memory
+        is_new = (view.is_photo and outcome.memory is not self._memory) or outcome.memory.swaps != self.swaps
         is_action = is_new or any(event.kind in ("move", "catch-up", "undo") for event in outcome.events)
         return self._take(outcome, is_action=is_action and not outcome.memory.pending)
 
@@ -144,6 +145,26 @@ class Follower:
 
     def change_rules(self, rules: RulesLike) -> list[GameEvent]:
         return self._act(lambda memory: taps.under_other_rules(memory, Rules.parse(rules)), looks_again=True)
+
+    def allow_another_pass(self) -> list[GameEvent]:
+        return self._act(lambda memory: taps.with_another_pass(self._unblocked(memory)))
+
+    def plan_swaps(self) -> None:
+        """Works out the `swaps` that make a new deal fair (P16). A look, or `swap`, confirms each."""
+        if (deal := self._new_deal) is None:
+            raise InputError("Cards can be swapped only in a new deal, before the first move (P16).")
+        if not (swaps := winning_swaps(deal)):
+            raise InputError("No swap of the cards that are known would help this deal.")
+        self._take(Outcome(replace(self._memory, swaps=tuple(swaps))), is_action=True)
+
+    def swap(self) -> list[GameEvent]:
+        """Says that the first of `swaps` has been made."""
+        if not self.swaps:
+            raise InputError("There is no swap to make.")
+        return self._act(lambda memory: memory.swapping(memory.swaps[0]))
+
+    def drop_swaps(self) -> None:
+        self._take(Outcome(replace(self._memory, swaps=())), is_action=bool(self.swaps))
 
     def carry_on(self) -> list[GameEvent]:
         """Answers the open question by taking the table as it lies."""
@@ -222,6 +243,33 @@ class Follower:
         return bool(self._before or self._memory.pending)
 
     @property
+    def actions(self) -> int:
+        """How many can be undone."""
+        return len(self._earlier) + bool(self._before)
+
+    @property
+    def swaps(self) -> tuple[Swap, ...]:
+        return self._memory.swaps
+
+    @property
+    def is_helped(self) -> bool:
+        """Whether cards were swapped, or a pass was added."""
+        return self._memory.is_helped
+
+    @property
+    def deal_quality(self) -> DealQuality | None:
+        """How good the deal is, until the first move."""
+        return None if (deal := self._new_deal) is None else _judged(deal)
+
+    @property
+    def _new_deal(self) -> Position | None:
+        memory = self._memory
+        if memory.game is None or memory.is_dealing or memory.pending or self.has_moves:
+            return None
+        position = without_doubts(memory.position)
+        return position if position.deck else None
+
+    @property
     def is_whole(self) -> bool:
         """Whether every move is known, and fair."""
         entries = self._memory.game.entries if self._memory.game else ()
@@ -275,6 +323,8 @@ class Follower:
         elif is_action:
             self._remember(replace(before, pending=before.pending if outcome.memory.pending else None))
         self._memory, told = outcome.memory, list(outcome.events)
+        if self.swaps and (self.has_moves or self.rules != before.rules):
+            self._memory = replace(self._memory, swaps=())
         if (now := self.position) and now.is_over and not (was and was.is_over) and not self.is_dealing:
             told.append(events.ended(now))
         return told
@@ -300,8 +350,17 @@ class Advice(NamedTuple):
     why_none: str | None = None
 
 
+_judged = lru_cache(maxsize=8)(judge_deal)
+
+
 def advise(memory: Memory) -> Advice:
-    if memory.game is None or memory.is_dealing or memory.pending or certain_position(memory).is_over:
+    if (
+        memory.game is None
+        or memory.is_dealing
+        or memory.pending
+        or memory.swaps
+        or certain_position(memory).is_over
+    ):
         return Advice()
     position = likeliest(memory)
     if position.asks is not None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from pyramid_core.cards import KING, Card
 from pyramid_core.errors import InputError
 from pyramid_core.patience.follow import events, spots
-from pyramid_core.patience.follow.events import GameEvent, Question
+from pyramid_core.patience.follow.events import GameEvent, Question, named
 from pyramid_core.patience.follow.evidence import (
     CardReading,
     Evidence,
@@ -48,6 +48,10 @@ class Memory:
     may_throw_kings: bool = False
     """A camera has watched since the stock was last counted, and cannot see a drawn king thrown away."""
     deals: int = 0
+    swaps: tuple[tuple[int, int], ...] = ()
+    """Those that the player has asked for and is yet to make, in order (P16)."""
+    is_helped: bool = False
+    """Cards were swapped, or a pass was added."""
 
     @property
     def record(self) -> Record:
@@ -71,6 +75,17 @@ class Memory:
         asked = self.pending.question if self.pending and not view.is_photo else None
         is_old = asked and (asked == question or asked.event.kind == question.event.kind == "lost")
         return Outcome(replace(self, pending=Pending(question, view)), () if is_old else (question.event,))
+
+    def swapping(self, swap: tuple[int, int]) -> "Outcome":
+        """One of `swaps` has been made."""
+        one, other = swap
+        cards, start = spots.dealt_cards(self.record.start), self.record.start
+        record = self.record.with_start(
+            spots.with_dealt_cards(start, cards | {one: cards[other], other: cards[one]})
+        )
+        left = tuple(each for each in self.swaps if each != swap)
+        told = GameEvent("correction", f"Swapped {named([cards[one], cards[other]])}.", places=swap)
+        return Outcome(replace(self, game=record, swaps=left, is_helped=True), (told,))
 
     def reserving(self, serials: int) -> "Memory":
         return replace(self, evidence=replace(self.evidence, next_serial=self.evidence.next_serial + serials))

@@ -36,6 +36,8 @@ def parts_of(memory: Memory) -> Parts:
         "serials": memory.evidence.next_serial,
         "is_dealing": memory.is_dealing,
         "may_throw_kings": memory.may_throw_kings,
+        "swaps": [list(swap) for swap in memory.swaps],
+        "helped": memory.is_helped,
         "word": {
             "empty": _spots(overrides.empty),
             "missed": _spots(overrides.missed),
@@ -81,6 +83,8 @@ def memory_of(parts: Parts) -> Memory:
         is_dealing=bool(parts["is_dealing"]),
         may_throw_kings=bool(parts["may_throw_kings"]),
         deals=int(parts["deals"]),
+        swaps=tuple((int(one), int(other)) for one, other in parts.get("swaps", ())),
+        is_helped=bool(parts.get("helped")),
     )
 
 

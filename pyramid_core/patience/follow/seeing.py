@@ -60,6 +60,26 @@ def see(memory: Memory, view: TableView) -> Outcome | None:
         return _open(memory, as_read) if view.steady else None
     if is_another_deal(view, record.start) or _is_growing(memory, view):
         return _see_other_cards(memory, as_read) if view.steady else None
+    if memory.swaps:
+        return _see_swaps(memory, view) if view.steady else None
+    return _see_the_game(memory, view)
+
+
+def _see_swaps(memory: Memory, view: TableView) -> Outcome:
+    """Under a camera, cards that are lifted meanwhile are no moves. A photo may come after some play."""
+    outcome = Outcome(memory)
+    for one, other in memory.swaps:
+        now = outcome.memory.position
+        pairs = [(view.pyramid[at], now.card_at(source)) for at, source in ((one, other), (other, one))]
+        arrived = [bool(card and seen.rank == card.rank) for seen, card in pairs if seen]
+        if all(arrived) and len(arrived) >= (1 if view.is_photo else 2):
+            outcome = outcome.then(outcome.memory.swapping((one, other)))
+    later = _see_the_game(outcome.memory, view) if view.is_photo else None
+    return outcome.then(later) if later else outcome
+
+
+def _see_the_game(memory: Memory, view: TableView) -> Outcome | None:
+    record = memory.record
     view = memory.overrides.applied_to(view, record.position)
     if found := _found_spots(record, view):
         memory = memory.with_record(with_found_cards(record, found))

@@ -141,7 +141,7 @@ def _played(memory: Memory, move: Move) -> Outcome:
 
 def under_other_rules(memory: Memory, rules: Rules) -> Outcome:
     """The same looks, moves and corrections, which have to be as fair under the new rules as they were."""
-    told = (GameEvent("correction", f"The rules are now {rules}."),)
+    told = (GameEvent("correction", "The rules were changed."),)
     if memory.game is None:
         return Outcome(replace(memory, rules=rules), told)
     old, start = memory.record, memory.record.start
@@ -150,7 +150,7 @@ def under_other_rules(memory: Memory, rules: Rules) -> Outcome:
         memory.rules.packs,
         memory.rules.side_piles,
     ):
-        raise InputError(f"The rules {rules} lay the cards out differently. Start a new game with them.")
+        raise InputError("Those rules lay the cards out differently. Start a new game with them.")
     if says_more_than_a_look(start):
         start = replace(start, rules=rules)
     else:
@@ -166,7 +166,7 @@ def under_other_rules(memory: Memory, rules: Rules) -> Outcome:
             seen = {name: entry.change.tops.get(name, NOT_SEEN) for name in spots.face_up_talon(rules)}
             was_fair, entry = entry.is_fair, record.gap_to(entry.change._replace(tops=seen))
             if was_fair and not entry.is_fair:
-                raise InputError(f"Under the rules {rules}, no fair moves lead from one picture to the next.")
+                raise InputError("Under those rules, no fair moves lead from one picture to the next.")
         elif isinstance(entry, TableMove) and not entry.foul and entry.move.kind != "show":
             position = replace(plainly(record.position), fresh=record.may_be_fresh)
             try:
@@ -175,11 +175,29 @@ def under_other_rules(memory: Memory, rules: Rules) -> Outcome:
                 else:
                     position.resolve(entry.move.kind)
             except InputError as error:
-                raise InputError(f"The game so far does not fit the rules {rules}: {error}") from None
+                raise InputError(f"The game so far does not fit those rules: {error}") from None
         record = record.extended([entry])
     if (record.position.passes_left or 0) < 0:
-        raise InputError(f"The rules {rules} have no pass {record.position.pass_number}.")
+        raise InputError(f"Those rules have no pass {record.position.pass_number}.")
     return Outcome(replace(memory, rules=rules, game=record), told)
+
+
+def with_another_pass(memory: Memory) -> Outcome:
+    """What was deduced under the old number of passes still holds."""
+    rules, record = memory.rules, memory.record
+    if not (rules.passes and rules.stock_size):
+        raise InputError("These rules have no limit on passes to raise.")
+    rules = replace(rules, passes=rules.passes + 1)
+
+    def pinned(gap: Gap) -> Gap:
+        position = replace(gap.outcome.position, rules=rules)
+        change = gap.change._replace(pass_number=position.pass_number if position.pass_known else None)
+        return gap._replace(change=change, outcome=gap.outcome._replace(position=position))
+
+    entries = (pinned(entry) if isinstance(entry, Gap) else entry for entry in record.entries)
+    record = Record.starting_at(replace(record.start, rules=rules)).extended(entries)
+    told = GameEvent("correction", "Another pass through the stock is allowed.")
+    return Outcome(replace(memory, rules=rules, game=record, is_helped=True), (told,))
 
 
 # Corrections

@@ -8,14 +8,14 @@ import re
 import pytest
 from PIL import Image
 
-from companion.live.photos import Shot
 from companion.store.patience_games import PatienceGames
+from companion.table.photos import Crop, Shot
 from companion.web import create_app
 from pyramid_core import patience
 from pyramid_core.patience import UNKNOWN
 from pyramid_core.patience.follow import Glimpse, TableView
 
-LIVE = "/patience/live"
+OF_A_SAVED_GAME = ("delete", "reopen", "retry", "solve")
 with io.BytesIO() as file:
     Image.new("RGB", (64, 64)).save(file, "PNG")
     ANY_PICTURE = file.getvalue()
@@ -34,7 +34,14 @@ class Player:
 
     @property
     def saved(self):
-        return self.games.get(int(re.search(r"/games/(\d+)", self.address)[1]))
+        """The game that the page shows."""
+        found = re.search(r"/games/(\d+)", self.address) or re.search(r"/games/(\d+)/delete", self.html)
+        return self.games.get(int(found[1]))
+
+    @property
+    def game(self):
+        """The address of that game."""
+        return f"/patience/games/{self.saved.id}"
 
     def open(self, address):
         self._arrive(self.client.get(address, follow_redirects=True))
@@ -56,9 +63,8 @@ class Player:
             self.post("play", move=str(move))
 
     def photograph(self, picture=ANY_PICTURE, **fields):
-        """Begins a game, or catches up with the one that is open."""
-        is_under_way = "/games/" in (self.address or "") and "rules" not in fields
-        self.post("picture" if is_under_way else "/patience/pictures", picture=upload(picture), **fields)
+        """With `rules`, it begins another game."""
+        self.post("/patience/pictures", picture=upload(picture), **fields)
 
     def restart(self):
         cache = self.client.application.jinja_env.bytecode_cache
@@ -72,6 +78,8 @@ class Player:
         """The kind of the question on the page, and the place that it asks about."""
         kind = re.search(r'id="question" data-kind="([\w-]+)"', self.html)
         place = re.search(r'id="tell" data-place="(\w+)"', self.html)
+        if number := not kind and re.search(r'asked" id="(count|pass)"', self.html):
+            return {"count": "stock", "pass": "pass"}[number[1]], None
         return kind and kind[1], place and (int(place[1]) if place[1].isdigit() else place[1])
 
     def known_cards(self):
@@ -83,9 +91,10 @@ class Player:
 
     def _send(self, address, fields, **options):
         if not address.startswith("/"):
-            address = f"{self.address}/{address}"
-        if revision := re.search(r'name="revision" value="(\d+)"', self.html or ""):
-            fields = {"revision": revision[1]} | fields
+            base = re.search(r'data-address="([^"]+)"', self.html)
+            is_of_the_game = base and address in OF_A_SAVED_GAME
+            address = f"{self.game if is_of_the_game else base[1] if base else self.address}/{address}"
+        fields = dict(re.findall(r'name="(revision|game)" value="(\d+)"', self.html or "")) | fields
         return self.client.post(address, data=fields, follow_redirects=True, **options)
 
     def _arrive(self, answer):
@@ -93,36 +102,8 @@ class Player:
         assert answer.status_code == 200, self.text
 
 
-class LivePlayer(Player):
-    """The same player on the live page, which answers a post with nothing and is then looked at again."""
-
-    @property
-    def saved(self):
-        return self.games.get(int(re.search(r'/games/(\d+)">Open the saved game', self.html)[1]))
-
-    def post(self, address, **fields):
-        answer = self._send(address, fields, headers={"Accept": "application/json"})
-        assert answer.status_code == 200, answer.text
-        self.open(LIVE)
-
-    def photograph(self, picture=ANY_PICTURE, **fields):
-        self.post(f"{LIVE}/photo", picture=upload(picture), **fields)
-
-
 def upload(picture):
     return io.BytesIO(picture), "table.jpg"
-
-
-@pytest.fixture
-def live_player(client, database):
-    player = LivePlayer(client, database)
-    player.open(LIVE)
-    return player
-
-
-@pytest.fixture(params=["player", "live_player"], ids=["photo page", "live page"])
-def either_player(request):
-    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -135,6 +116,7 @@ def quick_hints(monkeypatch):
     quick = functools.partial(patience.hint, effort=0.02)
     monkeypatch.setattr(patience, "hint", quick)
     monkeypatch.setattr("pyramid_core.patience.follow.follower.hint", quick)
+    monkeypatch.setattr("pyramid_core.patience.analysis.endings.hint", quick)
 
 
 @pytest.fixture
@@ -145,17 +127,10 @@ def reader_sees(monkeypatch):
         outlines = dict.fromkeys(
             [*range(position.rules.places), *position.piles], ((0, 0), (8, 0), (8, 8), (0, 8))
         )
-        shot = Shot(view_of(position, instead or {}), (8, 8), outlines, advice)
-        for page in ("companion.web.patience.pictures", "companion.live.table"):
-            monkeypatch.setattr(f"{page}.read_shot", lambda *_, **__: shot)
-        monkeypatch.setattr("companion.web.patience.pictures.read_apart", _read_here)
+        shot = Shot(view_of(position, instead or {}), Crop(0, 0, 8, 8), outlines, advice)
+        monkeypatch.setattr("companion.web.patience.table.read_apart", lambda *_: shot)
 
     return see
-
-
-def _read_here(read, *arguments, **options):
-    """A worker process would have the real reader."""
-    return read(*arguments, **options)
 
 
 def view_of(position, instead):

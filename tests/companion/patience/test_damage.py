@@ -82,7 +82,7 @@ def test_a_damaged_series_is_named_and_can_be_deleted(player, database, column):
 def test_a_game_that_was_saved_in_an_impossible_state_is_mended_from_its_pyramid(player, database):
     player.post("/patience/games", cards=PYRAMID)
     spoil(database, 1, **IMPOSSIBLE)
-    player.open(player.address)
+    player.open("/patience/games/1")
     assert "Game 1 needs mending" in player.text
     assert "appears twice" in player.refused("mend", cards=PYRAMID.replace("2s", "8d"))
     player.post("mend")
@@ -95,7 +95,7 @@ def test_a_game_that_was_saved_in_an_impossible_state_is_mended_from_its_pyramid
 def test_a_damaged_game_can_be_ended_or_deleted(player, database, action, results):
     player.post("/patience/games", cards=PYRAMID)
     spoil(database, 1, **IMPOSSIBLE)
-    player.open(player.address)
+    player.open("/patience/games/1")
     player.post(action)
     assert (player.games.count_unfinished(), len(player.games.tallies())) == (0, results)
     player.open("/patience/results")

@@ -62,7 +62,11 @@ def test_a_deal_left_unfinished_counts_as_it_stands_once_the_player_has_agreed(p
 def test_a_picked_deal_and_other_rules_stay_out_of_the_series(player):
     player.post("/patience/series", deals=2)
     for fields in ({"number": 30}, {"winnable": ""}, {"passes": 2}):
-        player.post("/patience/deals", rules="tuts-tomb", **fields)
+        if "passes" not in fields:
+            assert "does not count in your series" in player.refused(
+                "/patience/deals", rules="tuts-tomb", **fields
+            )
+        player.post("/patience/deals?confirmed", rules="tuts-tomb", **fields)
         assert player.saved.series is None
 
 

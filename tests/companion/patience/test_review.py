@@ -64,7 +64,7 @@ def test_a_game_with_unseen_cards_cannot_be_judged_or_dealt_again(player):
     player.post("/patience/games", cards=" ".join(map(str, patience.numbered_deal(30).pyramid)))
     player.post("end")
     assert "never seen" in player.refused("retry")
-    player.open(f"{player.address}/review")
+    player.open(f"{player.game}/review")
     assert "There is no telling" in player.text
 
 
@@ -79,6 +79,8 @@ def test_each_real_choice_is_graded_on_a_chart_and_can_be_replayed(player):
         player.post("end")
     game = player.address
     player.open(f"{game}/review")
+    assert "Grading your choices" in player.text
+    player.open(f"{game}/review?step=0")
     assert "Chance of winning" in player.text
     assert f"Move {step + 1} a losing move {patience.why_not(before, blunder).reason}" in player.text
     player.post(f"{game}/retry", step=step)
@@ -105,3 +107,12 @@ def test_the_chosen_preset_outlasts_a_retry_and_a_solve(player):
     assert "Relaxed (1 pass)" in player.text
     player.post("solve")
     assert "Relaxed (1 pass)" in player.text
+
+
+def test_a_game_that_is_tried_again_is_no_second_result(player):
+    player.deal(30)
+    player.play(*(line := patience.solve(player.saved.replay()).moves))
+    player.post("retry", step=len(line) - 1)
+    player.play(line[-1])
+    assert "You won" in player.text
+    assert [(results.played, results.won) for results in player.games.tallies()] == [(1, 1)]

@@ -140,7 +140,9 @@ def test_a_hint_comes_only_when_asked_for(player):
     player.open(f"{player.address}?hint=1")
     assert 'id="hint"' not in player.html
     player.post("hint")
-    assert f'value="{patience.hint(player.saved.replay()).move}"' in player.html.partition('id="hint"')[2]
+    assert re.search(r'value="([^"]+)"[^>]* id="follow"', player.html)[1] == str(
+        patience.hint(player.saved.replay()).move
+    )
     assert player.saved.helped
 
 
@@ -202,3 +204,19 @@ def test_each_of_three_wastes_has_the_number_that_the_hints_use(player):
     player.deal(3, "apophis")
     player.play("draw")
     assert re.findall(r"<span>(Waste \d)<br><b>1</b> card<", player.html) == ["Waste 1", "Waste 2", "Waste 3"]
+
+
+def test_deal_at_random_pays_no_heed_to_a_typed_number(player):
+    player.post("/patience/deals", number=30, random="")
+    assert player.saved.deal != 30
+
+
+def test_a_lost_game_is_offered_another_pass(player):
+    player.deal(30)
+    game = patience.Game("Pyramid: 9c Qd 2d" + " --" * 25 + "; Stock: empty; Waste (top first): 4d As Jh")
+    player.games.save(1, game)
+    player.open(player.address)
+    assert "Allow another pass" in player.text
+    player.post("another-pass")
+    player.play("redeal")
+    assert (player.saved.rules.passes, player.saved.helped, player.saved.is_over) == (2, True, False)

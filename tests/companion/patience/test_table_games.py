@@ -1,4 +1,4 @@
-"""Patience at a real table, from a picture or from typed cards, on the photo page and the live page."""
+"""Patience at a real table, from a picture or from typed cards."""
 
 import io
 import re
@@ -8,6 +8,7 @@ import pytest
 from pyramid_core import patience
 from pyramid_core.cards import parse_cards
 from pyramid_core.patience import Position
+from pyramid_core.patience.analysis.swaps import judge_deal, swapped
 from pyramid_core.patience.follow import Glimpse
 from tests.patience.real_table import DEAL  # Its bottom row is 6d 7c Ks 5h 9d 4c 8c, and its stock 3c 3d 5s.
 from tests.vision.samples import FOLDER, PYRAMID  # The bottom row is 5h Tc 9c Jd 6d Ac 2s.
@@ -31,26 +32,28 @@ def test_a_picture_gets_its_hint_drawn_on_it_and_is_not_kept(player, database):
     player.photograph(SAMPLE)
     hinted = re.search(r'data-places="([\w ]*)" [^>]* id="follow"', player.html)[1].split() or ["stock"]
     assert outlined(player, "to-take") == set(hinted)
-    assert "data:image/jpeg" in player.html
     assert "estimate" in player.text
-    player.open(player.address)
-    assert "data:image" not in player.html
+    photo = re.search(r'<image [^>]* href="([^"]+)"', player.html)[1]
+    assert player.client.get(photo).mimetype == "image/jpeg"
+    player.play("Jd+2s")
+    assert player.client.get(photo).status_code == 404
     assert not any(b"JFIF" in file.read_bytes() for file in database.path.parent.iterdir())
 
 
-def test_a_hint_to_draw_marks_the_stock_and_the_cards_to_leave(either_player, reader_sees, monkeypatch):
+def test_a_hint_to_draw_marks_the_stock_and_the_cards_to_leave(player, reader_sees, monkeypatch):
     position = after("Ks", "6d+7c")
     pair, draw = position.resolve("5h+8c"), position.resolve("draw")
-    hint = patience.Hint(reason="Draw: it can wait.", ranked=(patience.Option(draw), patience.Option(pair)))
+    hint = patience.Hint(
+        reason="Draw: it can wait.", ranked=(patience.RankedMove(draw), patience.RankedMove(pair))
+    )
     monkeypatch.setattr("pyramid_core.patience.follow.Follower.hint", lambda _: hint)
     reader_sees(position)
-    either_player.photograph()
-    assert outlined(either_player, "to-take") == {"stock"}
-    assert outlined(either_player, "to-leave") == set(map(str, pair.places))
+    player.photograph()
+    assert outlined(player, "to-take") == {"stock"}
+    assert outlined(player, "to-leave") == set(map(str, pair.places))
 
 
-def test_any_other_move_can_be_asked_about(either_player, reader_sees):
-    player = either_player
+def test_any_other_move_can_be_asked_about(player, reader_sees):
     reader_sees(after("Ks"))
     player.photograph()
     moves = re.findall(r'data-why-not="([^"]+)"', player.html)
@@ -59,24 +62,23 @@ def test_any_other_move_can_be_asked_about(either_player, reader_sees):
     assert "The hint is to" in player.client.post(f"{player.address}/why-not", data=fields).json["reason"]
 
 
-def test_a_game_in_which_nothing_more_can_go_offers_its_end(either_player, reader_sees, monkeypatch):
-    player = either_player
+def test_a_game_in_which_nothing_more_can_go_offers_its_end(player, reader_sees, monkeypatch):
     reader_sees(after())
     player.photograph()
-    draw = patience.Option(after().resolve("draw"))
+    draw = patience.RankedMove(after().resolve("draw"))
     hint = patience.Hint(reason="Nothing more can be removed.", ranked=(draw,), over=True)
     monkeypatch.setattr("pyramid_core.patience.follow.Follower.hint", lambda _: hint)
     player.play("Ks")
-    assert "Nothing more can be removed. End the game" in player.text
+    assert re.search("Nothing more can be removed.* End the game", player.text)
     player.post("end")
     assert (player.games.get(1).ended, player.games.get(1).score) == (True, 1)
 
 
-def test_the_readers_advice_shows_with_every_picture(either_player, reader_sees):
+def test_the_readers_advice_shows_with_every_picture(player, reader_sees):
     for position in (after(), after("Ks")):
         reader_sees(position, advice=(f"Move closer than {position.score}.",))
-        either_player.photograph()
-        assert f"Move closer than {position.score}." in either_player.text
+        player.photograph()
+        assert f"Move closer than {position.score}." in player.text
 
 
 def test_new_outlines_never_lie_on_the_last_photo(player, reader_sees):
@@ -95,11 +97,8 @@ def test_new_outlines_never_lie_on_the_last_photo(player, reader_sees):
     assert photo() == []
 
 
-def test_doubt_corrections_and_rules_outlast_a_restart_and_later_pictures(either_player, reader_sees):
-    player, misread = (
-        either_player,
-        {0: Glimpse(parse_cards("8h 9c")), 1: Glimpse(parse_cards("Jh"), True, True)},
-    )
+def test_doubt_corrections_and_rules_outlast_a_restart_and_later_pictures(player, reader_sees):
+    misread = {0: Glimpse(parse_cards("8h 9c")), 1: Glimpse(parse_cards("Jh"), True, True)}
     reader_sees(after(), misread)
     player.photograph(rules="standard,passes=3")
     player.post("correct", place=1, card="Qd")
@@ -112,16 +111,15 @@ def test_doubt_corrections_and_rules_outlast_a_restart_and_later_pictures(either
     assert (player.known_cards()[1], player.saved.score) == ("Qd", 3)
 
 
-def test_cards_that_were_not_read_give_no_verdict(either_player, reader_sees):
+def test_cards_that_were_not_read_give_no_verdict(player, reader_sees):
     reader_sees(after(), {0: Glimpse(), 1: Glimpse()})
-    either_player.photograph()
-    assert {0, 1}.isdisjoint(either_player.known_cards())
-    assert "cannot be won" not in either_player.text
-    assert "estimate" in either_player.text
+    player.photograph()
+    assert {0, 1}.isdisjoint(player.known_cards())
+    assert "cannot be won" not in player.text
+    assert "estimate" in player.text
 
 
-def test_the_waste_the_stock_and_a_missed_card_are_put_right_and_each_is_undone(either_player, reader_sees):
-    player = either_player
+def test_the_waste_the_stock_and_a_missed_card_are_put_right_and_each_is_undone(player, reader_sees):
     reader_sees(after("draw", "draw", rules="relaxed"), {23: None})
     player.photograph(rules="relaxed")
     pages = []
@@ -142,17 +140,16 @@ def test_the_waste_the_stock_and_a_missed_card_are_put_right_and_each_is_undone(
     assert (player.known_cards()["waste"], player.known_cards().get(23)) == ("3d", None)
 
 
-def test_a_second_tap_from_the_same_page_does_nothing(either_player, reader_sees):
+def test_a_second_tap_from_the_same_page_does_nothing(player, reader_sees):
     reader_sees(after())
-    either_player.photograph()
-    page = either_player.html
-    either_player.play("draw 3")
-    either_player.html = page
-    assert "moved on" in either_player.refused("play", 409, move="draw 3")
+    player.photograph()
+    page = player.html
+    player.play("draw 3")
+    player.html = page
+    assert "moved on" in player.refused("play", 409, move="draw 3")
 
 
-def test_moves_after_a_foul_are_saved(either_player, reader_sees):
-    player = either_player
+def test_moves_after_a_foul_are_saved(player, reader_sees):
     reader_sees(after("Ks"))
     player.photograph()
     player.play("5h+8c")
@@ -168,8 +165,7 @@ def test_moves_after_a_foul_are_saved(either_player, reader_sees):
 
 
 @pytest.mark.parametrize(("answer", "games"), [("undo", 1), ("carry-on", 2)])
-def test_a_picture_of_another_deal_is_asked_about(either_player, reader_sees, answer, games):
-    player = either_player
+def test_a_picture_of_another_deal_is_asked_about(player, reader_sees, answer, games):
     reader_sees(after())
     player.photograph()
     player.play("Ks")
@@ -185,13 +181,11 @@ def test_a_picture_of_another_deal_is_asked_about(either_player, reader_sees, an
     assert (first.score, first.follow().question) == (3 if answer == "undo" else 1, None)
 
 
-def test_a_photo_that_does_not_fit_the_rules_offers_those_that_do(either_player):
-    player = either_player
-    if is_live := bool(player.address):
-        player.post("start", rules="double")
-    sent = {"picture": (io.BytesIO(SAMPLE), "table.jpg")} | ({} if is_live else {"rules": "double"})
-    address = "/patience/live/photo" if is_live else "/patience/pictures"
-    offers = player.client.post(address, data=sent, headers={"Accept": "application/json"}).json["offers"]
+def test_a_photo_that_does_not_fit_the_rules_offers_those_that_do(player):
+    sent = {"picture": (io.BytesIO(SAMPLE), "table.jpg"), "rules": "double"}
+    refusal = player.client.post("/patience/pictures", data=sent, headers={"Accept": "application/json"}).json
+    assert refusal["error"] == "This looks like a whole pyramid of 7 rows, not 9."
+    offers = refusal["offers"]
     assert offers[0]["words"] == "Play it as Standard"
     player.photograph(SAMPLE, **offers[0]["fields"])
     assert "Score 0 of 28" in player.text
@@ -202,23 +196,23 @@ def test_the_rules_can_be_chosen_after_the_photo(player, reader_sees):
     player.photograph()
     assert "lay the cards out differently" in player.refused("rules", rules="double")
     player.post("rules", rules="relaxed")
+    player.play("Ks")
     assert (player.saved.rules.passes, player.saved.preset) == (3, "relaxed")
 
 
-def test_the_live_table_does_not_revive_a_game_that_was_left(live_player, reader_sees):
+def test_the_live_table_does_not_revive_a_game_that_was_left(player, reader_sees):
     reader_sees(after())
-    live_player.photograph()
-    live_player.play("Ks")
-    live_player.post("start", rules="microsoft")
-    assert "The last game is kept, unfinished" in live_player.text
-    live_player.restart()
-    assert "Aim, then deal Microsoft" in live_player.text
-    assert live_player.games.count_unfinished() == 1
+    player.photograph()
+    player.play("Ks")
+    player.post("start", rules="microsoft")
+    assert "The last game is kept, unfinished" in player.text
+    player.restart()
+    assert 'value="microsoft" checked' in player.html
+    assert player.games.count_unfinished() == 1
 
 
 @pytest.mark.parametrize(("answer", "series"), [("end-deal", 1), ("outside-series", None)])
-def test_the_live_table_asks_before_it_ends_a_deal_of_a_series(live_player, reader_sees, answer, series):
-    player = live_player
+def test_the_live_table_asks_before_it_ends_a_deal_of_a_series(player, reader_sees, answer, series):
     player.client.post("/patience/series", data={"deals": 2})
     player.client.post("/patience/deals", data={"rules": "tuts-tomb"})
     reader_sees(after())
@@ -232,8 +226,7 @@ def test_the_live_table_asks_before_it_ends_a_deal_of_a_series(live_player, read
     assert (player.saved.series, player.saved.score, player.games.get(1).ended) == (series, 1, bool(series))
 
 
-def test_a_game_whose_question_about_the_series_was_never_answered_is_kept(live_player, reader_sees):
-    player = live_player
+def test_a_game_whose_question_about_the_series_was_never_answered_is_kept(player, reader_sees):
     player.client.post("/patience/series", data={"deals": 2})
     player.client.post("/patience/deals", data={"rules": "tuts-tomb"})
     reader_sees(after())
@@ -247,16 +240,110 @@ def test_a_game_whose_question_about_the_series_was_never_answered_is_kept(live_
     ]
 
 
-def test_a_game_goes_from_the_photo_page_to_the_live_page_and_back(player, live_player, reader_sees):
+def test_every_screen_shows_the_same_game_at_each_of_its_addresses(player, reader_sees):
     reader_sees(after("draw"))
     player.photograph()
-    live_player.post("start", game=player.saved.id)
-    live_player.post("correct", place="waste", card="3h")
-    player.open(player.address)
-    assert player.known_cards()["waste"] == "3h"
+    player.post("correct", place="waste", card="3h")
     player.play("Ks")
-    live_player.open(live_player.address)
-    assert "Score 1 of" in live_player.text
+    for address in ("/patience", "/patience/live", "/patience/live?game=1", "/patience/games/1"):
+        player.open(address)
+        assert (player.known_cards()["waste"], "Score 1 of" in player.text) == ("3h", True)
+
+
+def test_looking_at_another_game_changes_nothing_and_playing_it_takes_it_up(player):
+    for cards in (PYRAMID, DEAL):
+        player.post("/patience/games", cards=cards)
+    player.open("/patience/games/1")
+    assert 'data-card="9c"' in player.client.get("/patience").text.partition('id="place-0"')[2][:200]
+    player.play("Jd+2s")
+    player.open("/patience")
+    assert (player.saved.id, player.saved.score, player.games.count_unfinished()) == (1, 2, 2)
+
+
+def test_first_photos_and_retakes_add_nothing_to_the_unfinished_games(player, reader_sees):
+    for position in (after(), after(), OTHER_DEAL):
+        reader_sees(position)
+        player.photograph(rules="standard")
+    assert player.games.count_unfinished() == 0
+
+
+def test_a_tap_from_before_a_restart_still_counts_once(player):
+    player.post("/patience/games", cards=PYRAMID)
+    page = player.html
+    for status in (200, 409):
+        player.restart()
+        player.html = page
+        assert player._send("play", {"move": "draw 3"}).status_code == status
+
+
+def test_the_player_can_always_say_that_they_won_and_no_empty_review_is_offered(player, reader_sees):
+    reader_sees(after(), advice=("Check the apex.",))
+    player.photograph()
+    player.post("cleared")
+    assert ("You won" in player.text, "Check the apex" in player.text) == (True, False)
+    assert "review" not in player.text
+    player.open("/patience/games/1/review")
+    assert "You won" in player.text
+    assert "0 moves" not in player.text
+    player.photograph()
+    assert ("Score 0 of" in player.text, player.games.get(1).won) == (True, True)
+
+
+def test_an_ended_game_takes_no_more_taps_until_it_is_played_on(player):
+    player.post("/patience/games", cards=PYRAMID)
+    player.post("end")
+    assert "has been ended" in player.refused("play", move="Jd+2s")
+    player.post("reopen")
+    player.play("Jd+2s")
+    assert (player.saved.id, player.saved.score) == (1, 2)
+
+
+LOST_ON_SIGHT = next(
+    deal for deal in map(patience.numbered_deal, range(1, 99)) if judge_deal(deal.view()).grade == "lost"
+)
+
+
+def test_a_lost_deal_is_made_fair_by_swaps_that_a_photo_or_a_tap_confirms(player, reader_sees):
+    first, *rest = swaps = patience.winning_swaps(LOST_ON_SIGHT.view())
+    reader_sees(LOST_ON_SIGHT)
+    player.photograph()
+    assert "This deal cannot be won. Make it a fair deal" in player.text
+    player.post("plan-swaps")
+    assert outlined(player, "to-swap") == set(map(str, first))
+    player.restart()
+    reader_sees(swapped(LOST_ON_SIGHT, [first]))
+    player.photograph()
+    for swap in rest:
+        assert outlined(player, "to-swap") == set(map(str, swap))
+        player.post("swapped")
+    fair = swapped(LOST_ON_SIGHT, swaps)
+    assert player.known_cards() == dict(enumerate(map(str, fair.pyramid)))
+    assert not re.search("cannot be won|Make it a fair deal", player.text)
+    player.play(f"draw {fair.stock[0]}")
+    player.post("end")
+    player.open("/patience/results")
+    assert "Real cards, with help" in player.text
+
+
+def test_a_lost_game_tells_the_best_score(player):
+    game = patience.Game(patience.numbered_deal(30))
+    while not game.is_over:
+        game.play(game.legal_moves()[-1])
+    player.post("/patience/games", cards=game.start.one_line())
+    player.play(*game.moves)
+    assert f"You cleared {game.score}; the best possible was 28." in player.text
+
+
+def test_another_pass_lets_a_game_go_on_and_marks_it_as_helped(player):
+    player.post(
+        "/patience/games",
+        cards="Pyramid: 9c Qd 2d" + " --" * 25 + "; Stock: empty; Waste (top first): 4d As Jh",
+    )
+    assert "No moves are left" in player.text
+    assert "Allow another pass" in player.text
+    player.post("another-pass")
+    player.play("redeal")
+    assert (player.saved.rules.passes, player.saved.helped, player.saved.is_over) == (2, True, False)
 
 
 def test_the_sample_is_no_deal_of_a_series(player, reader_sees):
@@ -293,4 +380,4 @@ def test_a_card_that_is_buried_in_a_column_can_be_corrected(player, reader_sees)
     player.photograph(rules="giza")
     assert 'id="place-column1-2"' in player.html
     player.post("correct", place="column1-2", card="3")
-    assert str(player.saved.follow().position.pile("column1").cards[0]) == "3"
+    assert re.search(r'id="place-column1-2".*? data-card="(\w+)"', player.html)[1] == "3"

@@ -71,6 +71,8 @@ def answer_questions(player, truth, chance, *, all_of_them=False):
             player.post("count", number=len(truth.stock))
         elif kind == "pass":
             player.post("pass", number=truth.pass_number)
+        elif kind == "cleared":
+            player.post("pyramid-cleared" if truth.cards_in_play() else "cleared")
         else:
             player.post("carry-on")
         assert_true(player, truth)
@@ -98,11 +100,10 @@ def tap(player, before, move):
 
 @pytest.mark.parametrize("seed", range(GAMES))
 @pytest.mark.parametrize("rules", patience.PRESETS)
-def test_what_is_shown_as_known_is_true_to_the_end(request, reader_sees, rules, seed):
-    """Of every four games, one is won and one is played carelessly on each of the two pages."""
-    to_win, is_live = divmod((list(patience.PRESETS).index(rules) + seed + 1) % 4, 2)
-    player = request.getfixturevalue("live_player" if is_live else "player")
-    chance = random.Random(f"{rules} {seed} {bool(is_live)}")
+def test_what_is_shown_as_known_is_true_to_the_end(player, reader_sees, rules, seed):
+    """Every other game is won, and the rest are played carelessly."""
+    to_win = (list(patience.PRESETS).index(rules) + seed) % 2
+    chance = random.Random(f"{rules} {seed}")
     positions, moves = fair_game(rules, chance, to_win=to_win)
     reader_sees(positions[0], misreadings(positions[0], chance))
     player.photograph(rules=rules)
@@ -128,9 +129,6 @@ def test_what_is_shown_as_known_is_true_to_the_end(request, reader_sees, rules, 
         answer_questions(player, positions[at], chance)
     end = positions[-1]
     answer_questions(player, end, chance, all_of_them=True)
-    if "The stock is empty" in player.text:
-        player.post("count", number=0)
-        answer_questions(player, end, chance, all_of_them=True)
     player.restart()
     saved = player.saved
     if not saved.is_over:

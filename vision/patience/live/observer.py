@@ -21,9 +21,10 @@ from vision.layout.places import LayoutError
 from vision.patience.live.overhead import PileScan, from_above
 from vision.patience.live.piles import PileTracker
 from vision.patience.live.spots import CardSpot, cards_in
+from vision.patience.other_rules import OtherGameError
 from vision.patience.photo import read_scan
 from vision.patience.table import PatienceTable
-from vision.patience.views import is_of_the_game
+from vision.patience.views import CHECK_THE_RULES, is_of_the_game, plain_advice
 from vision.pictures import Pixels
 from vision.video.outlines import Outline, frame_of, part_of, widened
 from vision.video.scene import TableScene
@@ -169,7 +170,11 @@ class Observer:
         try:
             return read_scan(seen, self.rules, like, self._game and self._game.card_at(0))
         except LayoutError as error:
-            self.advice = (str(error),) if error.rules_that_fit else tuple(general_advice(seen))
+            self.advice = (
+                (f"{error.observation} {CHECK_THE_RULES}",)
+                if isinstance(error, OtherGameError)
+                else tuple(general_advice(seen))
+            )
             return None
 
     def _survey(
@@ -183,7 +188,7 @@ class Observer:
         if (pack := self._pack) is None:
             return None
         self._take_outlines(table, is_new=is_new)
-        self.advice = tuple(dict.fromkeys((*room_advice(table), *general_advice(seen), *table.advice)))
+        self.advice = tuple(dict.fromkeys((*room_advice(table), *general_advice(seen), *plain_advice(table))))
         cards, found = cards_in(seen, pack), dict[Spot, CardEvidence]()
         for at, spot in self._spots.items():
             spot.needs_reading(scene)

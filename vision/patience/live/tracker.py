@@ -119,7 +119,7 @@ class Tracker:
             game=position,
             doubts=self._doubts(),
             survey=follower.question is not None and follower.question.kind == "lost",
-            afresh=position is None or position.is_over or follower.is_dealing,
+            afresh=position is None or position.is_over or follower.is_dealing or bool(follower.swaps),
         )
         self._looked, self._looked_at, self._compared_at = stillness.small, stillness.time, stillness.time
         self.wants_look, self._looked_in_motion, self.view = False, self.is_moving, view

@@ -16,3 +16,15 @@ document.addEventListener("click", ({ target, detail }) => {
   list.open = !list.open;
   choice.scrollIntoView({ block: "nearest" });
 });
+
+// House rules do not follow the player into a game that cannot have them.
+document.addEventListener(
+  "change",
+  ({ target }) => {
+    const lacks = target.dataset.lacks?.split(" ");
+    for (const field of lacks ? target.closest(".rules-fields").querySelectorAll("select, [type=checkbox]") : []) {
+      field.closest("label").hidden = field.disabled = lacks.includes(field.name);
+    }
+  },
+  { capture: true }, // before any page that sends the rules as they change
+);

@@ -1,5 +1,6 @@
 // Forms and links marked data-swap fetch the next page and put it in place of this one. Nothing flickers,
-// and the focus stays put. Both pages must load the same sheets and scripts.
+// and the focus stays put. Both pages must load the same sheets and scripts. If both have a data-parts element,
+// only its data-part elements are replaced, and only those that have changed.
 
 import { element } from "./elements.js";
 import { prose, toast } from "./messages.js";
@@ -14,6 +15,8 @@ document.body.append(announcer);
 const main = document.querySelector("main");
 let shownPath = location.pathname;
 let swaps = 0;
+const served = new WeakMap(); // Each part's HTML as it came, before anyone opened or typed in it.
+rememberParts(main);
 let unanswered; // The last tap, while it is not known whether it counted.
 
 export const isBusy = () => main.ariaBusy === "true";
@@ -32,6 +35,7 @@ export async function swap(address, body, { leaves = false, form, key, signal } 
     if (form) document.dispatchEvent(new CustomEvent("answered", { detail: form }));
     history[leaves ? "pushState" : "replaceState"](null, "", page.address);
     document.getElementById("toasts").replaceChildren();
+    for (const refusal of main.querySelectorAll("[data-refusal]")) refusal.replaceChildren();
     show(page.html, address);
   } finally {
     main.ariaBusy = "false";
@@ -69,7 +73,8 @@ export async function attempt(address, body, options = {}) {
   if (!error) return;
   document.getElementById("toasts").replaceChildren();
   if (error.status === 409 && body !== undefined) await attempt(location.href);
-  if (options.refusal?.isConnected && error.status === 400) showRefusal(options.refusal, error.message);
+  const place = options.refusal?.isConnected && error.status === 400 ? options.refusal : document.getElementById("refused");
+  if (place) showRefusal(place, error.message);
   else toast(error.message);
 }
 
@@ -81,37 +86,60 @@ function showRefusal(place, text) {
   place.scrollIntoView({ block: "nearest" });
 }
 
-/** Catches up with what another screen has done. It never holds a tap up, and gives way to one. */
-export async function refresh({ signal } = {}) {
+/**
+ * Catches up with what another screen has done, and resolves to whether it did. It never holds a tap up, and
+ * gives way to one.
+ */
+export async function refresh({ signal, address = location.href } = {}) {
   const isInUse = () => document.querySelector("dialog[open], [aria-busy=true]");
-  if (isInUse()) return;
+  if (isInUse()) return false;
   const before = swaps;
-  const page = await askPage(location.href, undefined, { signal });
-  if (before === swaps && !isInUse()) show(page.html);
+  const page = await askPage(address, undefined, { signal });
+  if (before !== swaps || isInUse()) return false;
+  if (address !== location.href) history.replaceState(null, "", address);
+  show(page.html);
+  return true;
 }
 
 function show(html, askedOf = "") {
   const page = new DOMParser().parseFromString(html, "text/html");
+  const fresh = page.querySelector("main");
+  const isInParts = main.querySelector("[data-parts]") && fresh.querySelector("[data-parts]");
   const isSamePage = location.pathname === shownPath;
   const focused = document.activeElement.id;
-  const fresh = page.querySelector("main");
-  if (isSamePage) keepFromBefore(fresh);
+  rememberParts(fresh);
   document.dispatchEvent(new Event("swapping"));
   shownPath = location.pathname;
   document.title = page.title;
-  main.className = fresh.className;
-  main.replaceChildren(...fresh.childNodes);
-  (document.getElementById(focused) ?? main).focus({ preventScroll: true });
+  if (isInParts) {
+    for (const part of fresh.querySelectorAll("[data-part]")) {
+      const old = document.getElementById(part.id);
+      if (served.get(old) === served.get(part)) continue;
+      keepFromBefore(old, part);
+      old.replaceWith(part);
+    }
+  } else {
+    if (isSamePage) keepFromBefore(main, fresh);
+    main.className = fresh.className;
+    main.replaceChildren(...fresh.childNodes);
+  }
+  if (!main.contains(document.activeElement)) (document.getElementById(focused) ?? main).focus({ preventScroll: true });
   if (!isSamePage) scrollTo(0, 0);
-  announcer.textContent = main.querySelector("[data-announce]")?.textContent ?? "";
+  const announced = main.querySelector("[data-announce]");
+  const words = announced?.offsetParent ? announced.textContent : "";
+  if (askedOf || announcer.textContent !== words) announcer.textContent = words;
   document.dispatchEvent(new CustomEvent("swapped", { detail: askedOf }));
 }
 
-function keepFromBefore(fresh) {
+function rememberParts(root) {
+  for (const part of root.querySelectorAll("[data-part]")) served.set(part, part.innerHTML);
+}
+
+function keepFromBefore(old, fresh) {
   for (const details of fresh.querySelectorAll("details[id]")) {
     details.open = document.getElementById(details.id)?.open ?? details.open;
   }
-  for (const kept of main.querySelectorAll("[data-keep]")) fresh.querySelector(`#${kept.id}`)?.replaceWith(kept);
+  for (const kept of old.querySelectorAll("[data-keep]")) fresh.querySelector(`#${kept.id}`)?.replaceWith(kept);
 }
 
 document.addEventListener("submit", (event) => {
@@ -120,6 +148,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   const address = submitter?.getAttribute("formaction") ?? form.action;
   const fields = new FormData(form, submitter);
+  if (form.matches("[data-with-taps]")) for (const field of new FormData(document.getElementById("taps"))) fields.append(...field);
   const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
   attempt(address, body, { form, leaves: form.matches("[data-leaves]"), refusal: form.querySelector("[data-refusal]") });
 });

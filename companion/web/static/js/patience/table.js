@@ -1,111 +1,157 @@
-// Taps on the board and on the follower's questions, for the game pages and the live page alike.
-// Whether a move is legal or a correction possible is for the server to say.
+// The game page: sends photos, runs the camera, and keeps up with whatever else feeds the table.
 
-import { pickCard, pickNumber } from "../card-picker.js";
-import { ignoreDoubleTaps } from "../double-tap.js";
-import "./why-not.js";
+import { keepAwake } from "../awake.js";
+import { element } from "../elements.js";
+import { onPicture, pictureForm } from "../picture.js";
+import { askJson, send } from "../requests.js";
+import { chosenRules } from "../rules-fields.js";
+import { attempt, refresh, swap } from "../swap.js";
+import { BrowserCamera, canShareWindow, deviceCameras, pause } from "./camera.js";
+import { setUpHelp, updateHelp } from "./help.js";
 
-const KEYS = { h: "ask", n: "follow", u: "undo", ArrowLeft: "back", ArrowRight: "forward" };
+const ADDRESS = "/patience/live";
+const RETRY_MS = 1500;
+const BUSY_MS = 200;
+const SAMPLE = Symbol("the bundled picture");
 
-const board = () => document.querySelector(".board");
-const moveButtons = () => [...document.querySelectorAll("button[form=taps][name=move]")];
-const words = (text) => text?.split(" ").filter(Boolean) ?? [];
+const byId = (id) => document.getElementById(id);
+const shown = () => byId("taps").dataset;
+const troubles = { app: "", camera: "" };
+let game = null; // The element that has been set up. Its loops end when it leaves the page.
+let camera = null;
 
-let page;
-
-/** `send(address, body)` posts an action and shows what comes of it. Taps are dropped while `isBusy()`. */
-export function listenForTaps({ send, isBusy }) {
-  page = { send, isBusy };
-  ignoreDoubleTaps("[form=taps], [data-place], [data-turn], [data-tell], [data-number], .picker button");
-  addEventListener("keydown", ignoreHeldKey, { capture: true });
-  document.addEventListener("click", onClick);
-  document.addEventListener("keydown", onKey);
+export function setUpTable() {
+  if (game !== byId("game")) {
+    camera?.stop();
+    game = byId("game");
+    if (game) begin(game);
+  }
+  if (!game) return;
+  arrange();
+  updateHelp();
 }
 
-/** A function that posts about the game as it is shown now, even if it has moved on by the time it is called. */
-function aboutThisMoment() {
-  const form = document.getElementById("taps");
-  const shown = [...new FormData(form)];
-  return (action, fields) =>
-    page.send(`${form.dataset.address}/${action}`, new URLSearchParams([...shown, ...Object.entries(fields)]));
+function begin(root) {
+  camera = new BrowserCamera(ADDRESS, byId("video"), (trouble) => {
+    troubles.camera = trouble;
+    if (!root.isConnected) return;
+    if (camera.isShowing && byId("cameras").open) listCameras();
+    arrange();
+  });
+  const take = onPicture(byId("picture"), sendPhoto);
+  root.addEventListener("click", ({ target }) => target.closest("[data-sample]") && take(SAMPLE));
+  byId("camera").addEventListener("click", () => (camera.isOn || shown().feed ? stopCamera() : startCamera()));
+  byId("share").hidden = !canShareWindow;
+  byId("share").addEventListener("click", shareWindow);
+  byId("cameras").addEventListener("toggle", ({ target }) => target.open && listCameras());
+  setUpHelp(root);
+  followNews(root);
+  followPicture(root);
+  if (sessionStorage.getItem("live-camera-on") && "onTheTable" in shown()) startCamera();
 }
 
-function onClick(event) {
-  const button = event.target.closest("[data-place], [data-turn], [data-tell], [data-number]");
-  if (!button || !document.getElementById("taps")) return;
-  event.preventDefault();
-  if (page.isBusy() || document.querySelector("dialog[open]")) return;
-  const post = aboutThisMoment();
-  if (button.matches("[data-tell]")) tellDraw(button, post);
-  else if (button.matches("[data-number]")) tellNumber(button, post);
-  else if (button.matches("[data-turn]")) turnStock(post);
-  else if (board().dataset.taps === "play") play(button, post);
-  else correct(button, post);
+function arrange() {
+  const isRelaying = !camera.isShowing && Boolean(shown().feed) && byId("relay").hasAttribute("src");
+  const isOn = camera.isOn || Boolean(shown().feed);
+  byId("video").hidden = !camera.isShowing;
+  byId("relay").hidden = !isRelaying;
+  byId("screen").hidden = !camera.isShowing && !isRelaying;
+  byId("camera-words").textContent = isOn ? "Stop the camera" : "Start the camera";
+  const trouble = troubles.app || troubles.camera;
+  if (byId("trouble").textContent !== trouble) byId("trouble").textContent = trouble;
+  keepAwake(isOn);
 }
 
-/** A key that is held down presses its button only once. */
-function ignoreHeldKey(event) {
-  if (!event.repeat || /^(Arrow|Page|Tab)/.test(event.key) || event.target.closest("input, textarea, select")) return;
-  if (event.key === "Enter") event.preventDefault();
-  event.stopImmediatePropagation();
+/** Which game this page is about, unless that is the one on the table: a saved one, or the rules of a new one. */
+function subject() {
+  const saved = byId("taps").elements.game?.value;
+  return saved ? { game: saved } : chosenRules();
 }
 
-function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (key === "d" && moveButtons().length) turnStock(aboutThisMoment());
-  else document.getElementById(KEYS[key])?.click();
+/** `offered` is the fields of an offer that the player took, such as other rules that fit the picture. */
+async function sendPhoto(picture, offered = {}) {
+  const fields = offered.rules ? offered : { ...subject(), ...offered };
+  if (picture === SAMPLE) await swap("/patience/pictures/sample", new URLSearchParams(fields));
+  else await swap("/patience/pictures", pictureForm(picture, fields));
+  scrollTo(0, 0);
 }
 
-function select(button, selected) {
-  button.setAttribute("aria-pressed", selected);
-  button.querySelector(".card").classList.toggle("selected", selected);
+/** A page about another game stays as it is until the table turns to something new. */
+async function followNews(root) {
+  for (let passed = ""; root.isConnected; ) {
+    try {
+      const response = await send(`${ADDRESS}/news?after=${passed || shown().version}`);
+      const news = response.status === 200 && (await response.json());
+      troubles.app = "";
+      if (news) passed = "";
+      if (news && root.isConnected && news.version !== shown().version) {
+        if (!("onTheTable" in shown()) && news.sitting === shown().sitting) passed = news.version;
+        else if (!(await refresh({ address: new URL(ADDRESS, location.href).href }))) await pause(BUSY_MS);
+      }
+    } catch (error) {
+      troubles.app = error.message;
+    }
+    if (root.isConnected) arrange();
+    if (troubles.app) await pause(RETRY_MS);
+  }
 }
 
-/** On the screen, a king goes at one tap and a pair at two. */
-function play(button, post) {
-  const { place } = button.dataset;
-  const first = board().querySelector("[aria-pressed=true]");
-  if (first) select(first, false);
-  if (first === button) return;
-  if (moveButtons().some((move) => move.dataset.places === place)) post("play", { places: place });
-  else if (first) post("play", { places: `${first.dataset.place} ${place}` });
-  else select(button, true);
+/** Shows the picture of a camera that is somewhere else. */
+async function followPicture(root) {
+  const relay = byId("relay");
+  for (let version = ""; root.isConnected; ) {
+    const isWanted = shown().feed && !camera.isShowing && !document.hidden;
+    const response = isWanted && (await send(`${ADDRESS}/picture?after=${version}`).catch(() => null));
+    if (!response) await pause(BUSY_MS);
+    else if (response.headers.has("Version")) {
+      version = response.headers.get("Version");
+      const picture = response.status === 200 && (await response.blob().catch(() => null));
+      URL.revokeObjectURL(relay.src);
+      if (picture) relay.src = URL.createObjectURL(picture);
+      else relay.removeAttribute("src");
+      if (root.isConnected) arrange();
+    }
+  }
 }
 
-/** At a real table, a tap on a place offers its moves, and the chance to say what really lies there. */
-async function correct(button, post) {
-  const { place, question } = button.dataset;
-  const spot = document.getElementById(`place-${place}`);
-  const { name = "Which card is it?", suggestions } = spot?.dataset ?? {};
-  const { card: current, suit } = spot?.querySelector(".card").dataset ?? {};
-  const moves = moveButtons().filter((move) => words(move.dataset.places).includes(place));
-  const actions = Object.fromEntries(moves.map((move) => [`play ${move.value}`, move.dataset.words]));
-  if (!spot || spot.querySelector(".exposed")) actions.empty = "No card is there";
-  // Suits never matter, and 13 large keys are quicker than 52.
-  const options = { title: question ?? name, current, suggestions: words(suggestions), ranksOnly: !suit, actions };
-  const answer = await pickCard(options);
-  if (answer?.startsWith("play ")) post("play", { move: answer.slice("play ".length) });
-  else if (answer) post("correct", { place, card: answer });
+/** A camera follows whatever is on the table, so this page's game is put there first. */
+async function putOnTheTable() {
+  const fields = subject();
+  if (Object.keys(fields).length) await attempt(`${ADDRESS}/start`, new URLSearchParams(fields));
 }
 
-async function tellDraw(button, post) {
-  const options = { used: words(board().dataset.spent), ranksOnly: true, actions: { empty: "The stock is empty" } };
-  const answer = await pickCard({ title: button.dataset.tell, ...options });
-  if (answer === "empty") post("count", { number: 0 });
-  else if (answer) post("play", { move: `draw ${answer}` });
+async function startCamera(deviceId) {
+  if (deviceId !== undefined) localStorage.setItem("live-camera", deviceId);
+  sessionStorage.setItem("live-camera-on", "true");
+  await putOnTheTable();
+  await camera.start(localStorage.getItem("live-camera"));
+  if (!camera.isOn) sessionStorage.removeItem("live-camera-on");
 }
 
-async function tellNumber(button, post) {
-  const { number: action, question: title, least, most } = button.dataset;
-  const number = await pickNumber({ title, least: Number(least), most: Number(most) });
-  if (number !== null) post(action, { number });
+function stopCamera() {
+  sessionStorage.removeItem("live-camera-on");
+  camera.stop();
+  attempt(`${ADDRESS}/camera/stop`, new URLSearchParams());
 }
 
-/** If the rules allow neither a draw nor a redeal, asking for one gets their reason. */
-function turnStock(post) {
-  const [draw, redeal] = ["draw", "redeal"].map((text) => moveButtons().find((move) => move.value === text));
-  if (draw ?? redeal) (draw ?? redeal).click();
-  else if (board().dataset.taps === "play") post("play", { move: "draw" });
-  else document.getElementById("count")?.click();
+function shareWindow() {
+  sessionStorage.removeItem("live-camera-on");
+  camera.shareWindow(putOnTheTable);
+}
+
+async function useComputers(number) {
+  camera.stop();
+  await putOnTheTable();
+  await attempt(`${ADDRESS}/camera/computer`, new URLSearchParams({ number }));
+}
+
+async function listCameras() {
+  const choice = (words, action) => Object.assign(element("button", { class: "button" }, words), { onclick: action });
+  const here = (await deviceCameras()).map(({ label, deviceId }) => choice(label, () => startCamera(deviceId)));
+  if (!here.length) here.push(choice("This device’s camera", () => startCamera("")));
+  byId("camera-list").replaceChildren(...here);
+  const explain = (error) => (error.status === 404 && here.push(element("p", { class: "muted" }, error.message)), []);
+  const own = await askJson(`${ADDRESS}/cameras`, {}).catch(explain);
+  const others = own.map(({ number, name }) => choice(`On the computer: ${name}`, () => useComputers(number)));
+  byId("camera-list").replaceChildren(...here, ...others);
 }

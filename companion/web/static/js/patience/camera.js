@@ -2,7 +2,6 @@
 // only then, so none goes stale.
 
 import { askJson } from "../requests.js";
-import { pause } from "./pause.js";
 
 const SMALL_SIDE = 640;
 const RETRY_MS = 1500;
@@ -19,6 +18,7 @@ const TROUBLES = {
 const SHARING_ENDED = "The window is no longer shared. The game is kept, and goes on when you share it again.";
 const SHARING_REFUSED = "No window was shared. If the system refused, let the browser record the screen, or paste screenshots.";
 
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const canShareWindow = Boolean(navigator.mediaDevices?.getDisplayMedia);
 
 export class BrowserCamera {
@@ -42,10 +42,11 @@ export class BrowserCamera {
     return this.#keepSending({ deviceId });
   }
 
-  /** Asks which window to follow. A camera that is running goes on unless one is chosen. */
-  async shareWindow() {
+  /** Asks which window to follow, and then awaits `prepare`. A camera that is running goes on unless one is chosen. */
+  async shareWindow(prepare) {
     const video = { displaySurface: "window", width: { max: 1920 }, height: { max: 1920 }, frameRate: { ideal: 15 } };
     const stream = await navigator.mediaDevices.getDisplayMedia({ video, selfBrowserSurface: "exclude" }).catch(() => null);
+    if (stream) await prepare();
     return stream ? this.#keepSending({ stream, isWindow: true }) : this.onChange(SHARING_REFUSED);
   }
 

@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, abort, request
+from werkzeug import Response as AnyResponse
 
+from companion.table.photos import as_jpeg
 from companion.web.components.fields import whole_number
-from companion.web.components.rules import chosen
-from companion.web.live.current import ADDRESS, WAIT_SECONDS, current_table
-from companion.web.slow_work import READERS
+from companion.web.patience.table import WAIT_SECONDS, current_table, to_the_table
+from companion.web.readers import read_apart
 from companion.web.uploads import uploaded_picture
+from pyramid_core import InputError
 
 if TYPE_CHECKING:
     from vision.pictures import Pixels
 
-blueprint = Blueprint("live_cameras", __name__, url_prefix=ADDRESS)
+blueprint = Blueprint("patience_cameras", __name__, url_prefix="/patience/live")
 
 MAX_FRAME_BYTES = 8 * 2**20
-LONGEST_SIDE_SHOWN = 1440
+
+
+@blueprint.before_request
+def load_opencv() -> None:
+    import_module("vision")  # Threads that enter the package by different modules can deadlock.
 
 
 @blueprint.post("/cameras")  # not a GET: on some systems, listing the cameras switches each on for a moment
@@ -33,14 +40,14 @@ def list_own() -> list[dict[str, object]]:
 
 
 @blueprint.post("/camera/computer")
-def use_own() -> dict[str, str]:
+def use_own() -> AnyResponse:
     from vision.video.sources import Camera, list_cameras
 
     number = whole_number("number", "A camera’s number")
     if number is None or number not in [camera.number for camera in list_cameras()]:
         abort(404, "The computer has no such camera. It may have been unplugged, or be in use.")
     current_table().use_own_camera(partial(Camera, number))
-    return {}
+    return to_the_table()
 
 
 @blueprint.post("/camera/browser")
@@ -49,9 +56,9 @@ def use_browser() -> dict[str, str]:
 
 
 @blueprint.post("/camera/stop")
-def stop() -> dict[str, str]:
+def stop() -> AnyResponse:
     current_table().stop_camera()
-    return {}
+    return to_the_table()
 
 
 @blueprint.post("/frames/<token>/small")
@@ -70,44 +77,34 @@ def whole_frame(token: str) -> dict[str, str]:
     return {}
 
 
-@blueprint.post("/photo")
-def photo() -> dict[str, object]:
-    """With `rules`, which are those that were offered as fitting it, the photo begins another game."""
-    from vision.pictures import load_picture
-
-    afresh = chosen() if "rules" in request.form else None
-    with READERS:
-        picture = load_picture(uploaded_picture())
-        advice = current_table().take_photo(picture, afresh, insist="insist" in request.form)
-    return {"advice": advice}
-
-
 @blueprint.get("/picture")
 def picture() -> Response:
-    """The newest picture, for a page that is not the camera itself. It waits for one newer than `after`."""
-    import cv2
-
-    news = current_table().picture.after(whole_number("after", "The version"), WAIT_SECONDS)
-    if news is None:
+    """The `photo` with that token; or else, for a page that is not the camera, a frame newer than `after`."""
+    table = current_table()
+    if token := request.args.get("photo"):
+        shot = table.state.now[1].photo
+        if shot is None or shot.token != token:
+            abort(404, "That photo is no longer kept.")
+        return Response(shot.jpeg, mimetype="image/jpeg", headers={"Cache-Control": "no-store"})
+    if (news := table.frame.after(whole_number("after", "The version"), WAIT_SECONDS)) is None:
         return Response(status=204)
     version, pixels = news
+    headers = {"Version": str(version), "Cache-Control": "no-store"}
     if pixels is None:
-        return Response(status=204, headers={"Version": str(version)})
-    if (scale := LONGEST_SIDE_SHOWN / max(pixels.shape)) < 1:
-        size = [max(1, round(side * scale)) for side in pixels.shape[1::-1]]
-        method = cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA
-        pixels = cv2.resize(pixels, size, interpolation=method).astype("uint8", copy=False)
-    jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
-    return Response(jpeg, mimetype="image/jpeg", headers={"Version": str(version)})
+        return Response(status=204, headers=headers)
+    return Response(as_jpeg(pixels), mimetype="image/jpeg", headers=headers)
 
 
 def _frame() -> Pixels:
+    request.max_content_length = MAX_FRAME_BYTES
+    return read_apart(_decoded, uploaded_picture())
+
+
+def _decoded(picture: bytes) -> Pixels:
     from vision.pictures import load_picture
     from vision.video.sources import MOST_FRAME_PIXELS
 
-    request.max_content_length = MAX_FRAME_BYTES
-    with READERS:
-        frame = load_picture(uploaded_picture())
+    frame = load_picture(picture)
     if frame.shape[0] * frame.shape[1] > MOST_FRAME_PIXELS:
-        abort(413, "That frame is larger than 8K, the most that can be followed.")
+        raise InputError("That frame is larger than 8K, the most that can be followed.")
     return frame

@@ -4,24 +4,33 @@ import { cardName } from "../cards.js";
 
 const SUITS = { "♣": "c", "♦": "d", "♥": "h", "♠": "s" };
 
-const live = document.getElementById("live");
-const speak = document.getElementById("speak");
+let game, speak;
 let askedAt = null;
 let said = new Set();
 let hasSpoken = false;
 
-const turn = () => live.querySelector(".hint")?.dataset.hintNumber;
+const turn = () => game.querySelector("#hint")?.dataset.turnNumber;
+
+export function setUpHelp(root) {
+  [game, speak] = [root, document.getElementById("speak")];
+  for (const level of game.querySelectorAll("[name=help]")) {
+    if (level.value === localStorage.getItem("live-help")) level.checked = true;
+  }
+  speak.disabled = !("speechSynthesis" in window);
+  speak.checked = !speak.disabled && localStorage.getItem("live-speak") === "true";
+  window.speechSynthesis?.getVoices(); // The first call only starts them loading.
+  game.addEventListener("change", onChange);
+  game.addEventListener("click", onClick);
+}
 
 /** Brings the hint's visibility and the voice up to date with the page. */
 export function updateHelp() {
-  live.dataset.help = live.querySelector("[name=help]:checked").value;
-  live.toggleAttribute("data-asked", askedAt === turn());
-  const showing = [...live.querySelectorAll("[data-speak]")].filter((line) => line.offsetParent);
+  game.dataset.help = game.querySelector("[name=help]:checked").value;
+  game.toggleAttribute("data-asked", askedAt === turn());
+  const showing = [...game.querySelectorAll("[data-speak]")].filter((line) => line.offsetParent);
   const text = showing.flatMap((line) => (said.has(line.dataset.speak) ? [] : inWords(line.textContent))).join(". ");
   said = new Set(showing.map((line) => line.dataset.speak));
-  if (!text) return;
-  document.getElementById("announcer").textContent = text;
-  if (speak.checked) say(text);
+  if (text && speak.checked) say(text);
 }
 
 function inWords(text) {
@@ -43,29 +52,19 @@ function say(text) {
   speechSynthesis.speak(words);
 }
 
-function ask() {
-  askedAt = turn();
-  updateHelp();
-}
-
-live.addEventListener("change", ({ target }) => {
+function onChange({ target }) {
   if (target.name !== "help" && target !== speak) return;
   if (target === speak) said.clear();
   localStorage.setItem(target === speak ? "live-speak" : "live-help", target === speak ? speak.checked : target.value);
   updateHelp();
-});
-live.addEventListener("click", ({ target }) => target.closest("#ask") && ask());
-// Safari is silent until it has been asked to speak during a tap.
-document.addEventListener("click", () => {
-  if (!speak.checked || hasSpoken) return;
-  say("");
-  said.clear();
-  updateHelp();
-});
-
-for (const level of live.querySelectorAll("[name=help]")) {
-  if (level.value === localStorage.getItem("live-help")) level.checked = true;
 }
-speak.disabled = !("speechSynthesis" in window);
-speak.checked = !speak.disabled && localStorage.getItem("live-speak") === "true";
-window.speechSynthesis?.getVoices(); // The first call only starts them loading.
+
+function onClick({ target }) {
+  if (target.closest("#ask")) askedAt = turn();
+  // Safari is silent until it has been asked to speak during a tap.
+  if (speak.checked && !hasSpoken) {
+    say("");
+    said.clear();
+  }
+  updateHelp();
+}

@@ -1,24 +1,21 @@
-"""How a followed game stands, and what to advise: all that the photo page and the live page show of it."""
+"""How a followed game stands, and what to advise: all that the game page shows of it."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from pyramid_core import Card
 from pyramid_core.patience import Hint, Position
+from pyramid_core.patience.analysis.endings import best_possible_score, with_another_pass
+from pyramid_core.patience.analysis.swaps import DealQuality, Swap, swap_instructions
 from pyramid_core.patience.follow import Follower, GameEvent, Question
-from pyramid_core.patience.move import Place
-
-
-def buried(pile: str, depth: int) -> str:
-    """A page's name for a card that shows in a column, with `depth` others lying on it."""
-    return f"{pile}-{depth}"
+from pyramid_core.patience.follow.memory import Shown
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outlook:
     position: Position
     """Only what is certain."""
-    doubts: dict[Place, list[Card]]
+    doubts: dict[Shown, list[Card]]
     """Each face-up card that is not certain, with what it could be."""
     stock_range: tuple[int, int]
     question: Question | None
@@ -29,18 +26,29 @@ class Outlook:
     story: tuple[GameEvent, ...]
     is_dealing: bool
     can_undo: bool
+    quality: DealQuality | None
+    """Of a new deal that is played to win."""
+    swap: Swap | None
+    swap_words: tuple[str, ...]
+    """What to do for each swap that is yet to be made, the first of which is `swap`."""
+    is_helped: bool
+    another_pass: Hint | None
+    """For a lost game that one more pass might save, the hint that it would then get."""
+    best_score: int | None
+    """That a finished game could have had, if that is known."""
 
     @staticmethod
-    def of(follower: Follower) -> "Outlook | None":
+    def of(follower: Follower, *, is_ended: bool = False) -> "Outlook | None":
         if (position := follower.position) is None:
             return None
-        hint = follower.hint()
+        hint = None if is_ended else follower.hint()
         is_spent = hint is not None and (hint.over or hint.move is None)
+        is_lost = position.is_over or is_spent or bool(hint and hint.lost)
+        is_short = (is_ended or position.is_over) and not position.is_won
+        game = follower.game() if is_short and follower.is_whole else None
         return Outlook(
             position=position,
-            doubts={
-                buried(*at) if isinstance(at, tuple) else at: cards for at, cards in follower.doubts.items()
-            },
+            doubts=follower.doubts,
             stock_range=follower.stock_range,
             question=follower.question,
             hint=None if is_spent else hint,
@@ -49,6 +57,12 @@ class Outlook:
             story=tuple(follower.story),
             is_dealing=follower.is_dealing,
             can_undo=follower.can_undo,
+            quality=None if follower.rules.for_score else follower.deal_quality,
+            swap=next(iter(follower.swaps), None),
+            swap_words=tuple(swap_instructions(position, follower.swaps)),
+            is_helped=follower.is_helped,
+            another_pass=with_another_pass(position) if is_lost and not follower.deal_quality else None,
+            best_score=game and best_possible_score(game),
         )
 
     @property

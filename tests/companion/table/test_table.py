@@ -8,9 +8,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from companion.live import table as live
 from companion.store.patience_games import PatienceGames
+from companion.table import table as live
 from companion.web import create_app
+from tests.patience.real_table import told
 from tests.vision.filming import Film
 from tests.vision.samples import FOLDER
 from tests.vision.staging import jpeg
@@ -40,7 +41,7 @@ def start(client, film):
 
 
 def shown(client):
-    return client.get(f"{LIVE}/news").json["parts"]
+    return client.get(LIVE).text
 
 
 def saved_moves(database):
@@ -51,8 +52,8 @@ def saved_moves(database):
 def test_the_hint_is_drawn_on_the_cards_and_no_picture_is_stored(client, tmp_path):
     start(client, Film().wait().play("draw"))
     parts = shown(client)
-    assert parts["marks"].count("to-take") == 1
-    assert "a king goes alone" in parts["now"].lower()
+    assert parts.count("to-take") == 1
+    assert "a king goes alone" in parts.lower()
     assert client.get(f"{LIVE}/picture").mimetype == "image/jpeg"
     assert not any(b"JFIF" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
 
@@ -61,36 +62,37 @@ def test_a_game_resumes_after_a_restart(client, database):
     film = Film().wait().play("Ks", "draw")
     start(client, film)
     start(create_app(database).test_client(), film.wait().play("6d+7c"))
-    assert saved_moves(database) == ["Ks", "draw 3c", "6d+7c"]
+    (saved,) = PatienceGames(database).unfinished(source="camera")
+    assert told(saved.follow().story) == ["deal", "Ks", "draw 3c", "catch-up", "6d+7c"]
 
 
 def test_photos_now_and_then_continue_the_same_game(client, database):
     for film in (Film(), Film(tilt=20, roll=5).skip("Ks", "6d+7c")):
-        client.post(f"{LIVE}/photo", data=jpeg(film.picture()), content_type="image/jpeg")
+        client.post("/patience/pictures", data=jpeg(film.picture()), content_type="image/jpeg")
     assert [saved.score for saved in PatienceGames(database).unfinished(limit=5)] == [3]
 
 
 def test_after_a_foul_the_player_can_carry_on_and_later_moves_are_saved(client, database):
     token = start(client, film := Film().wait().play("5h+8c").take("7h", "6d"))
-    assert "was still half covered" in shown(client)["now"]
-    revision = re.search(r'value="(\d+)"', shown(client)["revision"])[1]
+    assert "was still half covered" in shown(client)
+    revision = re.search(r'name="revision" value="(\d+)"', shown(client))[1]
     client.post(f"{LIVE}/carry-on", data={"revision": revision})
     send(client, token, film.play("Ks"))
     for each in (client, create_app(database).test_client()):
-        assert 'id="live-score">5<' in shown(each)["standing"]
+        assert 'id="score">5<' in shown(each)
 
 
 def test_a_photo_from_another_screen_leaves_a_working_camera_alone(client, database):
     token = start(client, film := Film().wait())
     refused, dark = (FOLDER / "showdown.jpg").read_bytes(), jpeg(np.zeros((240, 320, 3), np.uint8))
     answers = [
-        client.post(f"{LIVE}/photo", data=picture, content_type="image/jpeg").status_code
+        client.post("/patience/pictures", data=picture, content_type="image/jpeg").status_code
         for picture in (refused, jpeg(film.picture()), dark)
     ]
-    assert answers[:2] == [400, 200]
-    send(client, token, film.play("Ks"))
+    assert answers[:2] == [400, 303]
+    send(client, token, film.play("Ks").wait())
     assert [saved.score for saved in PatienceGames(database).unfinished(limit=5)] == [1]
-    assert 'id="hint-move"' in shown(client)["now"]
+    assert 'id="hint-move"' in shown(client)
 
 
 def test_the_aiming_guide_names_each_pile(client):
@@ -102,7 +104,7 @@ def test_the_aiming_guide_names_each_pile(client):
     for _ in range(3):
         if client.post(f"{LIVE}/frames/{token}/small", **bare).json["whole"]:
             client.post(f"{LIVE}/frames/{token}/whole", **bare)
-    assert re.findall(r">([\w ]+)</text>", shown(client)["marks"]) == [
+    assert re.findall(r">([\w ]+)</text>", shown(client)) == [
         "Stock",
         "Waste 1",
         "Waste 2",

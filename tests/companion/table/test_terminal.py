@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import cli
-from companion.live.terminal import Commentary, answer
+from companion.table.terminal import Commentary, answer
 from pyramid_core import InputError
 from pyramid_core.patience import Rules
 from pyramid_core.patience.follow import Follower, GameEvent
@@ -43,7 +43,7 @@ def test_a_file_that_is_no_film_is_named(tmp_path, content):
 
 def test_typed_answers():
     follower = Follower("relaxed")
-    follower.see(read_photo(Film().skip("Ks", "draw").picture(), follower.rules, under_way=False).view)
+    follower.see(read_photo(Film().skip("Ks", "draw").picture(), follower.rules).view)
     for line in ("1.1 9H\n", "stock 12", "stock 23", "pass 2", "undo"):
         answer(follower, line)
     position = follower.position
