@@ -94,7 +94,7 @@ class PatienceGames:
         self._update(game_id, {"ended": False})
 
     def note_help(self, game_id: int) -> None:
-        """For a game on the screen. At a real table hints are always there, and the follower knows the rest."""
+        """For a game on the screen. At a real table, the follower knows whether there was help."""
         with self._database.write() as sql:
             query = "UPDATE patience_games SET helped = 1 WHERE id = ? AND source = 'screen' AND NOT helped"
             sql.execute(query, (game_id,))

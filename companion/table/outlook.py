@@ -62,7 +62,7 @@ class Outlook:
             swap_words=tuple(swap_instructions(position, follower.swaps)),
             is_helped=follower.is_helped,
             another_pass=with_another_pass(position) if is_lost and not follower.deal_quality else None,
-            best_score=game and best_possible_score(game),
+            best_score=best_possible_score(game) if game else None,
         )
 
     @property

@@ -28,7 +28,7 @@ def read_apart(read: Callable[P, T], *arguments: P.args, **options: P.kwargs) ->
         answer = warm_up().schedule(read, arguments, options)
         while not wait([answer], _PATIENCE_SECONDS).done:
             if client_gone().is_set():
-                answer.cancel()
+                answer.cancel()  # type: ignore[no-untyped-call]
                 raise ClientDisconnected
         try:
             return answer.result()
@@ -53,7 +53,7 @@ def stop() -> None:
     global _pool
     pool, _pool = _pool, None
     if pool:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

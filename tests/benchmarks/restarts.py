@@ -32,9 +32,7 @@ def main():
                 for run in restarts(film_frames(path.parent / film["file"]), game, GAPS, every=options.every):
                     outcomes[run.outcome] += 1
                     if run.detail:
-                        print(
-                            f"  stopped at {run.stopped_at} s, back at {run.back_at} s: {run.outcome}: {run.detail}"
-                        )
+                        print(f"  off from {run.stopped_at} to {run.back_at} s: {run.outcome}: {run.detail}")
                 print(film["file"], dict(outcomes), flush=True)
                 total += outcomes
     print(f"{total.total()} runs: {dict(total)}")

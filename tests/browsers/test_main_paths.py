@@ -80,6 +80,7 @@ def test_a_host_scores_a_hand(tab):
     tab.go("/")
     tab.tap("Score a poker night")
     tab.tap("New game")
+    tab.tap(selector="#no-chips")
     for seat, name in enumerate(("Ann", "Bo", "Cy")):
         tab.fill(f"[name=name-{seat}]", name)
     look(tab, "new-night")

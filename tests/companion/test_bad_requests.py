@@ -150,11 +150,8 @@ def test_no_patience_form_breaks_the_app(app, client, monkeypatch):
     for rule in [*rules, *[rule for rule in rules if "<any" in rule.rule] * 5] * 10:
         address = re.sub(r"<any.*>", chance.choice(list(table.ACTIONS)), rule.rule)
         address = re.sub(r"<[^>]+>", chance.choice("12"), address)
-        game = (
-            client.get(re.sub(r"(?:(?<=\d)|(?<=live))/[\w-]+$", "", address)).text
-            if "POST" in rule.methods
-            else ""
-        )
+        page = re.sub(r"(?:(?<=\d)|(?<=live))/[\w-]+$", "", address)
+        game = client.get(page).text if "POST" in rule.methods else ""
         fields = {"revision": re.findall(r'name="revision" value="(\d+)"', game)}
         for name in chance.sample(sorted(FIELDS), 6):
             fields[name] = chance.choice(chance.choice([FIELDS[name] or ODD_TEXT, ODD_TEXT]))

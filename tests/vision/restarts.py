@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
 
 def restarts(frames, game: Game, gaps, *, every=1, first=1, watched=4):
-    """Each new camera reads `watched` seconds of frames. The views of an unbroken one then stand in for it."""
+    """Each new camera reads `watched` seconds of frames. An unbroken one's views then stand in for it."""
     whole, saved, cameras, fresh = Tracker(Recorder(Follower(game.rules))), {}, {}, {}
     for frame in frames:
         if (second := int(frame.time)) not in saved:

@@ -16,11 +16,8 @@ from vision.patience.views import read_photo
 
 
 class Table:
-    def __init__(self, film, resume=None):
-        self.film, self.tracker = (
-            film,
-            Tracker(Follower.from_game(resume) if resume else Follower(film.position.rules)),
-        )
+    def __init__(self, film):
+        self.film, self.tracker = film, Tracker(Follower(film.position.rules))
 
     def seen(self):
         return told([event for frame in self.film.cut() for event in self.tracker.feed(frame)])
@@ -55,7 +52,8 @@ def test_removals_and_draws_are_followed_without_reading_the_whole_table_again(t
 
 
 def test_nothing_is_read_while_nothing_moves(table):
-    table.film.wait(2).cut()
+    table.film.wait(2)
+    table.seen()
     table.film.wait(5)
     view = table.tracker.view
     assert table.seen() == []
@@ -159,7 +157,9 @@ def test_a_king_thrown_away_unseen_and_then_a_redeal():
     game = Game(Game(DEAL, "relaxed").position.view())
     for card in film.position.waste:
         game.play(f"draw {card}")
-    table = Table(film.wait(), resume=game)
+    table = Table(film.wait())
+    assert table.seen() == ["join"]
+    table.tracker.follower = Follower.from_game(game)  # as if it had been watched from the deal
     film.hurry("draw", "Kh").wait()
     assert table.seen() == []
     assert table.follower.stock_range == (9, 10)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from companion.web.chart import Mark, line_chart
+from companion.web.chart import ChartMark, line_chart
 from pyramid_core.patience import Moment
 from pyramid_core.phrases import listed
 
@@ -76,7 +76,7 @@ class Coaching:
             first_x=1,
             y_text=lambda tenths: f"{tenths / TENTHS:g}{unit}",
             marks=[
-                Mark(index + 1, choice.tone, f"Move {index + 1}: {choice.label}", f"?step={index}")
+                ChartMark(index + 1, choice.tone, f"Move {index + 1}: {choice.label}", f"?step={index}")
                 for index, choice in self.faults.items()
             ],
             cursor=step + 1,

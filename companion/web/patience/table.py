@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from importlib import resources
 
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
@@ -12,7 +11,7 @@ from werkzeug import Response
 from companion.store.saved_game import ChosenRules
 from companion.table.photos import OtherRulesError, read_shot
 from companion.table.saving import Saver
-from companion.table.table import MovedOnError, Subject, Table, TableState
+from companion.table.table import MovedOnError, ReadShot, Subject, Table, TableState
 from companion.web.components.board import Tableau, buried
 from companion.web.components.fields import read_place, whole_number
 from companion.web.components.rules import chosen, rules_name, rules_text, typed_game
@@ -115,7 +114,7 @@ def start_typed() -> Response:
 
 @blueprint.post("/pictures")
 def photo() -> Response:
-    read = partial(read_apart, read_shot, uploaded_picture())
+    read = _reader_of(uploaded_picture())
     current_table().take_photo(subject(), read, insist="insist" in request.form)
     return to_the_table()
 
@@ -125,9 +124,13 @@ def sample() -> Response:
     picture, choice, usual = resources.files("seeds") / "pictures" / "patience.jpg", chosen(), Rules()
     rules = choice.rules
     fits = (rules.rows, rules.piles, rules.face_down) == (usual.rows, usual.piles, usual.face_down)
-    read = partial(read_apart, read_shot, picture.read_bytes())
+    read = _reader_of(picture.read_bytes())
     current_table().take_photo(choice if fits else ChosenRules.of(usual), read, insist=True, in_series=False)
     return to_the_table()
+
+
+def _reader_of(picture: bytes) -> ReadShot:
+    return lambda rules, game, earlier: read_apart(read_shot, picture, rules, game, earlier)
 
 
 def _play(saver: Saver) -> None:

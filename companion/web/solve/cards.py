@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from companion.live.photos import OtherRulesError
+from companion.table.photos import OtherRulesError
 from companion.web.components.fields import whole_number
 from companion.web.components.rules import chosen, rules_text, typed_game
 from companion.web.confirming import confirm
@@ -57,16 +57,13 @@ def choose() -> str:
 
 @blueprint.post("/table")
 def table_picture() -> Response:
-    from vision import LayoutError  # only now: OpenCV may be unable to load
     from vision.patience.deal import read_entry
 
     before, picture = _entry(), uploaded_picture()
     try:
         entry, advice = read_apart(read_entry, picture, before.rules)
-    except LayoutError as error:
-        if error.rules_that_fit:
-            raise OtherRulesError(str(error), error.rules_that_fit, can_be_kept=False) from error
-        raise
+    except OtherGameError as error:
+        raise OtherRulesError(error.observation, error.rules_that_fit) from error
     return _shown(entry.keeping_stock_of(before), advice)
 
 

@@ -84,7 +84,7 @@ class Follower:
             saved = json.loads(text)
             if (version := saved["format"]) in (1, saving.FORMAT):
                 parts = [saved["now"], *saved["undo"]]
-                now, *undo = map(saving.from_format_1 if version == 1 else dict, parts)
+                now, *undo = [saving.from_format_1(each) if version == 1 else dict(each) for each in parts]
                 memory = saving.memory_of(now)
                 follower = Follower(memory.rules)
                 follower._memory, follower._earlier = memory, undo

@@ -94,7 +94,7 @@ def test_the_review_opens_under_every_preset(player, rules):
         player.play(player.saved.replay().legal_moves()[0])
     player.post("end")
     review = f"{player.address}/review"
-    player.open(review)
+    player.open(f"{review}?step=0")
     assert "Your choices" in player.text
     player.open(f"{review}?win&step=999")
     assert "The end Won" in player.text

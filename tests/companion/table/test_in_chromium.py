@@ -80,7 +80,8 @@ def test_a_refused_camera_leads_to_photos(page):
     expect(page.locator(".photo .to-take")).to_be_visible()
 
 
-A_CANVAS_FOR_A_CAMERA = """const canvas = Object.assign(document.createElement("canvas"), { width: 1280, height: 720 });
+A_CANVAS_FOR_A_CAMERA = """
+const canvas = Object.assign(document.createElement("canvas"), { width: 1280, height: 720 });
 const picture = new Image();
 window.showToCamera = (text) => { picture.src = `data:image/jpeg;base64,${text}`; };
 setInterval(() => canvas.getContext("2d").drawImage(picture, 0, 0), 100);

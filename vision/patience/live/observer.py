@@ -76,8 +76,8 @@ class Observer:
     ) -> TableView | None:
         """The view, or None if there is no pyramid in it.
 
-        The `game` tells its last cards from a pile. The cards in `doubts` are read again. `survey` reads every card, and `afresh` besides allows that
-        the pyramid may lie anywhere.
+        The `game` tells its last cards from a pile. The cards in `doubts` are read again. `survey` reads
+        every card, and `afresh` besides allows that the pyramid may lie anywhere.
         """
         scene = TableScene(frame, small, self._background)
         for spot in self._spots.values():
@@ -168,7 +168,7 @@ class Observer:
     def _read(self, seen: Scan, like: PatienceTable | None) -> PatienceTable | None:
         self.surveys += 1
         try:
-            return read_scan(seen, self.rules, like, self._game and self._game.card_at(0))
+            return read_scan(seen, self.rules, like, self._game.card_at(0) if self._game else None)
         except LayoutError as error:
             self.advice = (
                 (f"{error.observation} {CHECK_THE_RULES}",)

@@ -1,5 +1,0 @@
-"""Moved to `components`."""
-
-from companion.web.components.board import Tableau as Board
-
-__all__ = ["Board"]

@@ -1,1 +1,0 @@
-export { chosenRules } from "../rules-fields.js";
