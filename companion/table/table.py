@@ -95,7 +95,7 @@ class Latest(Generic[T]):
             return self.now if self._changed.wait_for(lambda: self.now[0] != version, timeout) else None
 
 
-class Table:
+class FollowedTable:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()

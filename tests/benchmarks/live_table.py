@@ -32,7 +32,7 @@ class Rig:
     def __init__(self, folder):
         self.now = 0.0
         live.time = self
-        self.table = live.Table(Database(folder))
+        self.table = live.FollowedTable(Database(folder))
         self.token = self.table.use_browser()
         self.pace = 0.0
 

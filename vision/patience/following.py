@@ -69,9 +69,7 @@ def _camera_frames(address: int | str) -> Iterator[VideoFrame]:
                 began = frame.time if began is None else began
                 yield frame._replace(time=frame.time - began)
             elif began is None and camera.trouble:
-                raise SourceError(
-                    camera.trouble.removesuffix(" Waiting for it.").removesuffix(" Trying again.")
-                )
+                raise SourceError(camera.trouble)
 
 
 def _events(tracker: Tracker, frames: Iterable[VideoFrame]) -> Iterator[TableEvent]:

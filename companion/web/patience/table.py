@@ -11,7 +11,7 @@ from werkzeug import Response
 from companion.store.saved_game import ChosenRules
 from companion.table.photos import OtherRulesError, read_shot
 from companion.table.saving import Saver
-from companion.table.table import MovedOnError, ReadShot, Subject, Table, TableState
+from companion.table.table import FollowedTable, MovedOnError, ReadShot, Subject, TableState
 from companion.web.components.board import Tableau, buried
 from companion.web.components.fields import read_place, whole_number
 from companion.web.components.rules import chosen, rules_name, rules_text, typed_game
@@ -33,11 +33,11 @@ WAIT_SECONDS = 2.0
 _making = threading.Lock()
 
 
-def current_table() -> Table:
+def current_table() -> FollowedTable:
     with _making:
         if "table" not in current_app.extensions:
-            current_app.extensions["table"] = Table(current_database())
-    table: Table = current_app.extensions["table"]
+            current_app.extensions["table"] = FollowedTable(current_database())
+    table: FollowedTable = current_app.extensions["table"]
     return table
 
 

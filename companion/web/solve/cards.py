@@ -58,6 +58,7 @@ def choose() -> str:
 @blueprint.post("/table")
 def table_picture() -> Response:
     from vision.patience.deal import read_entry
+    from vision.patience.other_rules import OtherGameError
 
     before, picture = _entry(), uploaded_picture()
     try:
