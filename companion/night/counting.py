@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from companion.night.ledger import Entry
 from pyramid_core import InputError, poker
-from pyramid_core.poker.actions import Action, Count, End, Leave
+from pyramid_core.poker.actions import Count, End, Leave
 
 
 def count_up(table: poker.Table, counted: Mapping[str, int], *, share_difference: bool) -> Entry:
     """Ends the night at the counted stacks. The core names a discrepancy, unless it is to be shared out."""
     if not (share_difference and discrepancy(table, counted)):
-        return _count_then(table, Count(counted), End(), _in_words(table, counted))
+        return _final(table, Count(counted), _in_words(table, counted))
     shares = _in_proportion(on_table(table), counted)
-    entry = _count_then(table, Count(shares), End(), _in_words(table, counted, "shared by stack size."))
+    entry = _final(table, Count(shares), _in_words(table, counted, "shared by stack size."))
     return replace(entry, counted=dict(counted))
 
 
@@ -26,7 +26,9 @@ def cash_out(table: poker.Table, name: str, chips: int) -> Entry:
     if not others:
         raise InputError(f"{name} is the last at the table, so end the night instead")
     count = Count({name: chips, **_in_proportion(total - chips, others)})
-    return _count_then(table, count, Leave(name), f"{name} leaves with {amount(chips)}.")
+    if table.apply(count).is_over:  # and the departure would go unrecorded
+        raise InputError("that leaves one player with every chip, so end the night instead")
+    return Entry.of(table, [count, Leave(name)], summary=f"{name} leaves with {amount(chips)}.")
 
 
 def recounted(entry: Entry, table: poker.Table) -> Entry:
@@ -68,9 +70,9 @@ def _in_words(table: poker.Table, counted: Mapping[str, int], outcome: str = "")
     return words
 
 
-def _count_then(table: poker.Table, count: Count, then: Action, summary: str) -> Entry:
+def _final(table: poker.Table, count: Count, summary: str) -> Entry:
     """A count that gives one player every chip can end the game by itself (K11)."""
-    return Entry.of(table, [count] if table.apply(count).is_over else [count, then], summary=summary)
+    return Entry.of(table, [count] if table.apply(count).is_over else [count, End()], summary=summary)
 
 
 def _in_proportion(chips: int, weights: Mapping[str, int]) -> dict[str, int]:

@@ -1,8 +1,8 @@
 """Who is at the table with how many chips, and how that changes between hands (K11)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 from pyramid_core.poker.actions import Count, IllegalAction, Join, Leave, Rebuy, Rename, SitIn, SitOut
 from pyramid_core.poker.money import MAX_CHIPS, whole_chips
@@ -33,6 +33,9 @@ class Player:
     def holding(self) -> int:
         """The stack or, for one who has left, what they left with."""
         return self.cashed if self.status == "left" else self.stack
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
 
 
 Players = tuple[Player, ...]

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pyramid_core.cards import DECK
@@ -141,7 +141,7 @@ class Table:
             raise InputError("a table can be written down only between hands")
         return {
             "rules": self.rules.to_json(),
-            "players": list(map(asdict, self.players)),
+            "players": [player.to_json() for player in self.players],
             "button": self.button,
             "hands_played": self.hands_played,
             "ended": self.ended,

@@ -140,7 +140,7 @@ def correct_at_random(nights, night, ledger, chance):
     except InputError as error:
         # Only a mended amount can be impossible: more has gone than was bought, or a freezeout got a rebuy.
         assert ledger[place].result is None, error  # noqa: PT017
-        assert re.search("is on the table|with no rebuys|the game is over", str(error)), error  # noqa: PT017
+        assert re.search("is on the table|with no rebuys|the game is over|with every chip", str(error)), error  # noqa: PT017
         return "impossible"
     nights.change(night.id, night.version, lambda _: change)
     after, among = facts(nights.ledger(nights.get(night.id)), None), len(facts(ledger[:place], None))

@@ -105,9 +105,10 @@ function complain(error) {
   }
 }
 
-function nextHand() {
+/** Clears all but the table, and moves the button on by `seats`. */
+function nextHand(seats = 1) {
   const fields = new URLSearchParams([...hand].filter(([name]) => OF_THE_TABLE.includes(name)));
-  fields.set("dealer", Number(hand.get("dealer")) + 1);
+  fields.set("dealer", Number(hand.get("dealer")) + seats);
   setHand(fields);
   keep(hand);
   return ask();
@@ -146,7 +147,7 @@ function tapped({ target }) {
   } else if (target.closest("[data-confirm]")) {
     for (const field of heldFields()) setCardField(field, field.querySelector("input").value);
     changed();
-  } else if (target.closest("[data-next-hand]")) nextHand();
+  } else if (target.closest("[data-next-hand]")) nextHand(Number(target.closest("[data-next-hand]").dataset.nextHand));
   else if (target.closest("[data-ask-again]")) ask();
 }
 
