@@ -1,5 +1,5 @@
 @echo off
-rem The Makefile's two main commands for Windows: .\make run, and .\make test.
+rem The Makefile's main commands for Windows: .\make run, .\make test and .\make app.
 setlocal
 cd /d "%~dp0"
 if not defined PYTHON set "PYTHON=py"
@@ -8,7 +8,8 @@ set "BIN=.venv\Scripts"
 if "%~1"=="" goto run
 if "%~1"=="run" goto run
 if "%~1"=="test" goto test
-echo Use .\make run, or .\make test.
+if "%~1"=="app" goto app
+echo Use .\make run, .\make test or .\make app.
 exit /b 2
 
 :run
@@ -21,6 +22,14 @@ exit /b %errorlevel%
 call :install dev ".[dev]"
 if errorlevel 1 exit /b 1
 %BIN%\python.exe -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow"
+exit /b %errorlevel%
+
+:app
+"%PYTHON%" -m venv --clear build\app\env
+if errorlevel 1 exit /b 1
+build\app\env\Scripts\python.exe -m pip install --quiet --prefer-binary ".[app]"
+if errorlevel 1 exit /b 1
+build\app\env\Scripts\python.exe app\build.py
 exit /b %errorlevel%
 
 rem Installs %2 into .venv, unless the stamp named %1 is newer than all that the build reads.

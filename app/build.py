@@ -1,4 +1,4 @@
-"""Builds the app for this system, into dist/. `make app` runs it in a new environment, which it alters."""
+"""Builds the app into dist/. It alters its environment, so `make app` gives it a new one."""
 
 import pickle
 import re
