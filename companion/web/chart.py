@@ -33,9 +33,6 @@ class ChartMark(NamedTuple):
     address: str
 
 
-Mark = ChartMark  # until the review's chart has switched
-
-
 class Axis:
     """Round, whole-numbered ticks that span some values."""
 
