@@ -31,13 +31,21 @@ class Run(NamedTuple):
     detail: str = ""
 
 
-def restarts(frames, game: Game, gaps, *, every=1, first=1, watched=4):
+def restarts(frames, game: Game, gaps, *, every=1, watched=4):
     """Each new camera reads `watched` seconds of frames. An unbroken one's views then stand in for it."""
+    saved, afterwards = views_after_restarts(frames, game, every, watched)
+    for back, views in afterwards.items():
+        for stopped in (back - gap for gap in gaps if back > gap):
+            yield Run(stopped, back, *_followed(Follower.loads(saved[stopped]), views, game))
+
+
+def views_after_restarts(frames, game, every, watched):
+    """By the second: the game as it was saved, and the views of a camera that starts then."""
     whole, saved, cameras, fresh = Tracker(Recorder(Follower(game.rules))), {}, {}, {}
     for frame in frames:
         if (second := int(frame.time)) not in saved:
             saved[second] = whole.follower.dumps()
-            if second > first and (second - first - 1) % every == 0:
+            if second > 1 and (second - 2) % every == 0:
                 cameras[second] = Tracker(Recorder(Follower.loads(saved[second - 1])))
                 fresh[second] = cameras[second].follower.views
             cameras.pop(second - watched, None)
@@ -46,22 +54,24 @@ def restarts(frames, game: Game, gaps, *, every=1, first=1, watched=4):
             tracker.feed(frame)
     for back, views in fresh.items():
         later = [view for time, view in whole.follower.views if time >= back + watched]
-        later[:1] = [view.uncompared(wastes(game.rules)) for view in later[:1]]
-        for stopped in (back - gap for gap in gaps if back - gap >= first):
-            follower = Follower.loads(saved[stopped])
-            yield Run(stopped, back, *_followed(follower, [view for _, view in views], later, game))
+        # If the new camera made nothing out, the next view is the first after the gap.
+        later[:1] = [
+            replace(view.uncompared(wastes(game.rules)), continuous=view.continuous and bool(views))
+            for view in later[:1]
+        ]
+        fresh[back] = [*(view for _, view in views), *later]
+    return saved, fresh
 
 
-def _followed(follower, fresh, later, game):
-    if not fresh:  # The new camera made nothing out, so the next view is the first after the gap.
-        later[:1] = [replace(view, continuous=False) for view in later[:1]]
-    for view in (*fresh, *later):
+def _followed(follower, views, game):
+    for view in views:
         if follower.see(view) and follower.position:
-            follower = Follower.loads(follower.dumps()) if not view.continuous else follower
             if not any(is_true(follower, truth) for truth in game.positions):
                 return "untrue", follower.position.one_line()
             if follower.position.is_over and not follower.position.is_won:
                 return "called lost", follower.position.one_line()
+    if (hint := follower.hint()) and hint.lost:
+        return "called lost", hint.lost
     if follower.position is None:
         return ("unfinished",)
     if invented := _invented(follower.story, game):

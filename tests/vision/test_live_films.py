@@ -6,13 +6,16 @@ from functools import cache
 
 import pytest
 
-from pyramid_core.patience import Game, solve
+from pyramid_core.patience import Game, Rules, solve
 from pyramid_core.patience.follow import Follower
 from tests.patience.real_table import DEAL, shuffled, told
-from tests.vision.filming import Film
-from vision import SourceError, follow
+from tests.vision.filming import RATE, Film
+from tests.vision.restarts import is_true, restarts
+from tests.vision.samples import FOLDER
+from vision import LayoutError, SourceError, follow
 from vision.patience.live.tracker import Tracker
 from vision.patience.views import read_photo
+from vision.pictures import load_picture
 
 
 class Table:
@@ -254,3 +257,67 @@ def test_the_first_moves_of_each_layout_are_followed(rules):
 def test_follow_refuses_what_is_no_film(source):
     with pytest.raises(SourceError):
         list(follow(source))
+
+
+@pytest.mark.parametrize("game", [None, Game(DEAL, "giza").position], ids=["first", "under way"])
+def test_a_poker_showdown_is_no_game_of_giza(game):
+    with pytest.raises(LayoutError):
+        read_photo(load_picture(FOLDER / "showdown.jpg"), Rules.parse("giza"), game)
+
+
+def late_film(left):
+    """A winning game, once the pyramid is down to so many cards and the waste shows one."""
+    film, moves = winning_film("tuts-tomb")
+    first = film.picture()
+    for move in moves:
+        if film.position.score == 28 - left and film.position.waste:
+            break
+        film.skip(move)
+    film.discards = [str(card) for card in film.position.discards[-4:]]
+    return first, film
+
+
+@pytest.mark.parametrize("left", [2, 1])
+def test_the_last_cards_are_placed_by_where_the_pyramid_was_though_the_discards_show(left):
+    first, film = late_film(left)
+    last = list(follow([first, film.picture()], "tuts-tomb", rate=0.05))[-1].position
+    assert (last.pyramid, last.waste_top) == (film.position.pyramid, film.position.waste_top)
+
+
+def test_photos_of_a_lone_waste_card_and_of_nothing_are_asked_about():
+    first, film = late_film(1)
+    film.position = replace(film.position, pyramid=(None,) * 28)
+    events = follow([first, film.picture(), 0 * first], "tuts-tomb", rate=0.05)
+    assert [event.kind for event in events] == ["deal", "question", "question"]
+
+
+@pytest.mark.parametrize("trouble", ["stalls", "is covered", "has a hand in the way"])
+def test_two_draws_go_by_in_a_gap_while_the_camera(table, trouble):
+    film = table.film.play("draw")
+    if trouble == "stalls":
+        film.count += 3 * RATE
+    elif trouble == "is covered":
+        film.conditions = {"light": 0}
+        film.wait(3).conditions = {}
+    else:
+        film.wait(3, hand=film.over("3c"))
+    film.skip("draw", "draw").wait(0.5)
+    assert table.seen() == ["draw 3c", "catch-up"]
+    assert is_true(table.follower, film.position)
+
+
+def test_a_small_waste_on_the_far_side_of_the_table_is_read_from_above():
+    table = Table(Film(tilt=55, size=(1280, 720), fill=0.7).wait())
+    table.film.play("draw", "draw", "draw", "5s+8c")
+    assert table.seen() == ["deal", "draw 3c", "draw 3d", "draw 5s", "8c+5s"]
+
+
+def test_a_restart_at_any_second_states_nothing_untrue():
+    """`bench restarts` does this to whole films."""
+    game, film = Game(DEAL), Film().wait(1)
+    for move in ("Ks", "draw", "draw", "draw", "5s+8c", "draw", "draw", "As+Qh", "draw", "Kd", "6d+7c"):
+        game.play(move)
+        film.hurry(move).wait(0.6)
+    runs = list(restarts(film.cut(), game, (1, 4), watched=1))
+    assert len(runs) > 8
+    assert [run for run in runs if run.detail] == []

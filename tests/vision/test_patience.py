@@ -1,5 +1,7 @@
 """Reading a patience table. Every picture is rendered, from a pack that the reader was not trained on."""
 
+import dataclasses
+
 import cv2
 import numpy as np
 import pytest
@@ -192,3 +194,10 @@ def test_double_pyramid_under_other_rules_is_named_and_is_no_showdown():
         vision.read_patience(picture)
     with pytest.raises(vision.LayoutError, match="No six-card pyramid"):
         vision.read_showdown(picture)
+
+
+def test_a_rank_that_is_in_doubt_is_unknown_in_the_position():
+    table = vision.read_patience(samples.FOLDER / "patience.jpg")
+    doubted = {0: dataclasses.replace(table.evidence(0), doubtful=True)}
+    table = dataclasses.replace(table, _evidence={**table._evidence, **doubted})
+    assert (table.pyramid[0].card is not None, table.position().pyramid[0]) == (True, patience.UNKNOWN)

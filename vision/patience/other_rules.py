@@ -5,11 +5,14 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
 from pyramid_core.patience import PRESETS, Rules
 from pyramid_core.patience.rules import MAX_ROWS, RulesError
 from pyramid_core.phrases import listed
+from vision.arrays import Floats
 from vision.layout.lattice import triangle
-from vision.layout.places import LayoutError
+from vision.layout.places import LayoutError, grid
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.assignment import SIDE_BY_SIDE
@@ -20,6 +23,7 @@ from vision.patience.objections import CheckedExplanation
 # Set on rendered tables.
 _ENOUGH_TO_TELL = 6  # cards in their places, before other rules are put forward
 _ROWS_OF_BACKS = 1.5  # cards' worth: more than a stock
+_MOST_OF_IT, _FAINT = 85, 45  # a percentile of a slot's points, and grey levels from the backdrop
 _EXTRA_CARDS = 2  # in further rows: one could be the waste
 
 
@@ -98,9 +102,9 @@ def other_piles(seen: Explanation) -> Contradiction | None:
         )
     neat = [pile for pile in seen.piles if not pile.is_heap and pile.top.corners]
     if rules.face_up_stock:
-        if (
-            any(pile.distance(back) < SIDE_BY_SIDE for pile in neat for back in seen.backs) and len(neat) == 1
-        ) or (seen.backs and not neat):
+        backs = [back for back in seen.backs if not _is_a_vacant_slot(seen, back)]
+        is_beside = any(pile.distance(back) < SIDE_BY_SIDE for pile in neat for back in backs)
+        if (is_beside and len(neat) == 1) or (backs and not neat):
             return Contradiction(
                 "The stock seems to lie face down.",
                 _with([] if rules.face_down else [usual], rules, face_up_stock=False),
@@ -113,6 +117,15 @@ def other_piles(seen: Explanation) -> Contradiction | None:
             )
             return Contradiction("The stock seems to lie face up.", _with(presets, rules, face_up_stock=True))
     return None
+
+
+def _is_a_vacant_slot(seen: Explanation, middle: Floats) -> bool:
+    """An app marks an empty pile with a faint shape, which can pass for a back."""
+    if not seen.top.is_screenshot:
+        return False
+    inside = seen.top.colours(middle + grid(-0.6, 0.6, 0.45, 12))
+    backdrop = np.median(seen.top.colours(middle + grid(-1.2, 1.2, 1.2, 12)), axis=0)
+    return bool(np.percentile(np.abs(inside - backdrop).max(axis=1), _MOST_OF_IT) < _FAINT)
 
 
 def _suits(seen: Explanation, rules: Rules) -> bool:

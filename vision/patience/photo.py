@@ -58,7 +58,8 @@ def read_table(
     table, is_settled = read_closely(
         top, lambda view: _read(view, rules, like, apex), lambda reading: reading[1]
     )
-    if is_settled and like is None and not (rules.stock_size or table.rules_that_fit):
+    is_a_guess = not any(seen and seen.rank_sure for seen in table.pyramid)  # as a poker pyramid is
+    if (is_settled or is_a_guess) and like is None and not (rules.stock_size or table.rules_that_fit):
         _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
     return table
 

@@ -113,8 +113,14 @@ class PatienceTable:
         A card whose rank is not sure is UNKNOWN, and one whose suit is in doubt has only its rank.
         """
         pyramid = [_card(seen) if seen else None for seen in self.pyramid]
+        # Which pile is which may be in doubt, as the advice then says, though each card is plain to read.
+        beneath = {name: tuple(map(_undoubted, cards)) for name, cards in self._beneath.items()}
+        evidence = {
+            at: _undoubted(seen) if isinstance(at, str) else seen for at, seen in self._evidence.items()
+        }
+        as_named = replace(self, _evidence=evidence, _beneath=beneath)
         piles: dict[PileName, Seen | list[Seen]] = {
-            name: list(map(_card, cards)) for name, cards in self.piles.items()
+            name: list(map(_card, cards)) for name, cards in as_named.piles.items()
         }
         return Position.from_table(
             pyramid, rules=self.rules, stock_size=stock_size, pass_number=pass_number, piles=piles
@@ -147,6 +153,10 @@ class PatienceTable:
     def _pile_evidence(self, spot: Spot) -> list[CardEvidence]:
         beneath = self._beneath.get(spot, ()) if isinstance(spot, str) else ()
         return [*beneath, self._evidence[spot]] if spot in self._evidence else []
+
+
+def _undoubted(seen: CardEvidence) -> CardEvidence:
+    return replace(seen, doubtful=False)
 
 
 def _card(seen: Sighting) -> Card | Unknown:

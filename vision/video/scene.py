@@ -24,6 +24,7 @@ _SHARPER, _EDGE_ONE_IN = 1.5, 40  # how much stronger a new edge is, and on one 
 _LEAST_EDGE_OF_A_HAND = 20  # pixels
 _COVERED = 0.08  # of a card's area
 _TABLE, _PAPER = 70, 97  # percentiles of whiteness: in the picture's border, and in all of it
+_DARK, _OTHER_LIGHT, _MOST = 8, np.log(1.4), 2 / 3  # grey levels, a ratio, and a share of the picture
 _PALE = 0.7  # the ratio of those two
 
 
@@ -36,6 +37,11 @@ class TableScene:
         self.hands = np.zeros(small.shape[:2], bool)
         earlier = small if earlier is None else earlier
         self.changed = differences(earlier, small)
+        before, now = (np.median(image[::8, ::8], axis=(0, 1)) + _DARK for image in (earlier, small))
+        self.is_transformed = bool(
+            np.abs(np.log(now / before)).max() > _OTHER_LIGHT or self.changed.mean() > _MOST
+        )
+        """All of it looks different: the light has changed, or something is over the lens."""
         self._shift = np.eye(3)
         is_stirred = self.changed.mean() > _CHANGE_WITHOUT_A_NUDGE
         if is_stirred and (shift := _camera_shift(earlier, small)) is not None:

@@ -20,6 +20,7 @@ from pyramid_core.patience.follow.evidence import (
     CardReading,
     Evidence,
     Trust,
+    certain,
     plain,
 )
 from pyramid_core.patience.follow.memory import (
@@ -122,6 +123,8 @@ class Follower:
             self._is_in_a_gap = False
         if outcome is None:
             return []
+        if outcome.memory.pending and not any(view.pyramid):  # Something may be in the way.
+            self._is_in_a_gap = True
         is_new = (view.is_photo and outcome.memory is not self._memory) or outcome.memory.swaps != self.swaps
         is_action = is_new or any(event.kind in ("move", "catch-up", "undo") for event in outcome.events)
         return self._take(outcome, is_action=is_action and not outcome.memory.pending)
@@ -209,6 +212,12 @@ class Follower:
     def position(self) -> Position | None:
         """Only what is certain. After a foul it may be no position that fair play could reach."""
         return certain_position(self._memory) if self._memory.game else None
+
+    @property
+    def dealt(self) -> set[Card]:
+        """The cards known to have been dealt to the pyramid or the reserve, whether or not they have gone."""
+        cards = spots.dealt_cards(self._memory.record.start).values() if self._memory.game else ()
+        return {card for card in map(certain, cards) if card}
 
     @property
     def doubts(self) -> dict[Shown, list[Card]]:

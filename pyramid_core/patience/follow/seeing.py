@@ -415,17 +415,22 @@ def _has_lain_on(record: Record, waste: PileName, card: Card | None) -> bool:
 def _is_half_made(memory: Memory, view: TableView) -> bool:
     """Whether a card has been laid on its partner, for both to be lifted together."""
     position, wastes = memory.position, spots.wastes(memory.rules)
-    held, exposed = spots.dealt_cards(position), position.exposed()
+    held = spots.dealt_cards(position)
+    covered = {
+        under for spot in held if view.continuous or view.at(spot) for under in spots.spots_under(spot)
+    }
     lifted = [card for spot, card in held.items() if card and not view.at(spot)]
     for name, top in view.tops(wastes):
         under = position.pile(name).top
         if under and top.rank == KING - under.rank and any(map(top.cards[0].could_be, lifted)):
             return True
+        if not view.continuous and top.sure and memory.rules.packs == 1 and top.cards[0] in lifted:
+            return True  # Its partner was drawn in the gap.
     tops = ((position.pile(name).top, view.top(name)) for name in spots.face_up_talon(memory.rules))
     lifted += [card for card, now in tops if card and not (now and now.rank == card.rank)]
     for spot, card in held.items():
         now = view.at(spot)
-        if card and now and now.rank == KING - card.rank and (isinstance(spot, tuple) or spot in exposed):
+        if card and now and now.rank == KING - card.rank and (isinstance(spot, tuple) or spot not in covered):
             is_from_the_hand = trust_in(card) is Trust.SURE and (now.rank_sure or now.changed)
             if is_from_the_hand or any(other.rank == now.rank for other in lifted):
                 return True

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from pyramid_core import Card
 from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.follow import Glimpse, TableView
 from pyramid_core.patience.follow.spots import Spot, place_of, reserves, with_spots_under
@@ -55,6 +56,7 @@ class Observer:
         self._surveyed: PatienceTable | None = None
         self._plane: Floats = np.eye(3)  # from the table to the frame
         self._game: Position | None = None
+        self._dealt: set[Card] = set()
         self._pack: DetectedCard | None = None  # any clear card: it has the pack's proportions
 
     @property
@@ -70,20 +72,27 @@ class Observer:
         moving: Mask,
         *,
         game: Position | None = None,
+        dealt: Collection[Card] = (),
         doubts: Collection[Place] = (),
         survey: bool = False,
         afresh: bool = False,
     ) -> TableView | None:
         """The view, or None if there is no pyramid in it.
 
-        The `game` tells its last cards from a pile. The cards in `doubts` are read again. `survey` reads
-        every card, and `afresh` besides allows that the pyramid may lie anywhere.
+        The `game` tells its last cards from a pile, and the cards that it was `dealt` tell the discards from
+        the waste. The cards in `doubts` are read again. `survey` reads every card, and
+        `afresh` besides allows that the pyramid may lie anywhere.
         """
         scene = TableScene(frame, small, self._background)
+        if scene.is_transformed and self._pack and not cards_in(scan(frame), self._pack):
+            self.advice = (OUT_OF_SIGHT,)
+            return None
+        self.advice = () if self.advice == (OUT_OF_SIGHT,) else self.advice
         for spot in self._spots.values():
             spot.outline = scene.moved(spot.outline)
         self._piles.follow_camera(scene)
         self._plane, self._game = scene.motion @ self._plane, None if afresh else game
+        self._dealt = set() if afresh or self.rules.packs > 1 else set(dealt)
         scene.find_hands(
             [*(spot.outline for spot in self._spots.values()), *self._piles.outlines.values()], moving
         )
@@ -197,7 +206,9 @@ class Observer:
                 if isinstance(at, int)
                 else spot.find(self._nearest_to(at, cards), seen, scene, pack)
             ):
-                found[at] = evidence
+                # A lone card may be any pile, unless it is the one that the game has there.
+                is_expected = at == 0 and self._game and is_of_the_game(table, self._game)
+                found[at] = replace(evidence, doubtful=False) if is_expected else evidence
         return self._view(found, cards, seen, scene, pack)
 
     def _take_outlines(self, table: PatienceTable, *, is_new: bool) -> None:
@@ -207,6 +218,9 @@ class Observer:
                 for at, outline in enumerate(table.outlines)
             }
             outlines = {name: np.array(outline) for name, outline in table.pile_outlines.items()}
+            for name, top in table.sightings.items():
+                if isinstance(name, str) and not top.rank_sure and top.card in self._dealt:
+                    del outlines[name]  # The discards were taken for that pile.
             self._piles = PileTracker(self.rules, outlines)
         for at, outline in enumerate(table.outlines):
             self._spots[at].outline = np.array(outline)
@@ -237,7 +251,7 @@ class Observer:
 
         once_only = {spot.dealt for spot in spots.values() if spot.dealt and self.rules.packs == 1}
         near = self._pile_scan(cards, seen, scene, pack)
-        on_top = piles.find(near, seen, scene, pack, spots[0].outline, once_only)
+        on_top = piles.find(near, seen, scene, pack, spots[0].outline, once_only | self._dealt)
         dealt, tops = self._named(on_top) if on_top else (dealt, {})
         for at, sighting in dealt.items():
             glimpses[at] = spots[at].reconsidered(glimpses[at], sighting)

@@ -117,6 +117,7 @@ class Tracker:
             stillness.small,
             stillness.moving(WASTE_SETTLED if self.is_moving else 0),
             game=position,
+            dealt=follower.dealt,
             doubts=self._doubts(),
             survey=follower.question is not None and follower.question.kind == "lost",
             afresh=position is None or position.is_over or follower.is_dealing or bool(follower.swaps),
