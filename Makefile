@@ -22,6 +22,7 @@ run: $(VENV)/.app
 
 # The app that needs no Python, in dist/. Its OpenCV is the smallest that we allow, and runs on older Macs.
 app:
+	rm -rf build/lib.*
 	$(call new_environment,build/app/env)
 	build/app/env/$(SCRIPTS)/python -m pip install --quiet --prefer-binary '.[app]'
 	build/app/env/$(SCRIPTS)/python app/build.py

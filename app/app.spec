@@ -9,6 +9,7 @@ HERE = Path(SPECPATH)
 NAME = "Pyramid Cards"
 OURS = ("pyramid_core/", "vision/", "companion/", "seeds/")
 NOT_FOR_PLAYERS = ("vision/training/", "pyramid_core/envs")
+UNUSED = "PIL._imagingcms PIL._imagingft numpy.f2py numpy.testing pydoc_data pygments readline setuptools tkinter unittest"
 CODE = {".py", ".pyc", ".pyi", ".pyx", ".pxd", ".pxi", ".h", ".so", ".pyd"}
 
 ours = [
@@ -24,8 +25,10 @@ found = Analysis(
     datas=[(file.locate(), file.parent) for file in ours if file.suffix not in CODE]
     + copy_metadata("pyramid-cards")
     + [(Path(workpath).parent / "LICENCES.txt", ".")],
-    excludes=["readline", "setuptools", "tkinter"],
+    excludes=UNUSED.split(),
 )
+if sys.platform == "linux":  # the system's own are as new as those that built the app
+    found.binaries = [each for each in found.binaries if not each[0].startswith(("libstdc++.", "libgcc_s."))]
 icon = str(HERE / "icon.png")
 program = EXE(PYZ(found.pure), found.scripts, exclude_binaries=True, name=NAME, console=False, icon=icon)
 folder = COLLECT(program, found.binaries, found.datas, name=NAME)

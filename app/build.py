@@ -17,10 +17,11 @@ MOST_BYTES = 300_000_000
 
 UNUSED_LIBRARIES = {
     "opencv_python_headless.libs": r"libav(codec|format|util)|libsw",  # films are read by PyAV
-    "av.libs": r"libx26[45]|libSvtAv1Enc|libxcb|libasound|libvmaf",  # encoders, screens and sound
+    "av.libs": r"lib(x26[45]|SvtAv1Enc|vpx|vpl|webp|opus|vmaf|xcb|drm|asound)",  # encoders, screens and sound
+    "pillow.libs": r"libxcb",
     "pillow_heif.libs": r"libx265",
 }
-"""Linux wheels link to 130 MB of libraries that the app never calls, but that must be there to load."""
+"""Linux wheels link to 140 MB of libraries that the app never calls, but that must be there to load."""
 BUILD_TOOLS = {"altgraph", "macholib", "pefile", "pip", "pyinstaller-hooks-contrib", "setuptools"}
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
@@ -34,14 +35,19 @@ def main() -> None:
                 if re.match(names, library.name):
                     hollow_out(library)
     (WORK / "LICENCES.txt").write_text(licences(), encoding="utf-8")
-    options = ["--noconfirm", "--log-level", "WARN", "--distpath", DIST, "--workpath", WORK]
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options, HERE / "app.spec"], check=True)
+    options = ["--clean", "--noconfirm", "--log-level", "WARN", "--distpath", DIST, "--workpath", WORK]
+    subprocess.run([sys.executable, "-I", "-m", "PyInstaller", *options, HERE / "app.spec"], check=True)
     app = DIST / "Pyramid Cards"
     shutil.copy(WORK / "LICENCES.txt", app)
     if sys.platform == "linux":
         shutil.copy(HERE / "icon.png", app)
-        with_symbols = [*app.glob("_internal/libpython*"), *app.glob("_internal/*/lib-dynload/*.so")]
-        subprocess.run(["strip", *with_symbols, *app.glob("_internal/av/**/*.so")], check=True)
+        # Python and its extensions. The wheels' own libraries have been patched, and `strip` can spoil those.
+        with_symbols = [
+            *app.glob("_internal/libpython*"),
+            *app.rglob("*.cpython-*.so"),
+            *app.rglob("*.abi3.so"),
+        ]
+        subprocess.run(["strip", *with_symbols], check=True)
     size = sum(file.lstat().st_size for file in app.rglob("*"))
     print(f"{app} takes {size / 1e6:.0f} MB.")
     if size > MOST_BYTES:

@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template
 
 from companion.store.nights import Nights
-from companion.store.patience_games import PatienceGames
 from companion.web.access import is_host, open_to_guests
+from companion.web.patience.table import game_in_progress
 from companion.web.storage import current_database
 
 blueprint = Blueprint("home", __name__)
@@ -13,9 +13,8 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 @open_to_guests
 def index() -> str:
-    database = current_database()
-    games = PatienceGames(database).unfinished() if is_host() else []
-    return render_template("home.html", night=Nights(database).in_progress(), games=games)
+    night, game = Nights(current_database()).in_progress(), game_in_progress() if is_host() else None
+    return render_template("home.html", night=night, game=game)
 
 
 @blueprint.get("/python")

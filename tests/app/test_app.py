@@ -61,7 +61,7 @@ def test_it_gives_hints_solves_and_scores_is_shown_again_and_quits(computer, bro
     for picture in (FOLDER / "patience.jpg", tmp_path / "table.heic"):
         page.goto("/")
         page.get_by_role("link", name="Hints for my cards").tap()
-        page.wait_for_load_state()
+        page.wait_for_url("**/patience**")
         with page.expect_response(lambda answer: answer.request.method == "POST") as posted:
             page.locator(".picture-choose input").first.set_input_files(picture)
         assert posted.value.status < 400
@@ -75,6 +75,7 @@ def test_it_gives_hints_solves_and_scores_is_shown_again_and_quits(computer, bro
     for seat, name in enumerate(("Ann", "Bo")):
         page.locator(f"[name=name-{seat}]").fill(name)
     press(page, "Start the game")
+    page.get_by_text("End the night: count the stacks").press("Enter")
     for seat, stack in enumerate(("32", "8")):
         page.locator(f"[name=stack-{seat}]").fill(stack)
     page.locator("[name=stack-1]").press("Enter")
@@ -102,6 +103,8 @@ def test_what_was_trimmed_from_its_libraries_is_not_missed(computer, tmp_path):
     assert json.loads(books.stdout)["nets"] == {"Ann": 1200, "Bo": -1200}
     workbook = ROOT / "tests" / "poker" / "workbooks" / "two-nights.xlsx"
     assert "Bo Li pays" in computer.run("settle-up", workbook, "--sheet", "May").stdout
+    webm = film(tmp_path / "a.webm", "VP90")
+    assert computer.run("watch", webm).stderr == ""
     cut_off = film(tmp_path / "a.mkv", "MJPG")
     cut_off.write_bytes(cut_off.read_bytes()[:-5000])
     assert "cut off or damaged after" in computer.run("watch", cut_off).stderr
