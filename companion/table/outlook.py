@@ -80,6 +80,11 @@ class Outlook:
         return self.stock_range[0] == 0 < self.stock_range[1]
 
     @property
+    def may_be_won(self) -> bool:
+        """No card is known to be left, and only the player can tell whether any is in the stock."""
+        return self.stock_may_be_empty and not self.position.cards_in_play()
+
+    @property
     def asks_drawn_card(self) -> bool:
         """Whether a draw shows one card, and it is not known which. Several are asked for afterwards."""
         position, rules = self.position, self.position.rules

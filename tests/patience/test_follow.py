@@ -6,6 +6,7 @@ import pytest
 from pyramid_core.cards import parse_card, parse_cards
 from pyramid_core.errors import InputError
 from pyramid_core.patience import PRESETS, Game
+from pyramid_core.patience.analysis.swaps import swapped
 from pyramid_core.patience.follow import Follower, Glimpse
 from pyramid_core.patience.follow.view import HIDDEN
 from tests.patience.real_table import DEAL, PYRAMID, RealTable, clear, doubtful, shuffled, told
@@ -487,3 +488,29 @@ def test_the_same_deal_laid_again_after_its_end_is_a_new_game():
     table = dealt()
     table.follower.clear(every_card=True)
     assert (table.photo(), table.follower.deals, table.follower.position.score) == (["deal"], 2, 0)
+
+
+def test_a_lifted_waste_card_is_no_redeal_though_the_stock_may_be_empty():
+    table = dealt("relaxed")
+    table.play("Ks", "draw").look(continuous=False)
+    table.watched("draw", "draw")
+    assert table.take("5s").look(steady=False) == []
+    assert table.take("8c").look() == ["8c+5s"]
+
+
+def test_swaps_are_confirmed_by_the_camera_and_are_no_foul_and_no_new_deal():
+    table = dealt(
+        deal=next(
+            deal for deal in map(shuffled, range(99)) if dealt(deal=deal).follower.deal_quality.needs_swaps
+        )
+    )
+    table.follower.plan_swaps()
+    for swap in table.follower.swaps:
+        whole = table.position
+        assert table.take(str(whole.pyramid[swap[0]])).look() == []
+        table.position = swapped(whole, [swap])
+        assert table.restart().look() == ["correction"]
+    assert (table.follower.position.pyramid, table.follower.deals) == (table.position.pyramid, 1)
+    assert table.follower.is_helped
+    assert table.watched("draw")[0].startswith("draw")
+    assert table.follower.is_whole

@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from pyramid_core.patience import Game, Rules, solve
+from pyramid_core.patience.analysis.swaps import swapped
 from pyramid_core.patience.follow import Follower
 from tests.patience.real_table import DEAL, shuffled, told
 from tests.vision.filming import RATE, Film
@@ -321,3 +322,21 @@ def test_a_restart_at_any_second_states_nothing_untrue():
     runs = list(restarts(film.cut(), game, (1, 4), watched=1))
     assert len(runs) > 8
     assert [run for run in runs if run.detail] == []
+
+
+def test_a_camera_that_comes_back_to_no_pyramid_asks_whether_it_was_cleared(table):
+    table.film.play("Ks")
+    table.seen()
+    table.tracker.start_afresh()
+    table.film.position = replace(table.film.position, pyramid=(None,) * 28)
+    table.film.skip("draw").wait(3)
+    assert (table.seen(), table.follower.question.kind) == (["question"], "cleared")
+
+
+def test_swaps_are_followed_on_video(table):
+    table.follower.plan_swaps()
+    for swap in table.follower.swaps:
+        table.film.become(swapped(table.film.position, [swap]))
+    table.film.play("draw")
+    assert table.seen()[-2:] == ["correction", "draw 3c"]
+    assert table.is_in_step()

@@ -1,6 +1,7 @@
 """Puts a photo into the follower's terms."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from pyramid_core.patience import Position, Rules
@@ -101,6 +102,10 @@ def _without_a_pyramid(top: Tabletop, rules: Rules) -> TableView | None:
     _, has_faces, has_backs = (top.picture.surfaces > 0.5).mean(axis=(1, 2)) > _A_CARDS_SHARE
     if len(heaps) > len(face_up_talon(rules)) + _HEAPS_OF_DISCARDS or (len(heaps) > 1 and reserves(rules)):
         return None
-    piles = dict.fromkeys(face_up_talon(rules) if heaps or has_faces else (), (HIDDEN,))
-    is_bare = not (heaps or has_faces or has_backs)
-    return TableView((None,) * rules.places, piles, continuous=False, is_photo=True, stock_is_gone=is_bare)
+    view = replace(no_pyramid(rules), is_photo=True)
+    return view if heaps or has_faces else replace(view, piles={}, stock_is_gone=not has_backs)
+
+
+def no_pyramid(rules: Rules) -> TableView:
+    """With nothing known of the piles."""
+    return TableView((None,) * rules.places, dict.fromkeys(face_up_talon(rules), (HIDDEN,)), continuous=False)

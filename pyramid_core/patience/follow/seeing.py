@@ -345,7 +345,7 @@ def _top(glimpse: Glimpse | None, serial: int) -> Pile:
 
 
 def see_watched(memory: Memory, view: TableView) -> Outcome | None:
-    if _is_half_made(memory, view):
+    if _is_half_made(memory, view) or _has_lifted_a_top(memory.position, view):
         return None
     explanation = best_explanation(memory.record, memory.evidence, view)
     if not view.steady and not (explanation and explanation.is_plain):
@@ -435,6 +435,20 @@ def _is_half_made(memory: Memory, view: TableView) -> bool:
             if is_from_the_hand or any(other.rank == now.rank for other in lifted):
                 return True
     return False
+
+
+def _has_lifted_a_top(position: Position, view: TableView) -> bool:
+    """Whether the waste shows its second card, while a partner of its top card is still in the pyramid.
+
+    With a stock that may be empty, that would pass for a redeal and a draw.
+    """
+    if position.stock_counted or position.rules.wastes > 1:
+        return False
+    top, under = view.top("waste"), certain(position.card_at("under"))
+    if not (top and top.sure and under == top.cards[0] and all(map(view.at, spots.dealt_cards(position)))):
+        return False
+    pairs = (move.places for move in position.legal_moves() if "waste" in move.places)
+    return position.rules.packs == 1 and any(isinstance(at, int) for places in pairs for at in places)
 
 
 def _may_be_on_its_way(memory: Memory, explanation: Hypothesis) -> bool:

@@ -9,6 +9,7 @@ from pyramid_core.patience.follow import Follower, GameEvent, TableView
 from pyramid_core.patience.follow.spots import wastes
 from pyramid_core.patience.move import Place
 from vision.patience.live.observer import Observer
+from vision.patience.views import no_pyramid
 from vision.pictures import Pixels
 from vision.video.outlines import Outline, mask_of
 from vision.video.sources import VideoFrame
@@ -42,6 +43,7 @@ class Tracker:
         self.wants_look = False
         self._debouncer = EventDebouncer()
         self._has_gap = True
+        self._has_asked = False
         self._wastes_seen_at = -inf
         self._looked_at_wastes = False  # nothing hid them at the last look
         self._pile_names: dict[str, str] = {}
@@ -126,7 +128,7 @@ class Tracker:
         self.wants_look, self._looked_in_motion, self.view = False, self.is_moving, view
         self._looked_at_wastes = False
         if view is None:
-            return []
+            return self._ask_if_cleared()
         is_steady = (view.is_clear and not self.observer.sees_hands) or self._hands_are_done(view, stillness)
         self.view = replace(view, steady=is_steady, continuous=view.continuous and not self._has_gap)
         if not any(top.hidden for _, top in view.tops(wastes(follower.rules))):
@@ -144,6 +146,16 @@ class Tracker:
         self._stillness = self._looked = self.view = self.size = None
         self._looked_at = self._compared_at = -inf
         self.wants_look, self._has_gap, self._looked_at_wastes = False, True, False
+
+    def _ask_if_cleared(self) -> list[GameEvent]:
+        """Once, when a camera that has come back to a game finds no pyramid at a second look either."""
+        follower, position = self.follower, self.follower.position
+        if self._has_asked or self.observer.outlines or self._second_looks:
+            return []
+        if position is None or position.is_over or not follower.has_moves:
+            return []
+        self._has_asked = True
+        return follower.see(no_pyramid(follower.rules))
 
     def _wastes_are_as_seen(self, stillness: Stillness, last_frame_at: float) -> bool:
         """Whether they show in this frame as they did at the last look."""
