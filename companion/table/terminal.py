@@ -20,7 +20,7 @@ from vision.video.sources import STREAM_SCHEMES, Camera, CameraName, film_frames
 
 ANSWERS = (
     "Enter carries on after a question. "
-    "You can also type: 7.3 9d, waste 9d, 7.3 none, stock 12, empty, pass 2, hand, or undo."
+    "You can also type: 7.3 9d, waste 9d, 7.3 none, stock 12, empty, pass 2, hand, cleared, won, or undo."
 )
 COLOURS = {"foul": "red", "hint": "green"} | dict.fromkeys(("lost", "question", "camera", "advice"), "yellow")
 
@@ -136,7 +136,7 @@ def watch_camera(camera: Camera, commentary: Commentary) -> None:
             due, frame = time.monotonic() + tracker.pace, camera.next_frame()
             commentary.time = time.monotonic() - began
             if trouble != (trouble := None if frame else camera.trouble or trouble):
-                commentary.say("camera", trouble or "The camera is working.")
+                commentary.say("camera", f"{trouble} Waiting for it." if trouble else "The camera is working.")
             commentary.tell(tracker.feed(frame) if frame else [])
             while not typed.empty():
                 commentary.take_answer(typed.get())
@@ -150,6 +150,8 @@ def answer(follower: Follower, line: str) -> list[GameEvent]:
     match line.lower().split():
         case [] | ["hand" | "undo"] as words:
             return answers["".join(words)]()
+        case ["cleared" | "won" as word]:
+            return follower.clear(every_card=word == "won" and follower.rules.goal == "all")
         case ["empty"] | ["stock", "empty"]:
             return follower.count_stock(0)
         case ["stock", size] if re.fullmatch("[0-9]{1,3}", size):

@@ -2,11 +2,17 @@
 
 from playwright.sync_api import expect
 
-BETWEEN_TAPS_MS = 450  # or the second is half of a double tap
+A_TAP_ELSEWHERE = 'document.body.dispatchEvent(new MouseEvent("click", { detail: 1, clientX: -99 }))'
+
+
+def _settle(page):
+    """So that the next tap is neither dropped by a busy page nor taken for half of a double tap."""
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    page.evaluate(A_TAP_ELSEWHERE)
 
 
 def tap(locator):
-    locator.page.wait_for_timeout(BETWEEN_TAPS_MS)
+    _settle(locator.page)
     locator.tap()
 
 
@@ -15,7 +21,7 @@ def double_tap(locator, effect):
     page = locator.page
     browser = page.context.new_cdp_session(page)
     locator.scroll_into_view_if_needed()
-    page.wait_for_timeout(BETWEEN_TAPS_MS)
+    _settle(page)
     box, now = locator.bounding_box(), page.evaluate("Date.now() / 1000")
     at = {
         "x": box["x"] + box["width"] / 2,

@@ -514,3 +514,19 @@ def test_swaps_are_confirmed_by_the_camera_and_are_no_foul_and_no_new_deal():
     assert table.follower.is_helped
     assert table.watched("draw")[0].startswith("draw")
     assert table.follower.is_whole
+
+
+@pytest.mark.parametrize("is_a_draw", [False, True])
+def test_a_new_top_card_is_asked_about_while_the_old_one_may_be_half_played(is_a_draw):
+    table = after_a_gap("Ks", "draw", "draw", "draw")
+    assert (table.play("draw") if is_a_draw else table.take("5s")).look() == ["question"]
+    answer = told(table.follower.carry_on()) if is_a_draw else table.take("8c").look()
+    assert answer == ["draw Qh" if is_a_draw else "8c+5s"]
+
+
+def test_a_fresh_pair_that_was_drawn_before_a_restart_is_no_foul():
+    table = dealt()
+    table.watched(*["draw"] * 5)
+    table.restart().look({"As": doubtful("As")}, continuous=False)
+    table.look()
+    assert table.watched("As+Qh") in (["As+Qh"], ["catch-up"])

@@ -143,7 +143,9 @@ def _stock(standing: Standing) -> str:
 # Questions
 
 
-QuestionKind = Literal["foul", "hand", "lost", "other-deal", "cleared", "last-card", "card", "stock", "pass"]
+QuestionKind = Literal[
+    "foul", "hand", "lost", "other-deal", "cleared", "last-card", "drawn", "card", "stock", "pass"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +165,7 @@ class Question:
 
 
 OTHER_DEAL = Question("other-deal", "These are other cards. Carry on to leave this game and follow them.")
+DRAWN = Question("drawn", "Did you draw that card? If you are taking a pair, finish it.", ("waste",))
 CLEARED = Question("cleared", "I cannot see the pyramid. Did you clear it?")
 
 

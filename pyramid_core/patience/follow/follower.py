@@ -21,6 +21,7 @@ from pyramid_core.patience.follow.evidence import (
     Evidence,
     Trust,
     certain,
+    certain_rank,
     plain,
 )
 from pyramid_core.patience.follow.memory import (
@@ -62,7 +63,7 @@ class Follower:
         self._before: Parts = {}  # the memory before the last action
         self._earlier: list[Parts] = []  # for each action before that, how the memory differed
         self._is_in_a_gap = False
-        self._passed_over: int | None = None  # a rank that lay on an uncounted waste while we waited
+        self._passed_over: int | None = None  # a rank that came up on the waste, and was not taken in
         self._stale: set[PileName] = set()  # piles that the camera compares with a look that was not taken in
 
     @staticmethod
@@ -110,10 +111,11 @@ class Follower:
         view = replace(view, continuous=not self._is_in_a_gap).uncompared(tuple(self._stale))
         outcome = seeing.see(self._memory, view)
         self.is_waiting = outcome is None
-        if outcome is not None:
+        if outcome is not None and not outcome.memory.pending:
             self._passed_over = None
-        elif self._memory.game and not self._memory.position.waste_counted and (top := view.top("waste")):
-            self._passed_over = top.rank if top.changed else self._passed_over
+        elif self._memory.game and (top := view.top("waste")) and top.changed:
+            is_telling = outcome is not None or not self._memory.position.waste_counted
+            self._passed_over = top.rank if is_telling else self._passed_over
         if outcome is None or outcome.memory.pending or outcome.memory is self._memory:
             self._stale |= {
                 at for at in wastes if not ((top := view.top(at)) and (top.hidden or top.changed is False))
@@ -313,15 +315,16 @@ class Follower:
         return advise(self._memory).why_none
 
     def _has_missed_a_card(self, view: TableView) -> bool:
-        top = view.top("waste")
-        return bool(self._passed_over and top and top.changed and top.rank != self._passed_over)
+        if not (self._passed_over and (top := view.top("waste")) and top.changed):
+            return False
+        return top.rank not in (self._passed_over, certain_rank(self._memory.position.waste_top))
 
     def _act(self, action: Callable[[Memory], Outcome], *, looks_again: bool = False) -> list[GameEvent]:
         outcome = action(self._memory)
         if looks_again and (pending := outcome.memory.pending):  # the answer may explain the look in question
             outcome = outcome.then(seeing.see(outcome.memory, pending.view) or Outcome(outcome.memory))
         if self._memory.pending and not outcome.memory.pending:
-            self._is_in_a_gap = False
+            self._is_in_a_gap, self._passed_over = False, None
         self._stale = set(spots.wastes(self.rules))
         return self._take(outcome, is_action=bool(outcome.events))
 

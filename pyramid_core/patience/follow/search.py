@@ -406,6 +406,7 @@ def best_explanation(
         if option.cost >= limit:
             break
         start = with_reading(option.base.position, option.reread) if option.reread else option.base.position
+        start = replace(start, fresh=option.base.may_be_fresh)
         changed = tuple(name for name in wastes if start.pile(name) != record.position.pile(name))
         seen = view.uncompared(changed) if option.takes_back else view
         search = MoveSearch(
@@ -449,15 +450,7 @@ def _take_backs(record: Record, returned: set[Spot]) -> Iterator[Hypothesis]:
             cost = (
                 GUESS_WITHDRAWN if record.plays_from_hand <= 1 or "under" in last.move.places else TAKE_BACK
             )
-        elif count == 1 and _may_have_been_an_uncovering(record):
-            cost = GUESS_WITHDRAWN
         yield Hypothesis(record.up_to(at), takes_back=True, cost=cost)
-
-
-def _may_have_been_an_uncovering(record: Record) -> bool:
-    """Whether the last move was a draw onto a waste whose second card was not known."""
-    before = record.standings[-2].position
-    return record.position.fresh and len(before.waste) == 1 and not before.waste_counted
 
 
 def _rereadings(record: Record, evidence: Evidence, view: TableView) -> Iterator[Hypothesis]:

@@ -393,11 +393,11 @@ def _see_a_draw_or_an_uncovering(
     """The old top may instead have gone: as a king, with the card under it, or with a partner yet to go."""
     record, rules, position = memory.record, memory.rules, memory.position
     old, new = certain_rank(position.pile(waste).top), explanation.record.position.pile(waste).top
-    has_partner = any(waste in move.places and len(move.places) == 2 for move in position.legal_moves())
-    if has_partner and not view.steady:
-        return None
+    is_no_draw = _has_lain_on(record, waste, new)
     may_pair_under = record.may_be_fresh and (rules.allows_fresh_pair or rules.waste_pairing)
-    if not (old == KING or may_pair_under or _has_lain_on(record, waste, new)):
+    if any(waste in move.places and len(move.places) == 2 for move in position.legal_moves()):
+        return memory.asking(events.DRAWN, view) if view.steady and not is_no_draw else None
+    if not (old == KING or may_pair_under or is_no_draw):
         return accept(memory, explanation, view)
     if not view.steady:
         return None
@@ -479,9 +479,8 @@ def _played_on(memory: Memory, view: TableView) -> Outcome | None:
 
 
 def accept_as_it_lies(memory: Memory, question: Question, view: TableView) -> Outcome:
-    found = (
-        best_explanation(memory.record, memory.evidence, view) if question.kind in ("foul", "hand") else None
-    )
+    is_watched = question.kind in ("foul", "hand", "drawn")
+    found = best_explanation(memory.record, memory.evidence, view) if is_watched else None
     return accept(memory, found, view) if found else see_after_a_gap(memory, view, is_asked_to=True)
 
 

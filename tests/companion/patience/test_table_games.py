@@ -11,6 +11,7 @@ from pyramid_core.patience import Position
 from pyramid_core.patience.analysis.swaps import judge_deal, swapped
 from pyramid_core.patience.follow import Glimpse
 from tests.patience.real_table import DEAL  # Its bottom row is 6d 7c Ks 5h 9d 4c 8c, and its stock 3c 3d 5s.
+from tests.patience.test_follow_photos import FORMAT_1
 from tests.vision.samples import FOLDER, PYRAMID  # The bottom row is 5h Tc 9c Jd 6d Ac 2s.
 
 SAMPLE = (FOLDER / "patience.jpg").read_bytes()
@@ -127,7 +128,7 @@ def test_the_waste_the_stock_and_a_missed_card_are_put_right_and_each_is_undone(
         ("correct", {"place": "waste", "card": "3h"}, lambda: player.known_cards()["waste"] == "3h"),
         ("correct", {"place": 23, "card": "Ks"}, lambda: player.known_cards()[23] == "Ks"),
         ("count", {"number": 22}, lambda: "Stock 22" in player.text),
-        ("pass", {"number": 2}, lambda: "Pass 2 of 3" in player.text),
+        ("pass", {"number": 2}, lambda: "Pass 2/3" in player.text),
         ("count", {"number": 0}, lambda: "Stock 0 " in player.text),
     ]:
         pages.append(player.text)
@@ -381,3 +382,27 @@ def test_a_card_that_is_buried_in_a_column_can_be_corrected(player, reader_sees)
     assert 'id="place-column1-2"' in player.html
     player.post("correct", place="column1-2", card="3")
     assert re.search(r'id="place-column1-2".*? data-card="(\w+)"', player.html)[1] == "3"
+
+
+@pytest.mark.parametrize("source", ["table", "camera"])
+def test_a_game_that_either_of_the_old_pages_saved_opens_and_plays_on(player, database, source):
+    with database.write() as sql:
+        sql.execute(
+            "INSERT INTO patience_games (source, rules, follower, played_at, score, won, is_over) "
+            "VALUES (?, 'relaxed', ?, '2026-01-01T12:00:00+00:00', 4, 0, 0)",
+            (source, FORMAT_1["photos and corrections"]["saved"]),
+        )
+        if source == "camera":
+            sql.execute("INSERT INTO patience_live_table (id, rules, game) VALUES (1, 'relaxed', 1)")
+    player.open("/patience/live" if source == "camera" else "/patience/games/1")
+    player.post("undo")
+    player.play("9d+4c")
+    assert (player.saved.id, player.saved.score, player.known_cards()["waste"]) == (1, 5, "3d")
+
+
+def test_a_table_with_no_card_known_to_be_left_asks_whether_the_stock_has_gone_too(player):
+    player.post("/patience/games", cards="Pyramid: Kc" + " --" * 27 + "; Waste: empty")
+    player.play("Kc")
+    assert "Has every card gone?" in player.text
+    player.post("cleared")
+    assert player.saved.won

@@ -43,7 +43,7 @@ def assert_true(player, truth):
     turning = [pile for pile in truth.rules.piles if pile.role != "reserve"]
     for (_, fewest, most), pile in zip(sizes, turning, strict=True):
         assert not fewest or int(fewest) <= len(truth.pile(pile.name).cards) <= int(most or fewest), pile.name
-    if shown := re.search(r"Pass <b>(\d+)</b>( or later)?", player.html):
+    if shown := re.search(r"Pass <b>(\d+)</b>(\+)?", player.html):
         assert int(shown[1]) <= truth.pass_number if shown[2] else int(shown[1]) == truth.pass_number
     wastes = re.findall(r'>Waste ?(\d?), top first</h2>\s*<div class="gone-by">(.*?)</div>', player.html)
     for number, cards in wastes:
