@@ -119,3 +119,23 @@ def test_the_manuals_examples_run(client):
             data = {field: (ROOT / path).open("rb")}
         answer = client.post(address.removeprefix("http://127.0.0.1:8013"), data=data)
         assert holds(answer.json, json.loads(shown)), answer.text
+
+
+def test_settle_up_asks_what_it_cannot_tell_and_takes_the_answers(client):
+    def ask(**answers):
+        return client.post(
+            "/api/v1/settle-up", json={"books": "Name,Raus,In\nAnn,30,20\nBo,10,20\nTisch 7", **answers}
+        )
+
+    assert (ask().status_code, ask().json["question"]["about"], ask().json["question"]["number"]) == (
+        400,
+        "column",
+        2,
+    )
+    assert ask(columns={"Raus": "cash-out"}).json["question"] == {
+        "about": "line",
+        "number": 4,
+        "choices": ["skip"],
+    }
+    assert ask(columns={"2": "cash-out"}, skip=[4]).json["nets"] == {"Ann": 10, "Bo": -10}
+    assert [ask(**wrong).status_code for wrong in ({"columns": {"2": [1]}}, {"skip": ["4"]})] == [400, 400]

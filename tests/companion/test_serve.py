@@ -67,7 +67,7 @@ def test_only_the_computer_lets_phones_in_and_shuts_them_out_and_that_is_remembe
         for _ in range(2):
             assert server.ask("/phones/on", {}).status == 303
         assert listens_on(server) == {"127.0.0.1", NETWORK}
-        assert "Phones are let in" in server.ask("/").text
+        assert "Phones on" in server.ask("/").text
         assert server.ask("/", headers={"Host": NETWORK}).status == 400
         server.stop()
 
@@ -89,7 +89,7 @@ def test_only_the_computer_lets_phones_in_and_shuts_them_out_and_that_is_remembe
                 assert (
                     server.ask("/", headers={**host, "Host": "localhost"}, connection=lingering).status == 403
                 )
-        assert "Phones are let in" not in server.ask("/").text
+        assert "Phones on" not in server.ask("/").text
         assert "Traceback" not in server.stop()[1]
 
     with ServerProcess(tmp_path) as server:

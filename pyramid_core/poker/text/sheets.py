@@ -225,11 +225,11 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def sheets_of(data: bytes) -> dict[str, str]:
     """The text of each sheet of a workbook that has something in it, by name. A text file is one sheet."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     try:
         return {"": decode(data)}
     except TextError as not_text:
+        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
