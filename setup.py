@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -11,11 +12,17 @@ from setuptools import Extension, setup
 # PYRAMID_CHECKED=1 turns Cython's bounds checks on; `make sanitize` adds AddressSanitizer.
 CHECKED = os.environ.get("PYRAMID_CHECKED") == "1"
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+# An extension whose name ends in _avx2 is imported only where the processor has these.
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"] if sysconfig.get_platform().endswith("x86_64") else []
 # A worker that is not forked would run this script again.
 FORKS = multiprocessing.get_start_method() == "fork"
 
 extensions = [
-    Extension(".".join(source.with_suffix("").parts), [source.as_posix()], extra_compile_args=FLAGS)
+    Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        extra_compile_args=FLAGS + AVX2 * source.stem.endswith("_avx2"),
+    )
     for source in sorted(Path("pyramid_core").rglob("*.pyx"))
 ]
 directives = {

@@ -29,7 +29,7 @@ Given: TypeAlias = Card | Gone | None
 
 
 @dataclass(frozen=True)
-class Entry:
+class DealEntry:
     """It may hold a card twice, so that the mistake can be shown and mended."""
 
     rules: Rules
@@ -45,7 +45,7 @@ class Entry:
     """The waste's top card has just been drawn (P6)."""
 
     @staticmethod
-    def of(rules: Rules, cards: Iterable[Given] = (), doubtful: Iterable[int] = ()) -> "Entry":
+    def of(rules: Rules, cards: Iterable[Given] = (), doubtful: Iterable[int] = ()) -> "DealEntry":
         size, on_table = (
             52 * rules.packs + rules.wastes * rules.stock_size,
             52 * rules.packs - rules.stock_size,
@@ -53,12 +53,12 @@ class Entry:
         padded = (*cards, *[None] * size)[:size]
         padded = (*padded[:on_table], *(None if card is GONE else card for card in padded[on_table:]))
         marks = frozenset(at for at in doubtful if 0 <= at < size and isinstance(padded[at], Card))
-        return Entry(rules, padded, marks)
+        return DealEntry(rules, padded, marks)
 
     @staticmethod
-    def of_position(position: Position) -> "Entry":
+    def of_position(position: Position) -> "DealEntry":
         rules = position.rules
-        entry = Entry.of(rules, (None if card is UNKNOWN else card or GONE for card in position.pyramid))
+        entry = DealEntry.of(rules, (None if card is UNKNOWN else card or GONE for card in position.pyramid))
         for name, pile in position.piles.items():
             entry = entry.with_pile(name, pile.cards[::-1]) if pile.cards or pile.counted else entry
         return replace(entry, pass_number=position.pass_number, fresh=position.fresh)
@@ -109,7 +109,7 @@ class Entry:
 
     def with_pile(
         self, name: PileName, cards: Sequence[Card | None], doubtful: Iterable[int] = ()
-    ) -> "Entry":
+    ) -> "DealEntry":
         """With another pile, given from its top. `doubtful` counts from there too."""
         slots, given = self.slots(name), list(self.cards)
         if len(cards) > len(slots):
@@ -127,7 +127,7 @@ class Entry:
         """Counting from the top of the stock or a waste."""
         return [depth for depth, at in enumerate(self.slots(name)) if at in self.doubtful]
 
-    def with_stock(self, cards: Sequence[Card | None], doubtful: Iterable[int] = ()) -> "Entry":
+    def with_stock(self, cards: Sequence[Card | None], doubtful: Iterable[int] = ()) -> "DealEntry":
         """With a list of the stock, which may leave out a face-up top card that has been given alone."""
         doubtful, top = list(doubtful), self.pile("stock") if self.rules.face_up_stock else []
         if len(top) != 1 or not top[0] or not cards or len(cards) >= self.rules.stock_size - self.in_wastes:
@@ -142,7 +142,7 @@ class Entry:
             return self.with_pile("stock", cards, doubtful)
         return replace(longer, doubtful=longer.doubtful | {self.slots("stock")[1]})  # it may be the same card
 
-    def keeping_stock_of(self, earlier: "Entry") -> "Entry":
+    def keeping_stock_of(self, earlier: "DealEntry") -> "DealEntry":
         """For what a picture shows, when some of the stock had been given before it."""
         stock, doubtful = earlier.pile("stock"), earlier.doubts_in("stock")
         if len(stock) <= self.rules.face_up_stock:  # no more than an earlier picture's own card
@@ -152,7 +152,7 @@ class Entry:
             return replace(kept, doubtful=kept.doubtful | {self.slots("stock")[0]})
         return kept
 
-    def with_last_card(self) -> "Entry":
+    def with_last_card(self) -> "DealEntry":
         """Fills the only gap of a new deal, as doubtful: that card may have been skipped earlier.
 
         A king is left out, since it may have been removed.

@@ -3,6 +3,7 @@
 import itertools
 import threading
 
+import numpy as np
 import pytest
 
 from pyramid_core import InputError
@@ -59,9 +60,10 @@ def test_a_survey_counts_the_same_deals_as_solve():
 
 
 def test_the_interval_is_wilsons_and_lets_undecided_deals_go_either_way():
-    counts = {"rules": DEALS[0].rules, "deals": 100, "mean_score": None}
-    assert Survey(wins=10, undecided=0, **counts).interval == pytest.approx((0.0552, 0.1744), abs=1e-4)
-    assert Survey(wins=0, undecided=100, **counts).interval == pytest.approx((0, 1))
+    some_won, all_undecided = np.zeros((2, 100), survey(deals=1).results.dtype)
+    some_won["winnable"][:10], all_undecided["undecided"] = True, True
+    assert Survey(DEALS[0].rules, some_won).interval == pytest.approx((0.0552, 0.1744), abs=1e-4)
+    assert Survey(DEALS[0].rules, all_undecided).interval == pytest.approx((0, 1))
 
 
 @pytest.mark.parametrize(

@@ -25,15 +25,15 @@ from tests.patience.test_rules import small
 ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any test's patience
 LARGE_STOCKS = ["microsoft,packs=2", "apophis,packs=2,goal=pyramid", "king-tut,packs=2"]
 SIGNATURE = {
-    ("standard", "win", 300): 61_187,
-    ("relaxed", "win", 1000): 135_688,
-    ("microsoft", "win", 1000): 124_439,
-    ("microsoft", "shortest", 10): 44_163,
+    ("standard", "win", 300): 72_801,
+    ("relaxed", "win", 1000): 153_354,
+    ("microsoft", "win", 1000): 144_616,
+    ("microsoft", "shortest", 10): 43_958,
     ("tuts-tomb", "score", 100): 49_902,
-    ("double", "win", 5): 15_784,
-    ("reserve", "win", 20): 197_127,
-    ("giza", "win", 50): 75_231,
-    ("king-tut", "win", 30): 65_206,
+    ("double", "win", 5): 18_878,
+    ("reserve", "win", 20): 48_902,
+    ("giza", "win", 50): 64_625,
+    ("king-tut", "win", 30): 72_557,
     ("apophis", "win", 50): 11_690,
 }
 

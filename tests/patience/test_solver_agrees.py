@@ -5,8 +5,10 @@ import random
 
 import pytest
 
-from pyramid_core import Card
+from pyramid_core import Card, patience
 from pyramid_core.patience import Game, Position, Rules, solve, winning_moves
+from pyramid_core.patience.solver.arrays import solve_decks
+from pyramid_core.patience.solver.job import Job
 from pyramid_core.patience.solver.reasons import why_lost
 from tests.patience.plain_search import (
     BESIDE,
@@ -131,3 +133,24 @@ def test_nine_rows_agree_too(house):
     verdicts = [plain_search(position)[0] is not None for position in positions]
     assert [solve(position).winnable for position in positions] == verdicts
     assert 5 < sum(verdicts) < 145
+
+
+@pytest.mark.parametrize(
+    ("rules", "objective", "deals"),
+    [
+        ("standard", "win", 400),
+        ("tuts-tomb", "score", 100),
+        ("microsoft", "shortest", 8),
+        ("double", "win", 4),
+        ("reserve", "win", 20),
+        ("king-tut", "win", 30),
+        ("giza", "win", 30),
+        ("apophis", "win", 30),
+    ],
+)
+def test_the_vector_build_takes_the_very_steps_of_the_plain_one(rules, objective, deals):
+    decks = patience.numbered_decks(range(1, deals + 1), rules).tobytes()
+    fast, plain = (
+        solve_decks(Job(objective, plain=is_plain), Rules.parse(rules), decks) for is_plain in (False, True)
+    )
+    assert fast.tolist() == plain.tolist()

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from companion.cli import cli
 from pyramid_core import Card, InputError, patience
-from pyramid_core.patience.entry import Entry
+from pyramid_core.patience.entry import DealEntry
 from tests.vision.screens import Style, screenshot
 from tests.vision.staging import Laid, Stage, extent_of, jpeg, photograph, table_of
 from vision.detect.sighting import Sighting
@@ -38,7 +38,7 @@ def draws(rules, count):
 )
 def test_snapshots_of_the_draws_give_the_stock_and_a_repeat_adds_nothing(rules, seen):
     first, second = map(jpeg, draws(rules, 2))
-    deck = with_stock_from(Entry.of(patience.Rules.parse(rules), DEAL.pyramid), [first, second, second])
+    deck = with_stock_from(DealEntry.of(patience.Rules.parse(rules), DEAL.pyramid), [first, second, second])
     assert ranks(deck.pile("stock")) == ranks(DEAL.stock[:seen])
 
 
@@ -94,7 +94,7 @@ def test_two_like_ranks_in_a_row_are_both_kept_without_suits(monkeypatch):
     deal = replace(DEAL, stock=tuple(alike_first))
     assert deal.stock[0].rank == deal.stock[1].rank
     entry = with_stock_from(
-        Entry.of(deal.rules), [recorded(screens(deal, 3, Style("phone", width=80)), [400] * 4)]
+        DealEntry.of(deal.rules), [recorded(screens(deal, 3, Style("phone", width=80)), [400] * 4)]
     )
     assert entry.pile("stock") == [Card(card.rank) for card in deal.stock[:3]]
     assert entry.doubts_in("stock") == [1]
@@ -103,18 +103,18 @@ def test_two_like_ranks_in_a_row_are_both_kept_without_suits(monkeypatch):
 def test_a_recording_that_is_cut_off_is_refused():
     whole = recorded(screens(DEAL, 2, Style(width=60)), [400] * 3, "matroska")
     with pytest.raises(InputError, match="cut off"):
-        with_stock_from(Entry.of(DEAL.rules), [whole[: len(whole) * 3 // 4]])
+        with_stock_from(DealEntry.of(DEAL.rules), [whole[: len(whole) * 3 // 4]])
 
 
 def test_a_screenshot_of_another_games_stock_is_refused():
     other = screenshot(patience.numbered_deal(31).after("draw"))
     with pytest.raises(InputError, match="another pyramid: row 1 has"):
-        with_stock_from(Entry.of(DEAL.rules, DEAL.pyramid), [jpeg(other)])
+        with_stock_from(DealEntry.of(DEAL.rules, DEAL.pyramid), [jpeg(other)])
 
 
 def test_a_recording_that_cannot_be_played_is_refused():
     with pytest.raises(InputError, match="cannot be played"):
-        with_stock_from(Entry.of(DEAL.rules), [b"\0\0\0\x18ftypmp42\0\0\0\0isommp42" + bytes(100)])
+        with_stock_from(DealEntry.of(DEAL.rules), [b"\0\0\0\x18ftypmp42\0\0\0\0isommp42" + bytes(100)])
 
 
 def test_a_picture_of_giza_is_the_whole_deal():

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pyramid_core import Card
-from pyramid_core.patience.entry import GONE, Entry, Given
+from pyramid_core.patience.entry import GONE, DealEntry, Given
 from pyramid_core.patience.layout import row_of
 from pyramid_core.patience.rules import Rules
 from vision.detect.sighting import Sighting
@@ -31,18 +31,18 @@ class Draw(NamedTuple):
     """A draw has been made since the last picture, even if the ranks are the same."""
 
 
-def read_entry(picture: bytes, rules: Rules) -> tuple[Entry, tuple[str, ...]]:
+def read_entry(picture: bytes, rules: Rules) -> tuple[DealEntry, tuple[str, ...]]:
     """Every card that the picture shows, where it shows it, with the reader's advice."""
     table = read_patience(picture, rules)
     cards, unsure = _cards(table.pyramid)
     given: list[Given] = [card if seen else GONE for card, seen in zip(cards, table.pyramid, strict=True)]
-    entry = Entry.of(rules, given, unsure)
+    entry = DealEntry.of(rules, given, unsure)
     for name, pile in table.piles.items():
         entry = entry.with_pile(name, *_cards(pile[::-1]))
     return entry, table.advice
 
 
-def with_stock_from(entry: Entry, files: Iterable[bytes]) -> Entry:
+def with_stock_from(entry: DealEntry, files: Iterable[bytes]) -> DealEntry:
     """Goes on with the stock, from a picture of it spread out, or screenshots or a recording of its draws."""
     stock = _Stock(entry)
     for file in files:
@@ -67,7 +67,7 @@ def with_stock_from(entry: Entry, files: Iterable[bytes]) -> Entry:
 class _Stock:
     """The stock's cards as they come to light."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: DealEntry) -> None:
         self._entry, self._has_drawn, self._is_round = entry, False, False
         self.cards, self.doubtful = entry.pile("stock"), entry.doubts_in("stock")
         rules = entry.rules
@@ -124,7 +124,7 @@ class _Stock:
                 self.cards.append(card)
 
 
-def _draws_in(recording: bytes, entry: Entry) -> Iterator[Draw]:
+def _draws_in(recording: bytes, entry: DealEntry) -> Iterator[Draw]:
     table, before, difference = None, None, None
     for frame in settled_frames(recording):
         try:
@@ -156,7 +156,7 @@ def _has_changed(card: Sighting, before: Pixels, after: Pixels) -> bool:
     return bool(cv2.absdiff(one, other).max() >= CHANGE)
 
 
-def _difference(table: PatienceTable, entry: Entry) -> str | None:
+def _difference(table: PatienceTable, entry: DealEntry) -> str | None:
     """The first place where a picture surely has another card than was given, in words."""
     for place, (seen, given) in enumerate(zip(table.pyramid, entry.table, strict=False)):
         if given is None or place in entry.doubtful or (seen and not (seen.card and seen.rank_sure)):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from vision.pictures import MAX_PIXELS, PictureError, Pixels
 from vision.video.containers import is_cut_off
+from vision.video.sources import upright_bgr
 
 REST_SECONDS = 0.09  # a quick thumb draws about four cards a second, and each takes a while to land
 MOST_SECONDS = 300
@@ -36,8 +37,8 @@ def settled_frames(data: bytes) -> Iterator[Pixels]:
             continue
         if (given := given + 1) > MOST_FRAMES_READ:
             raise PictureError("Too much happens in this recording. Record just one pass through the stock.")
-        last_given, pixels = sketch, frame.to_ndarray(format="bgr24")
-        yield np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)
+        last_given = sketch
+        yield upright_bgr(frame)
 
 
 def _at_rest(frames: Iterator[av.VideoFrame]) -> Iterator[tuple[av.VideoFrame, NDArray[np.int16]]]:

@@ -22,7 +22,7 @@ from pyramid_core import InputError
 from pyramid_core.cards import parse_card, parse_cards
 from pyramid_core.patience import Rules
 from pyramid_core.patience.analysis.neighbours import winning_neighbours
-from pyramid_core.patience.entry import GONE, Entry, Given
+from pyramid_core.patience.entry import GONE, DealEntry, Given
 from pyramid_core.patience.hints.losses import plain_loss
 from pyramid_core.patience.layout import split_rows
 from pyramid_core.patience.rules import MAX_PASSES
@@ -92,7 +92,7 @@ def typed() -> Response:
     entry = _entry()
     stock = parse_cards(request.form.get("stock", "")) if entry.rules.stock_size else ()
     if not stock or request.form.get("cards", "").strip():
-        given = Entry.of_position(typed_game(entry.rules).position)
+        given = DealEntry.of_position(typed_game(entry.rules).position)
         is_table_alone = given.rules == entry.rules and not given.pile("stock")
         entry = given.keeping_stock_of(entry) if is_table_alone else given
     entry = (entry.with_stock(stock) if stock else entry).with_last_card()
@@ -118,12 +118,12 @@ def submit() -> Response:
     return redirect(url_for("solve_steps.page", deal=deal, **query), 303)
 
 
-def address_of(entry: Entry, preset: str | None, aim: Aim) -> str:
+def address_of(entry: DealEntry, preset: str | None, aim: Aim) -> str:
     query: dict[str, Any] = {"rules": rules_text(entry.rules, preset), **aim.query, **_cards_query(entry)}
     return url_for("solve_cards.page", **query)
 
 
-def _entry() -> Entry:
+def _entry() -> DealEntry:
     def given(field: str) -> list[Given]:
         words = request.values.get(field, "").split()
         return [None if word == GAP else GONE if word == str(GONE) else parse_card(word) for word in words]
@@ -132,11 +132,11 @@ def _entry() -> Entry:
     deck = [*given("deck"), *[None] * 52 * rules.packs][: 52 * rules.packs]
     doubtful = [int(at) for at in marks if at.isascii() and at.isdigit() and len(at) < 4]
     pass_number = min(whole_number("pass", "The pass", most=MAX_PASSES) or 1, rules.passes or 1)
-    entry = Entry.of(rules, deck + given("waste"), doubtful)
+    entry = DealEntry.of(rules, deck + given("waste"), doubtful)
     return replace(entry, pass_number=pass_number, fresh="fresh" in request.values)
 
 
-def _cards_query(entry: Entry) -> dict[str, str]:
+def _cards_query(entry: DealEntry) -> dict[str, str]:
     def written(cards: Iterable[Given]) -> str:
         return " ".join(str(card or GAP) for card in cards).rstrip(f" {GAP}")
 
@@ -150,13 +150,13 @@ def _cards_query(entry: Entry) -> dict[str, str]:
     return {name: value for name, value in query.items() if value}
 
 
-def _preset(entry: Entry) -> str:
+def _preset(entry: DealEntry) -> str:
     return chosen().preset if entry.rules == chosen().rules else entry.rules.preset
 
 
-def _loss_on_sight(entry: Entry) -> str | None:
+def _loss_on_sight(entry: DealEntry) -> str | None:
     """Why the game is lost whatever the stock holds, once the table is certain."""
-    table = Entry.of(entry.rules, entry.table)
+    table = DealEntry.of(entry.rules, entry.table)
     if None in entry.table or min(entry.doubtful, default=len(entry.table)) < len(entry.table):
         return None
     try:
@@ -165,10 +165,10 @@ def _loss_on_sight(entry: Entry) -> str | None:
         return None  # Solve names the mistake
 
 
-def _shown(entry: Entry, advice: Iterable[str] = ()) -> Response:
+def _shown(entry: DealEntry, advice: Iterable[str] = ()) -> Response:
     """The page, with the address that would show the same cards again. Its rules are remembered."""
     preset, aim, loss = _preset(entry), Aim.of_request(entry.rules), _loss_on_sight(entry)
-    table = Entry.of(entry.rules, entry.table).so_far() if loss else None
+    table = DealEntry.of(entry.rules, entry.table).so_far() if loss else None
     html = render_template(
         "solve/cards.html",
         entry=entry,

@@ -17,7 +17,7 @@ from pyramid_core import InputError
 from pyramid_core.patience import ChallengeSolution, Game, Move, Position, Rules, Solution
 from pyramid_core.patience.analysis.neighbours import Neighbour, winning_neighbours
 from pyramid_core.patience.analysis.swaps import SwapPlan, plan_swaps, swap_instructions, swapped
-from pyramid_core.patience.entry import Entry
+from pyramid_core.patience.entry import DealEntry
 from pyramid_core.patience.instructions import steps
 from pyramid_core.patience.solver.reasons import blamed_places
 from pyramid_core.patience.solver.solution import solvable
@@ -110,8 +110,8 @@ def page() -> str:
         take_back=_written(walk.game.moves[:-1]),
         challenge_after=after,
         earned=aim.earned_by(game.position),
-        next_deal=address_of(Entry.of(game.rules), walk.preset, Aim(aim.kind, aim.rank, after)),
-        change_cards=address_of(Entry.of_position(walk.as_dealt), walk.preset, aim),
+        next_deal=address_of(DealEntry.of(game.rules), walk.preset, Aim(aim.kind, aim.rank, after)),
+        change_cards=address_of(DealEntry.of_position(walk.as_dealt), walk.preset, aim),
     )
 
 

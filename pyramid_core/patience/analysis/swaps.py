@@ -28,7 +28,7 @@ Swap: TypeAlias = tuple[int, int]
 
 # Work is counted in the solver's nodes, with one pack. With two, a node costs about four times as much.
 WORK_FOR_A_DECK = 15
-WORK_FOR_EACH_COUNT = (600_000, 1_500_000, *[300_000] * 4)
+WORK_FOR_EACH_COUNT = (800_000, 2_500_000, *[300_000] * 10)
 """With every card known: for one swap, for two, and so on."""
 WORK_FOR_A_RACE = 400_000
 """With the stock unseen: for each of the swaps."""
@@ -178,16 +178,19 @@ class _Trials:
             wins += self.solve(order, MOST_STOCKS + len(wins))["winnable"].tolist()
         return sum(wins) / len(wins)
 
-    def one_more(self, swaps: tuple[Swap, ...]) -> tuple[list[tuple[Swap, ...]], NDArray[np.intp]]:
-        """Each way to go on with one more swap of known cards, the most promising first, and its order."""
+    def one_more(
+        self, swaps: tuple[Swap, ...], *, by_promise: bool = True
+    ) -> tuple[list[tuple[Swap, ...]], NDArray[np.intp]]:
+        """Each way to go on with one more swap of known cards, and its order."""
         before = self.order(swaps)
         ranks = self.ranks[before[: self.rules.places]]
         ones, others = np.nonzero(np.triu((ranks[:, None] != ranks) & (ranks[:, None] > 0) & (ranks > 0)))
         orders, each = np.tile(before, (len(ones), 1)), np.arange(len(ones))
         orders[each, ones], orders[each, others] = before[others], before[ones]
-        best = np.argsort(
-            -_promise(self.ranks[orders[:, : self.rules.places]], self.rules.packs), kind="stable"
-        )
+        best = each
+        if by_promise:
+            promise = _promise(self.ranks[orders[:, : self.rules.places]], self.rules.packs)
+            best = np.argsort(-promise, kind="stable")
         return [
             (*swaps, pair) for pair in zip(ones[best].tolist(), others[best].tolist(), strict=True)
         ], orders[best]
@@ -200,16 +203,17 @@ def _fewest(deal: Position) -> SwapPlan:
     trials, is_fewest = _Trials(deal), solution.winnable is False
     parents: list[tuple[Swap, ...]] = [()]
     for work in WORK_FOR_EACH_COUNT:
-        until, lost, is_complete = trials.work + work, [], True
+        until, lost, is_complete = trials.work + work, list[tuple[int, int, tuple[Swap, ...]]](), True
         for swaps, row in _each_next_swap(trials, parents):
             if row["winnable"]:
                 return SwapPlan(list(swaps), 1, is_fewest)
-            lost.append(swaps)
+            lost.append((-int(row["nodes"]), len(lost), swaps))
             is_complete &= not row["undecided"]
             if trials.work > until:
                 is_complete = False
                 break
-        parents, is_fewest = lost, is_fewest and is_complete
+        # The longer that a loss took to prove, the nearer it came to a win.
+        parents, is_fewest = [swaps for *_, swaps in sorted(lost)], is_fewest and is_complete
     raise SwapError("no swaps of pyramid cards were found that would let this deal be won")
 
 
@@ -217,8 +221,8 @@ def _each_next_swap(
     trials: _Trials, parents: list[tuple[Swap, ...]]
 ) -> Iterator[tuple[tuple[Swap, ...], np.void]]:
     tried: set[bytes] = set()
-    for parent in parents:
-        children, orders = trials.one_more(parent)
+    for rank, parent in enumerate(parents):
+        children, orders = trials.one_more(parent, by_promise=rank < PARENTS)
         pyramids = list(map(bytes, trials.ranks[orders]))
         new = [at for at, pyramid in enumerate(pyramids) if pyramid not in tried]
         tried.update(pyramids)

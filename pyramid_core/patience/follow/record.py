@@ -52,10 +52,10 @@ class Gap(NamedTuple):
 
 
 Steps: TypeAlias = tuple[TableMove | StockCount, ...]
-Entry: TypeAlias = TableMove | StockCount | Gap
+DealEntry: TypeAlias = TableMove | StockCount | Gap
 
 
-def is_play(entry: Entry) -> bool:
+def is_play(entry: DealEntry) -> bool:
     """False for mere news."""
     return isinstance(entry, Gap) or (isinstance(entry, TableMove) and entry.move.kind != "show")
 
@@ -103,7 +103,7 @@ def _counted(position: Position, count: StockCount) -> Position:
 class Record:
     standings: tuple[Standing, ...]
     """How things stood before each entry, and then how they stand."""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[DealEntry, ...] = ()
 
     @staticmethod
     def starting_at(position: Position) -> "Record":
@@ -146,7 +146,7 @@ class Record:
         """How often a drawn card was paired without touching the table."""
         return sum(isinstance(e, TableMove) and e.move.kind == "draw" and not e.seen for e in self.entries)
 
-    def extended(self, entries: Iterable[Entry]) -> "Record":
+    def extended(self, entries: Iterable[DealEntry]) -> "Record":
         standings, entries = list(self.standings), tuple(entries)
         for entry in entries:
             standings.append(_after(standings[-1], entry))
@@ -159,7 +159,7 @@ class Record:
     def up_to(self, index: int) -> "Record":
         return Record(self.standings[: index + 1], self.entries[:index])
 
-    def replayed(self, entries: Iterable[Entry]) -> "Record":
+    def replayed(self, entries: Iterable[DealEntry]) -> "Record":
         """Like `extended`, but works each gap out again."""
         record = self
         for entry in entries:
@@ -182,7 +182,7 @@ class Record:
         return start.replayed(_with_each_card(entry, new) for entry in self.entries)
 
 
-def _with_each_card(entry: Entry, change: Callable[[Card], Card]) -> Entry:
+def _with_each_card(entry: DealEntry, change: Callable[[Card], Card]) -> DealEntry:
     if isinstance(entry, TableMove):
         return entry._replace(move=replace(entry.move, cards=tuple(map(change, entry.move.cards))))
     if isinstance(entry, Gap):
@@ -192,7 +192,7 @@ def _with_each_card(entry: Entry, change: Callable[[Card], Card]) -> Entry:
     return entry
 
 
-def _after(before: Standing, entry: Entry) -> Standing:
+def _after(before: Standing, entry: DealEntry) -> Standing:
     if isinstance(entry, Gap):
         return entry.outcome
     position = advance(before.position, entry)
@@ -201,7 +201,7 @@ def _after(before: Standing, entry: Entry) -> Standing:
     return Standing.of(position, before.most_in_stock - taken_from_stock(before.position, entry))
 
 
-def taken_from_stock(position: Position, entry: Entry) -> int:
+def taken_from_stock(position: Position, entry: DealEntry) -> int:
     """At most."""
     if not isinstance(entry, TableMove) or entry.move.kind == "show":
         return 0
@@ -269,7 +269,7 @@ def _last_gap_of_this_pass(record: Record) -> int | None:
     return None
 
 
-def _is_like(entry: Entry, count: StockCount) -> bool:
+def _is_like(entry: DealEntry, count: StockCount) -> bool:
     return isinstance(entry, StockCount) and (entry.stock_size is None) == (count.stock_size is None)
 
 

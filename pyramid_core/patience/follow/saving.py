@@ -12,7 +12,7 @@ from pyramid_core.patience.follow.events import Question
 from pyramid_core.patience.follow.evidence import CardReading, Evidence, Overrides, Trust
 from pyramid_core.patience.follow.gaps import Standing, TableChange
 from pyramid_core.patience.follow.memory import Memory, Pending
-from pyramid_core.patience.follow.record import Entry, Gap, Record, StockCount, TableMove
+from pyramid_core.patience.follow.record import DealEntry, Gap, Record, StockCount, TableMove
 from pyramid_core.patience.follow.spots import Spot
 from pyramid_core.patience.follow.view import Glimpse, TableView
 from pyramid_core.patience.move import Move
@@ -173,7 +173,7 @@ def _read_position(part: Parts, rules: Rules) -> Position:
     return position
 
 
-def _entry(entry: Entry) -> Parts:
+def _entry(entry: DealEntry) -> Parts:
     if isinstance(entry, StockCount):
         return {"kind": "count", "stock": entry.stock_size, "pass": entry.pass_number}
     if isinstance(entry, TableMove):
@@ -198,7 +198,7 @@ def _entry(entry: Entry) -> Parts:
     }
 
 
-def _read_entry(part: Parts, rules: Rules) -> Entry:
+def _read_entry(part: Parts, rules: Rules) -> DealEntry:
     match part:
         case {"kind": "count", "stock": int() | None as size, "pass": int() | None as number}:
             return StockCount(size, number)

@@ -17,7 +17,29 @@ cdef extern from *:
     static int pyramid_lowest(uint64_t b) { int i = 0; while (!(b >> i & 1)) i++; return i; }
     static int pyramid_highest(uint64_t b) { int i = 63; while (!(b >> i)) i--; return i; }
     #endif
+    #if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+    #define pyramid_count(b) __builtin_popcountll(b)
+    #else
+    static CYTHON_INLINE int pyramid_count(uint64_t b) {
+        b -= b >> 1 & 0x5555555555555555ULL;
+        b = (b & 0x3333333333333333ULL) + (b >> 2 & 0x3333333333333333ULL);
+        return (int)(((b + (b >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56);
+    }
+    #endif
+    #ifdef __BMI2__
+    #include <immintrin.h>
+    #define pyramid_chosen(b, which) _pdep_u64(which, b)
+    #else
+    static CYTHON_INLINE uint64_t pyramid_chosen(uint64_t b, uint64_t which) {
+        uint64_t chosen = 0;
+        for (; b && which; b &= b - 1, which >>= 1) chosen |= b & (0 - b) & (0 - (which & 1));
+        return chosen;
+    }
+    #endif
     """
+    # The set's members, counted from its lowest, for which `which` has a bit.
+    Bits chosen "pyramid_chosen" (Bits bits, Bits which) noexcept nogil
+    int count "pyramid_count" (Bits bits) noexcept nogil
     # The set must not be empty.
     int lowest "pyramid_lowest" (Bits bits) noexcept nogil
     int highest "pyramid_highest" (Bits bits) noexcept nogil
@@ -30,11 +52,6 @@ cdef inline Bits bit(int index) noexcept nogil:
 cdef inline Bits below(int index) noexcept nogil:
     return bit(index) - 1
 
-
-cdef inline int count(Bits bits) noexcept nogil:
-    bits -= bits >> 1 & 0x5555555555555555ULL
-    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
-    return <int>(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56)
 
 
 # A count from 0 to 15 for each rank from ace to queen, five bits apiece. The fifth bit catches the borrow

@@ -3,6 +3,7 @@
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int32_t
 
 from pyramid_core.cards import Card
@@ -11,6 +12,31 @@ from pyramid_core.patience.move import DRAW, REDEAL, Move
 include "search.pxi"
 include "lines.pxi"
 include "obstacles.pxi"
+
+
+# The fastest build
+# -----------------
+
+ctypedef void (*Solver)(const Problem*, Objective, const Limits*, Answer*) noexcept nogil
+
+cdef extern from *:
+    """
+    #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+    #define pyramid_has_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    #else
+    #define pyramid_has_avx2() 0
+    #endif
+    """
+    bint has_avx2 "pyramid_has_avx2" ()
+
+cdef Solver fastest = solve_here
+if has_avx2():
+    from pyramid_core.patience.solver._solver_avx2 import SOLVE
+    fastest = <Solver>PyCapsule_GetPointer(SOLVE, "solve")
+
+
+cdef void solve(const Problem* problem, Objective objective, const Limits* limits, Answer* answer) noexcept nogil:
+    fastest(problem, objective, limits, answer)
 
 
 # Reading a position
@@ -103,6 +129,7 @@ cdef struct Row:
 
 @cython.final
 cdef class Batch:
+    cdef Solver solve
     cdef Objective objective
     cdef Limits limits
     cdef double next_asking
@@ -110,6 +137,7 @@ cdef class Batch:
     cdef object cancelled, error
 
     def __cinit__(self, job, cancelled):
+        self.solve = solve_here if job.plain else fastest
         self.objective = OBJECTIVES[job.objective]
         self.limits = Limits(job.nodes, job.seconds, job.memory, is_interrupted, <void*>self)
         self.cancelled, self.next_asking = cancelled, monotonic() + SECONDS_BETWEEN_ASKING
@@ -164,7 +192,7 @@ def solve_positions(positions, job, cancelled=None, challenge=None):
                 read_challenge(challenge, &problems[index].challenge)
         with nogil:
             for index in range(size):
-                solve(problems + index, batch.objective, &batch.limits, answers + index)
+                batch.solve(problems + index, batch.objective, &batch.limits, answers + index)
         if batch.error is not None:
             raise batch.error
         return [batch.result(positions[index], problems + index, answers + index) for index in range(size)]
@@ -217,7 +245,7 @@ def solve_decks(example, bytes decks not None, job, cancelled=None):
     with nogil:
         for index in range(size):
             deal_out(&problem, deck + index * cards, dealt, places)
-            solve(&problem, batch.objective, &batch.limits, &answer)
+            batch.solve(&problem, batch.objective, &batch.limits, &answer)
             if answer.verdict == NO_MEMORY:
                 break
             row = Row(answer.nodes, 0, 0, answer.verdict == WON, answer.verdict == STOPPED, 0)

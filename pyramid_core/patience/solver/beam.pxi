@@ -3,48 +3,44 @@
 # A line that is to beat the best has only so many moves besides those that take the pyramid's cards. Partners that
 # lie further up the stock than that, and deeper in the waste, are of no use to it.
 
-cdef inline int within_reach(
-    const Turn* turn, const uint8_t* cards, int size, int step, Tally takers, int* spare
-) noexcept nogil:
-    """How many of a run of cards can come up, if each that the pyramid cannot take costs a spare move to pass."""
-    cdef int reached = 0
+cdef inline Bits out_of_reach(const Turn* turn, Bits cards, bint upwards, Tally takers, int* spare) noexcept nogil:
+    """Those of a run of cards that cannot come up, if each that the pyramid cannot take costs a spare move to pass."""
+    cdef int card, left = spare[0]
     cdef Tally taker
     cdef bint is_taken
-    while reached < size and spare[0] >= 0:
-        taker = turn.partner[turn.rank[cards[reached * step]]]
+    while cards and left >= 0:
+        card = lowest(cards) if upwards else highest(cards)
+        cards ^= bit(card)
+        taker = turn.partner[turn.rank[PILE + card]]
         is_taken = takers & 15 * taker != 0
-        takers -= taker if is_taken else 0
-        spare[0] -= not is_taken
-        reached += 1
-    return reached
+        takers -= taker & -<Tally>is_taken
+        left -= not is_taken
+    spare[0] = left
+    return cards
 
 
 cdef inline bint is_short_of_moves(const Turn* turn, const State* state, int shape) noexcept nogil:
     """For classic rules without waste pairing. `shape` is as for `is_dead_end`."""
     cdef const Goal* goal = turn.goal
     cdef const Problem* problem = &turn.deal.problem
-    cdef uint8_t pile[MAX_PILE + 1]
-    cdef Bits cards = state.pile[0]
-    cdef int size = 0, index
     cdef int spare = goal.to_beat - 1 - state.moves - (<uint8_t*>goal.distances.data)[state.shape], to_dig = spare
     if spare >= problem.pile_size or goal.stock_sizes and not state.redeals:  # then it seldom pays
         return False
-    while cards:
-        pile[size] = PILE + lowest(cards)
-        cards &= cards - 1
-        size += 1
     cdef Tally pyramid = cards_in(goal.open_pile, shape), takers = pyramid if problem.face_up_stock else 0
-    cdef int dug = within_reach(turn, pile + state.drawn - 1, state.drawn, -1, pyramid, &to_dig)
+    cdef Bits waste = chosen(state.pile[0], below(state.drawn))
+    cdef Bits useless = out_of_reach(turn, waste, False, pyramid, &to_dig)
     spare -= not problem.face_up_stock
-    cdef int ahead = within_reach(turn, pile + state.drawn, size - state.drawn, 1, takers, &spare), again = 0
-    if state.redeals != problem.redeals:
+    cdef Bits too_far = out_of_reach(turn, state.pile[0] ^ waste, True, takers, &spare)
+    if state.redeals != problem.redeals and useless:
         spare -= 1
-        again = within_reach(turn, pile, state.drawn, 1, takers, &spare)
+        useless &= out_of_reach(turn, waste, True, takers, &spare)
+    useless |= too_far
+    if not useless:
+        return False
     cdef Tally partners = state.partners
-    for index in range(again, state.drawn - dug):
-        partners -= turn.partner[turn.rank[pile[index]]]
-    for index in range(state.drawn + ahead, size):
-        partners -= turn.partner[turn.rank[pile[index]]]
+    while useless:
+        partners -= turn.partner[turn.rank[PILE + lowest(useless)]]
+        useless &= useless - 1
     return not can_clear(goal.open_pile, shape, partners)
 
 
@@ -53,6 +49,12 @@ cdef inline bint is_short_of_moves(const Turn* turn, const State* state, int sha
 # Signs in the pile that a state of the general search cannot reach its goal. The open pile sees only the pyramid.
 #
 # Counts the partners that the pile's cards can still meet, when every card has to go.
+
+cdef enum:
+    MOST_IN_COLUMN = 4
+    FAILS = 1
+    CLEARS = 2
+
 
 cdef inline Tally mirrored(Tally tally) noexcept nogil:
     """Each rank's count, moved to its partner's."""
@@ -75,13 +77,68 @@ cdef bint strands_a_waste_card(const Jumps* jumps, const State* state, Tally pyr
     return not at_least(pyramid + mirrored(state.partners - needs), needs)
 
 
-cdef bint is_dead_end(const Jumps* jumps, const State* state, int shape) noexcept nogil:
+cdef inline bint has_first_draw_column(const Problem* problem) noexcept nogil:
+    return problem.draw > 1 and problem.wastes == 1 and not (has_pile_pairs(problem) or problem.reserve_size)
+
+
+cdef bint clears_past(Jumps* jumps, int shape, Tally partners, uint32_t column) noexcept nogil:
+    """Whether the open pile can clear a shape with these partners and a column: a rank in each four bits, top first."""
+    cdef Deal* deal = jumps.turn.deal
+    cdef OpenPile* open_pile = jumps.turn.goal.open_pile
+    cdef uint32_t rest = column, key = column << 16 | shape
+    cdef Tally with_column = partners
+    while rest:
+        with_column, rest = with_column + jumps.turn.partner[rest & 15], rest >> 4
+    if column & 15 == KING:
+        return clears_past(jumps, shape, partners, column >> 4)
+    if can_clear(open_pile, shape, partners):
+        return True
+    if not (column and can_clear(open_pile, shape, with_column)):
+        return False
+    cdef uint32_t known = slot_for(&jumps.columns, partners, key).time if jumps.columns.size else 0
+    if known or not tick(&deal.meter):
+        return known == CLEARS
+
+    cdef Bits exposed = SHAPES[shape].exposed, mates
+    cdef bint clears = False
+    cdef int place, rank
+    while exposed and not clears:
+        place = highest(exposed)
+        exposed ^= bit(place)
+        rank, mates = deal.problem.pyramid[place], mates_of(deal, shape, place)
+        if rank + (column & 15) == KING:
+            clears = clears_past(jumps, after_card(deal, shape, place), partners, column >> 4)
+        while mates and not clears:
+            clears = clears_past(jumps, after_pair(deal, shape, place, lowest(mates)), partners, column)
+            mates &= mates - 1
+        if of_rank(partners, rank) and not clears:
+            clears = clears_past(jumps, after_card(deal, shape, place), partners - one(rank), column)
+    is_earliest(&jumps.columns, &deal.meter, partners, key, CLEARS if clears else FAILS)
+    return clears
+
+
+cdef bint is_held_up_by_first_draw(Jumps* jumps, const State* state, int shape) noexcept nogil:
+    """The cards of a pass's first draw land on an empty waste, so they can only go from the top down, like a column."""
+    cdef const Problem* problem = &jumps.turn.deal.problem
+    cdef Bits cards = chosen(state.pile[0], below(min(problem.draw, state.drawn or MOST_IN_COLUMN, MOST_IN_COLUMN)))
+    cdef Tally partners = state.partners
+    cdef uint32_t column = 0
+    while cards:
+        column = column << 4 | problem.pile[lowest(cards)]
+        partners -= jumps.turn.partner[column & 15]
+        cards &= cards - 1
+    return not clears_past(jumps, shape, partners, column)
+
+
+cdef bint is_dead_end(Jumps* jumps, const State* state, int shape) noexcept nogil:
     """`shape` is the state's, past its exposed kings, and the open pile must have been asked about it."""
     cdef const Deal* deal = jumps.turn.deal
     cdef const Problem* problem = &deal.problem
     if jumps.turn.goal.objective == SHORTEST and is_classic(problem) and not problem.waste_pairing:
         if is_short_of_moves(&jumps.turn, state, shape):
             return True
+    if jumps.turn.goal.must_win and has_first_draw_column(problem) and is_held_up_by_first_draw(jumps, state, shape):
+        return True
     if not jumps.turn.goal.takes_all or problem.wastes > 1 or not problem.pile_size:
         return False
     cdef Tally pyramid = cards_in(jumps.turn.goal.open_pile, shape)
@@ -137,18 +194,21 @@ cdef struct Beam:
     Layer layers[2]
     Buffer trail  # a back pointer for each state that was expanded
     uint32_t trail_size
-    Buffer order  # the indexes of a layer's states, best first
+    Buffer order  # the indexes of a layer's states, best first; and then their priorities
 
 
 cdef inline int priority(const Beam* beam, const State* state) noexcept nogil:
     """Lower is better. It only decides what is tried first, so it needs no proof."""
     cdef const Problem* problem = &beam.deal.problem
+    cdef int size = SHAPES[state.shape].size, in_pile = count(state.pile[0])
+    if beam.goal.objective == SHORTEST:
+        return 2 * moves_at_least(beam.goal, state) + state.moves + in_pile - size
     if beam.goal.counts_moves:
         return 2 * moves_at_least(beam.goal, state) + state.moves + removals_at_least(beam.goal, state)
     if problem.redeals == UNLIMITED:
-        return SHAPES[state.shape].size + state.drawn // 4
+        return 4 * size + state.drawn + 2 * in_pile
     cdef int clock = state.redeals * (problem.pile_size * 2 // 3 + 1) + state.drawn
-    return clock + (SHAPES[state.shape].size if beam.weighs_pyramid else 0)
+    return clock + size if beam.weighs_pyramid else 2 * clock + in_pile
 
 
 cdef bint rank_states(Beam* beam, const Layer* layer) noexcept nogil:
@@ -157,19 +217,20 @@ cdef bint rank_states(Beam* beam, const Layer* layer) noexcept nogil:
     cdef uint32_t starts[GRADES + 1]
     cdef uint32_t index
     cdef int grade, best = NO_LINE, worst = -NO_LINE
-    if not ensure(&beam.deal.meter, &beam.order, layer.size * sizeof(uint32_t)):
+    if not ensure(&beam.deal.meter, &beam.order, layer.size * 2 * sizeof(uint32_t)):
         return False
+    cdef int* priorities = <int*>beam.order.data + layer.size
     for index in range(layer.size):
-        grade = priority(beam, states + index)
+        grade = priorities[index] = priority(beam, states + index)
         best, worst = min(best, grade), max(worst, grade)
     worst = max(0, min(worst - best, GRADES - 1))
     memset(starts, 0, (worst + 2) * sizeof(uint32_t))
     for index in range(layer.size):
-        starts[min(priority(beam, states + index) - best, worst) + 1] += 1
+        starts[min(priorities[index] - best, worst) + 1] += 1
     for grade in range(worst):
         starts[grade + 1] += starts[grade]
     for index in range(layer.size):
-        grade = min(priority(beam, states + index) - best, worst)
+        grade = min(priorities[index] - best, worst)
         (<uint32_t*>beam.order.data)[starts[grade]] = index
         starts[grade] += 1
     return True
@@ -285,6 +346,7 @@ cdef int widen(Goal* goal, int target, int enough, bint counts_moves, size_t wid
     discard_layer(beam.layers, &deal.meter)
     discard_layer(beam.layers + 1, &deal.meter)
     forget_orders(&beam.jumps.orders, &deal.meter)
+    release(&deal.meter, &beam.jumps.columns.visits)
     release(&deal.meter, &beam.trail)
     release(&deal.meter, &beam.order)
     return beam.best

@@ -32,7 +32,7 @@ cdef struct Goal:
     Buffer distances          # by shape, then ending: the fewest removals that get there
     # Set by `require_redeal`. By shape, then cards left in the first pass's stock: the fewest other moves to a win.
     Buffer besides_stock
-    int stock_sizes           # 0 if a win may not need a redeal
+    int stock_sizes           # the length of a row, which follows one spare byte. 0 if a win may not need a redeal
 
 
 cdef inline int value_of(const Goal* goal, const State* state) noexcept nogil:
@@ -50,6 +50,8 @@ cdef inline bint is_won(const Goal* goal, const State* state) noexcept nogil:
 
 cdef inline int removals_at_least(const Goal* goal, const State* state) noexcept nogil:
     """That are still to be made. Only where moves are counted."""
+    if goal.endings == 1:
+        return max((<uint8_t*>goal.distances.data)[state.shape], goal.removals_for[0] - state.removals)
     cdef const uint8_t* distances = <uint8_t*>goal.distances.data + state.shape * goal.endings
     cdef int ending, fewest = max(distances[0], goal.removals_for[0] - state.removals)
     for ending in range(1, goal.endings):
@@ -59,16 +61,18 @@ cdef inline int removals_at_least(const Goal* goal, const State* state) noexcept
 
 cdef inline int moves_at_least(const Goal* goal, const State* state) noexcept nogil:
     """No line through this state is shorter."""
+    cdef const uint8_t* besides_stock = <uint8_t*>goal.besides_stock.data + 1
     cdef int stock, fewest = removals_at_least(goal, state)
     if goal.stock_sizes and not state.redeals:
         stock = count(state.pile[0]) - state.drawn
         if goal.deal.problem.face_up_stock:
-            fewest = max(fewest - stock, (<uint8_t*>goal.besides_stock.data)[state.shape * goal.stock_sizes + stock])
+            fewest = max(fewest - stock, besides_stock[state.shape * goal.stock_sizes + stock])
         fewest += stock + 1 + goal.tolls - state.tolls
     return state.moves + fewest
 
 
 cdef enum:
+    BLOCK = 32  # bytes that are worked on together, in loops that the compiler makes vector code of
     FAR = 200  # removals: more than any line has
 
 
@@ -172,7 +176,8 @@ cdef void list_endings(Goal* goal, int* most_rows) noexcept nogil:
     cdef int rows, needed, kings
     goal.endings, most_rows[0] = 1, 0
     if goal.objective != CHALLENGE:
-        kings = count(deal.in_pyramid[KING]) + kings_outside(deal) - goal.implies_stock_kings * stock_kings(&deal.problem)
+        kings = count(deal.in_pyramid[KING]) + kings_outside(deal)
+        kings -= goal.implies_stock_kings * stock_kings(&deal.problem)
         goal.removals_for[0] = most_removals(goal, tally_of(deal, deal.shape), kings) if goal.takes_all else 0
         return
     goal.endings = 0
@@ -243,48 +248,54 @@ cdef bint require_redeal(Goal* goal) noexcept nogil:
     removal the pile is taken to have a partner ready."""
     cdef Deal* deal = goal.deal
     cdef const Problem* problem = &deal.problem
-    cdef uint8_t takes[KING + 1][MAX_PILE + 1]  # by a pyramid card's rank and the stock's size: does its top pair?
+    cdef uint8_t passes[KING + 1][MAX_PILE + 1]  # by a pyramid card's rank and the stock's size: 0 if its top pairs
     cdef int index, shape, place, size, sizes = 1
     cdef Bits exposed, mates
+    cdef uint8_t fewest
     cdef uint8_t* row
     cdef const uint8_t* after
-    cdef const uint8_t* is_taken
-    memset(takes, 0, sizeof(takes))
+    memset(passes, 0xFF, sizeof(passes))
     for index in range(problem.pile_size - 1, problem.waste_size - 1, -1):
         if problem.pile[index] != KING:  # kings are implied
-            takes[KING - problem.pile[index]][sizes] = 1
+            passes[KING - problem.pile[index]][sizes] = 0
             sizes += 1
-    goal.stock_sizes = sizes
+    goal.stock_sizes = (sizes + BLOCK - 1) // BLOCK * BLOCK
     if not problem.face_up_stock:
         return True
-    if not ensure(&deal.meter, &goal.besides_stock, (deal.shape + 1) * sizes):
+    if not ensure(&deal.meter, &goal.besides_stock, (deal.shape + 1) * goal.stock_sizes + 1):
         return False
-    cdef uint8_t* table = <uint8_t*>goal.besides_stock.data
+    cdef uint8_t* table = <uint8_t*>goal.besides_stock.data + 1
+    cdef int stride = goal.stock_sizes
+    memset(goal.besides_stock.data, FAR, 1)
     for shape in range(deal.shape + 1):
-        row, exposed = table + shape * sizes, SHAPES[shape].exposed if can_arise(deal, shape) else 0
+        row, exposed = table + shape * stride, SHAPES[shape].exposed if can_arise(deal, shape) else 0
         if exposed & deal.in_pyramid[KING]:
             exposed = bit(lowest(exposed & deal.in_pyramid[KING]))
-        memset(row, FAR if shape else 0, sizes)
+        memset(row, FAR if shape else 0, stride)
         while exposed:
             place = lowest(exposed)
             exposed &= exposed - 1
-            after, is_taken = table + without(shape, place) * sizes, takes[problem.pyramid[place]]
-            for size in range(1, sizes):
-                row[size] = min(row[size], after[size - 1] if is_taken[size] else FAR)
-            add_removal(row, after, sizes)
+            after = table + without(shape, place) * stride
+            add_removal(row, after, passes[problem.pyramid[place]], stride)
             mates = mates_of(deal, shape, place)
             while mates:
-                add_removal(row, table + without(without(shape, place), lowest(mates)) * sizes, sizes)
+                add_removal(row, table + without(without(shape, place), lowest(mates)) * stride, passes[KING], stride)
                 mates &= mates - 1
-        for size in range(1, sizes):
-            row[size] = min(row[size], row[size - 1])
+        fewest = FAR
+        for size in range(sizes):
+            fewest = row[size] = min(row[size], fewest)
     return True
 
 
-cdef inline void add_removal(uint8_t* row, const uint8_t* after, int sizes) noexcept nogil:
-    cdef int size
-    for size in range(sizes):
-        row[size] = min(row[size], <uint8_t>(after[size] + 1))
+cdef inline void add_removal(uint8_t* row, const uint8_t* after, const uint8_t* passes, int stride) noexcept nogil:
+    """It costs a move, or else nothing where it takes the stock's top card."""
+    cdef uint8_t block[BLOCK]
+    cdef Py_ssize_t size
+    while stride:
+        for size in range(BLOCK):
+            block[size] = min(row[size], <uint8_t>(after[size] + 1), <uint8_t>(after[size - 1] | passes[size]))
+        memcpy(row, block, BLOCK)
+        row, after, passes, stride = row + BLOCK, after + BLOCK, passes + BLOCK, stride - BLOCK
 
 
 cdef void drop_goal(Goal* goal) noexcept nogil:

@@ -40,6 +40,8 @@ class Job(NamedTuple):
     target: int | None = None
     rank: int = 0
     """Whose cards count, under the objective "cards"."""
+    plain: bool = False
+    """Uses the build that any processor can run, so that tests can hold the faster one to it."""
 
 
 def checked_job(

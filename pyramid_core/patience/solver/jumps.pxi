@@ -2,6 +2,25 @@
 # --------
 # The removals that one state of the general search offers at one turn of its stock, each made and passed on.
 
+cdef enum:
+    REMOVALS_HELD = 32
+    EXPOSURES_KEPT = 512
+
+# How far play has got through the cards, as a removal finds it.
+cdef struct Removal:
+    Step step
+    uint32_t order
+    uint16_t moves
+    uint8_t drawn, redeals, tolls  # `drawn` is without the cards that it takes
+
+# What a shape's exposed cards allow. Many states have the same shape.
+cdef struct Exposure:
+    Bits pile_cards  # those of the first MAX_PILE that can go with one of them, or alone
+    Bits can_go      # the kings, and the later card of each pair
+    Tally ready      # the fifth bit for each rank that has a card whose partners in the pyramid are all exposed
+    uint16_t ranks   # a bit for each that can go with one of them
+    uint16_t shape   # plus one
+
 cdef struct Turn:
     # For the whole search:
     Deal* deal
@@ -9,7 +28,11 @@ cdef struct Turn:
     uint8_t rank[NO_CARD + 1]      # by card, as a Step names it; 0 for NO_CARD
     uint8_t tolls[MAX_CARDS + 1]   # by pile card, those before it; last, all of them
     Tally partner[KING + 1]        # by rank, what a pile card adds to `State.partners`
+    Exposure exposures[EXPOSURES_KEPT]
     # For the state that is being expanded:
+    const Exposure* exposure
+    Removal removals[REMOVALS_HELD]  # those that have yet to be made
+    int held
     Layer* into
     State state                    # as the turns so far have left it
     int turns
@@ -18,7 +41,7 @@ cdef struct Turn:
     int pile_size
     uint32_t reserve_tops
     uint32_t wanted                # a bit for each rank that can go with the pyramid or the reserve, or alone
-    uint32_t for_pyramid           # the same, for the pyramid only
+    Bits wanted_cards              # the same, of the pile's first MAX_PILE cards
 
 
 cdef inline int lift(const Turn* turn, State* state, int card) noexcept nogil:
@@ -31,10 +54,12 @@ cdef inline int lift(const Turn* turn, State* state, int card) noexcept nogil:
         state.reserve ^= 1U << (card - RESERVE)
         return 0
     card -= PILE
-    state.pile[card >> 6] ^= bit(card & 63)
-    if turn.tolls[card] > state.tolls:
-        state.moves += turn.tolls[card] - state.tolls
-        state.tolls = turn.tolls[card]
+    if card < 64:
+        state.pile[0] ^= bit(card)
+    else:
+        state.pile[1] ^= bit(card - 64)
+    cdef int tolls = max(state.tolls, turn.tolls[card])
+    state.moves, state.tolls = state.moves + tolls - state.tolls, tolls
     return 1
 
 
@@ -45,19 +70,36 @@ cdef inline void take_implied_kings(const Goal* goal, State* state) noexcept nog
         state.removals += goal.counts[KING]
 
 
-cdef inline void remove(Turn* turn, int card, int mate, int from_waste) noexcept nogil:
+cdef void make_removals(Turn* turn) noexcept nogil:
+    """Makes those that are held, in one loop, so that each new state stays in registers until it is wanted."""
     cdef const Goal* goal = turn.goal
-    cdef State state = turn.state
-    cdef int from_pile = lift(turn, &state, card)
-    if mate != NO_CARD:
-        from_pile += lift(turn, &state, mate)
-    state.drawn -= from_waste
-    state.moves += goal.counts_moves
-    state.removals += goal.counts[turn.rank[card]]
-    state.step = step(card, mate, turn.turns)
-    take_implied_kings(goal, &state)
-    if not goal.counts_moves or moves_at_least(goal, &state) < goal.to_beat:
-        offer(turn.into, &turn.deal.meter, &state, turn.pile_size - from_pile)
+    cdef const Removal* removal
+    cdef State state
+    cdef int index, from_pile
+    for index in range(turn.held):
+        removal = turn.removals + index
+        state.pile[0], state.pile[1], state.reserve = turn.state.pile[0], turn.state.pile[1], turn.state.reserve
+        state.partners, state.shape, state.parent = turn.state.partners, turn.state.shape, turn.state.parent
+        state.order, state.drawn, state.redeals = removal.order, removal.drawn, removal.redeals
+        state.tolls, state.moves, state.step = removal.tolls, removal.moves + goal.counts_moves, removal.step
+        state.removals = turn.state.removals + goal.counts[turn.rank[removal.step.card]]
+        from_pile = lift(turn, &state, removal.step.card)
+        if removal.step.mate != NO_CARD:
+            from_pile += lift(turn, &state, removal.step.mate)
+        take_implied_kings(goal, &state)
+        if not goal.counts_moves or moves_at_least(goal, &state) < goal.to_beat:
+            offer(turn.into, &turn.deal.meter, &state, turn.pile_size - from_pile)
+    turn.held = 0
+
+
+cdef inline void remove(Turn* turn, int card, int mate, int from_waste) noexcept nogil:
+    cdef const State* state = &turn.state
+    if turn.held == REMOVALS_HELD:
+        make_removals(turn)
+    turn.removals[turn.held] = Removal(
+        step(card, mate, turn.turns), state.order, state.moves, state.drawn - from_waste, state.redeals, state.tolls
+    )
+    turn.held += 1
 
 
 cdef inline uint32_t tops_of_rank(const Turn* turn, int rank) noexcept nogil:
@@ -106,9 +148,11 @@ cdef inline void remove_within_reserve(Turn* turn) noexcept nogil:
 
 cdef inline bint remove_without_pile(Turn* turn) noexcept nogil:
     """Returns whether a pyramid card can go so."""
-    cdef Bits exposed = SHAPES[turn.state.shape].exposed, mates
+    cdef Bits exposed = turn.exposure.can_go, mates
     cdef bint can_go = False
     cdef int place
+    if turn.reserve_tops:
+        exposed = SHAPES[turn.state.shape].exposed
     while exposed:
         place = highest(exposed)
         exposed ^= bit(place)
@@ -194,13 +238,9 @@ cdef inline bint remove_in_turn(Turn* turn, Bits cards, Bits wanted, Bits paired
 cdef inline void draw_singly(Turn* turn, bint fresh) noexcept nogil:
     cdef const Problem* problem = &turn.deal.problem
     cdef State* state = &turn.state
-    cdef Bits pile = state.pile[0], stock = pile, wanted = 0, paired = paired_with_previous(turn.deal, pile)
-    cdef int rank, top, draws
-    for rank in range(1, KING + 1):
-        wanted |= turn.deal.in_pile[rank] & -<Bits>(turn.wanted >> rank & 1)
-    for _ in range(state.drawn):
-        stock &= stock - 1
-    cdef Bits waste = pile ^ stock
+    cdef Bits pile = state.pile[0], waste = chosen(pile, below(state.drawn)), stock = pile ^ waste
+    cdef Bits wanted = turn.wanted_cards, paired = paired_with_previous(turn.deal, pile)
+    cdef int top, draws
 
     # 1. The waste's top.
     if waste:
@@ -235,6 +275,7 @@ cdef inline void draw_singly(Turn* turn, bint fresh) noexcept nogil:
 cdef struct Jumps:
     Turn turn
     Orders orders
+    Seen columns  # what `clears_past` has found
 
 
 cdef enum:
@@ -273,18 +314,35 @@ cdef inline bint is_left(const State* state, int card) noexcept nogil:
     return state.pile[card >> 6] >> (card & 63) & 1
 
 
+cdef void find_exposure(const Deal* deal, int shape, Exposure* exposure) noexcept nogil:
+    cdef Bits exposed = SHAPES[shape].exposed, places = exposed & ~deal.in_pyramid[KING], covered
+    cdef int place, rank
+    exposure[0] = Exposure(deal.in_pile[KING], exposed & deal.in_pyramid[KING], 0, 0, shape + 1)
+    while places:
+        place = lowest(places)
+        places &= places - 1
+        rank = deal.problem.pyramid[place]
+        exposure.pile_cards |= deal.in_pile[KING - rank]
+        exposure.ranks |= 1U << (KING - rank)
+        exposure.can_go |= <Bits>(mates_of(deal, shape, place) != 0) << place
+        covered = (SHAPES[shape].cards ^ exposed) & deal.in_pyramid[KING - rank]
+        if not covered & ~(0 if deal.problem.cover_pair else BENEATH[place]):
+            exposure.ready |= 16 * one(rank)
+
+
 cdef inline void look_at(Turn* turn, const State* state) noexcept nogil:
     """Sees what the pyramid and the reserve can take."""
-    cdef Bits cards = SHAPES[state.shape].exposed
-    turn.state, turn.turns, turn.for_pyramid = state[0], 0, 0
+    cdef Exposure* exposure = turn.exposures + state.shape % EXPOSURES_KEPT
+    cdef Bits cards = state.reserve & ~(state.reserve >> 1 & turn.deal.problem.covered)
+    cdef int rank
+    if exposure.shape != state.shape + 1:
+        find_exposure(turn.deal, state.shape, exposure)
+    turn.state, turn.turns, turn.exposure, turn.reserve_tops = state[0], 0, exposure, cards
+    turn.wanted, turn.wanted_cards = exposure.ranks | 1U << KING, exposure.pile_cards
     while cards:
-        turn.for_pyramid |= 1U << (KING - turn.rank[lowest(cards)])
-        cards &= cards - 1
-    turn.for_pyramid &= ~1U
-    turn.wanted = turn.for_pyramid | 1U << KING
-    cards = turn.reserve_tops = state.reserve & ~(state.reserve >> 1 & turn.deal.problem.covered)
-    while cards:
-        turn.wanted |= 1U << (KING - turn.rank[RESERVE + lowest(cards)]) & ~1U
+        rank = KING - turn.rank[RESERVE + lowest(cards)]
+        turn.wanted |= 1U << rank & ~1U
+        turn.wanted_cards |= turn.deal.in_pile[rank]
         cards &= cards - 1
 
 
@@ -316,6 +374,8 @@ cdef inline bint make_forced_removal(Turn* turn) noexcept nogil:
     cdef bint clear_all = turn.deal.problem.clear_all
     cdef Bits kings = turn.reserve_tops & turn.deal.in_reserve[KING], cards
     cdef int card, partners = 0, fewest = MAX_CARDS, best = NO_CARD
+    if not (turn.reserve_tops or turn.exposure.ready & ~(turn.state.partners + each(15))):
+        return False
     if kings and (clear_all or not goal.counts_moves):
         remove(turn, RESERVE + lowest(kings), NO_CARD, 0)
         return True
@@ -364,7 +424,7 @@ cdef inline void turn_one_waste(Turn* turn, bint fresh, bint pyramid_can_go) noe
                     return
             elif rank[top] + rank[upcoming] == KING:
                 remove(turn, upcoming, top, 1)
-        if problem.must_play and (pyramid_can_go or turn.for_pyramid & (1U << rank[top] | 1U << rank[upcoming])):
+        if problem.must_play and (pyramid_can_go or turn.exposure.ranks & (1U << rank[top] | 1U << rank[upcoming])):
             return
         if state.drawn < size:
             state.drawn, fresh, is_news = min(state.drawn + problem.draw, size), problem.fresh_pair, draw_brings_news
@@ -400,7 +460,7 @@ cdef inline bint remove_from_wastes(Turn* turn, const int* tops, int changed) no
         for other in range(waste + 1, MAX_WASTES if 0 < rank < KING else 0):
             if rank + turn.rank[tops[other]] == KING:
                 remove(turn, tops[waste], tops[other], 2)
-    return ranks & turn.for_pyramid != 0
+    return ranks & turn.exposure.ranks != 0
 
 
 cdef void restack(Turn* turn, uint8_t* waste) noexcept nogil:
@@ -484,12 +544,13 @@ cdef void expand(Jumps* jumps, const State* state, uint32_t parent, bint fresh, 
     turn.pile_size = size
 
     cdef bint only_wins_matter = turn.goal.objective not in (SCORE, CHALLENGE)
-    if only_wins_matter and not (fresh or problem.must_play) and make_forced_removal(turn):
-        return
-    cdef bint pyramid_can_go = remove_without_pile(turn)
-    if draws_singly(problem):
-        draw_singly(turn, fresh)
-    elif problem.wastes == 1:
-        turn_one_waste(turn, fresh, pyramid_can_go)
-    else:
-        turn_several_wastes(jumps, waste, pyramid_can_go)
+    cdef bint pyramid_can_go
+    if not (only_wins_matter and not (fresh or problem.must_play) and make_forced_removal(turn)):
+        pyramid_can_go = remove_without_pile(turn)
+        if draws_singly(problem):
+            draw_singly(turn, fresh)
+        elif problem.wastes == 1:
+            turn_one_waste(turn, fresh, pyramid_can_go)
+        else:
+            turn_several_wastes(jumps, waste, pyramid_can_go)
+    make_removals(turn)

@@ -95,9 +95,10 @@ cdef void take_kings(Replay* table) noexcept nogil:
 
 cdef void take_implied(Replay* table) noexcept nogil:
     """From the top of the waste: kings, and pairs that lie together."""
-    cdef int top = from_top(table, WASTE, 0)
+    cdef int top = from_top(table, WASTE, 0), mate
     while is_implied(table, top):
-        if not try_removal(table, top, NO_CARD if table.problem.pile[top - PILE] == KING else from_top(table, WASTE, 1)):
+        mate = NO_CARD if table.problem.pile[top - PILE] == KING else from_top(table, WASTE, 1)
+        if not try_removal(table, top, mate):
             return
         top = from_top(table, WASTE, 0)
 
@@ -205,7 +206,7 @@ def moves_of(position, bytes line not None):
     def place_of(int card, int source):
         return card if card < PILE else places[card] if card >= RESERVE else SOURCES[min(source, len(SOURCES) - 1)]
 
-    for index in range(len(line) // sizeof(Play)):
+    for index in range(<int>(len(line) // sizeof(Play))):
         play = plays[index]
         if play.card == NO_CARD:
             moves.append(DRAW if play.card_from == STOCK else REDEAL)

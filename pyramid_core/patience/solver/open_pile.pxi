@@ -45,7 +45,7 @@ cdef bint can_clear(OpenPile* game, int shape, Tally partners) noexcept nogil:
     return settle(game, shape, partners).clears
 
 
-cdef Tally cards_in(const OpenPile* game, int shape) noexcept nogil:
+cdef inline Tally cards_in(const OpenPile* game, int shape) noexcept nogil:
     """The cards of each rank in a shape. Valid once `can_clear` has been asked about that shape."""
     return (<ShapeMemo*>game.memos.data)[shape].cards
 

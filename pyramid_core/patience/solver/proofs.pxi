@@ -177,8 +177,8 @@ cdef inline bint can_pair_after(
 
 # Subgames
 # --------
-# Smaller games, in which a rank and its partner are kings. Under classic rules without must_play every real line
-# is a line of such a game too, so its loss is a proof, and one several times cheaper.
+# Smaller games, in which a rank and its partner are kings. If cards are drawn singly, without must_play, every real
+# line is a line of such a game too, so its loss is a proof, and one several times cheaper.
 #
 # Makes kings of a pair of ranks.
 
@@ -195,9 +195,14 @@ cdef void make_kings(Deal* deal, int rank) noexcept nogil:
     while cards:
         deal.problem.pile[lowest(cards)] = KING
         cards &= cards - 1
+    cards = deal.in_reserve[rank]
+    while cards:
+        deal.problem.reserve[lowest(cards)] = KING
+        cards &= cards - 1
+    deal.in_reserve[KING] |= deal.in_reserve[rank]
     deal.in_pyramid[KING] |= deal.in_pyramid[rank]
     deal.in_pile[KING] |= deal.in_pile[rank]
-    deal.in_pyramid[rank] = deal.in_pile[rank] = 0
+    deal.in_pyramid[rank] = deal.in_pile[rank] = deal.in_reserve[rank] = 0
     deal.partners &= ~(15 * one(rank))
 
 

@@ -1,10 +1,10 @@
-# Every search, from the parts that it is made of up to `solve`, which chooses among them.
+# Every search, from the parts that it is made of up to `solve_here`, which chooses among them.
 
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from ._bits cimport (
-    Bits, Tally, at_least, below, bit, count, each, excess, greater, highest, lesser, lowest, of_rank, one,
+    Bits, Tally, at_least, below, bit, chosen, count, each, excess, greater, highest, lesser, lowest, of_rank, one,
 )
 from ._problem cimport (
     BYTES, CHALLENGE, INTERRUPTED, KING, LOST, LOW_RANKS, MAX_CARDS, MAX_PILE, MAX_PLACES, MAX_RESERVE, MAX_STEPS,
@@ -39,12 +39,14 @@ cdef enum:
     SHAPES_OF_SEVEN_ROWS = 1430  # with no more than these, a subgame's graph saves less than it costs
     # Nodes:
     FIRST_DIVE = 400
-    SHORT_SUBGAME_DIVE = 500
+    SHORT_SUBGAME_DIVE = 1500
     LONG_SUBGAME_DIVE = 30000
     # Widths:
-    NARROWEST = 4
-    NARROW = 32
-    WIDE = 256
+    NARROWEST = 8
+    NARROW = 64
+    WIDE = 512
+    SHORT_SUBGAME_BEAM = 8
+    LONG_SUBGAME_BEAM = 512
 
 
 cdef inline bint has_witness(const Deal* deal, Bits* witness) noexcept nogil:
@@ -78,6 +80,21 @@ cdef bint loses_a_one_pass_subgame(Deal* deal) noexcept nogil:
     return is_lost
 
 
+cdef Verdict try_to_win(Deal* deal, Bits witness, bint at_length) noexcept nogil:
+    """For a subgame. STOPPED if its budget settles nothing."""
+    cdef OpenPile open_pile
+    cdef Goal goal
+    cdef Verdict verdict = STOPPED
+    cdef size_t width = LONG_SUBGAME_BEAM if at_length else SHORT_SUBGAME_BEAM
+    if can_dive(deal):
+        return dive(deal, witness, LONG_SUBGAME_DIVE if at_length else SHORT_SUBGAME_DIVE)
+    memset(&open_pile, 0, sizeof(OpenPile))
+    if set_goal(&goal, deal, &open_pile, WIN) and begin_open_pile(&open_pile, deal, 0):
+        verdict = win_within(&goal, width, WIDENING * width)
+    end_open_pile(&open_pile)
+    return verdict
+
+
 cdef bint loses_a_subgame(Deal* deal) noexcept nogil:
     """Most subgames are won at once. The first that is not is worth going into, by way of its own subgames."""
     cdef int[LOW_RANKS] low_ranks
@@ -85,14 +102,14 @@ cdef bint loses_a_subgame(Deal* deal) noexcept nogil:
     cdef Deal smaller
     cdef Answer unwanted
     cdef Bits witness
-    cdef int index
+    cdef int index, listed = by_pyramid_cards(deal, low_ranks)
     cdef bint is_lost
-    for index in range(by_pyramid_cards(deal, low_ranks)):
+    for index in range(listed):
         without_rank(deal, low_ranks[index], &smaller)
         smaller.answer = &unwanted
-        verdict = dive(&smaller, witness, SHORT_SUBGAME_DIVE) if has_witness(&smaller, &witness) else LOST
+        verdict = try_to_win(&smaller, witness, False) if has_witness(&smaller, &witness) else LOST
         is_lost = verdict == LOST or verdict == STOPPED and (
-            loses_a_subgame(&smaller) or dive(&smaller, witness, LONG_SUBGAME_DIVE) == LOST
+            loses_a_subgame(&smaller) or try_to_win(&smaller, witness, True) == LOST
         )
         give_back(deal, &smaller)
         if verdict != WON:
@@ -120,7 +137,7 @@ cdef bint find_win(Deal* deal, Goal* goal, OpenPile* open_pile) noexcept nogil:
         return verdict == WON
     if not (set_goal(goal, deal, open_pile, WIN) and begin_open_pile(open_pile, deal, 0)):
         return False
-    if not can_dive(deal):
+    if not draws_singly(&deal.problem):
         return reach(goal, 0)
 
     # Time is short in this game. A beam is good at finding the few wins, and subgames at showing that there are none.
@@ -182,7 +199,7 @@ cdef bint search(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objectiv
     return won
 
 
-cdef void solve(const Problem* problem, Objective objective, const Limits* limits, Answer* answer) noexcept nogil:
+cdef void solve_here(const Problem* problem, Objective objective, const Limits* limits, Answer* answer) noexcept nogil:
     """Fills in `answer`. `limits` may be NULL. Keeps no state between calls, so any number of threads may be in
     it."""
     cdef Deal deal

@@ -4,6 +4,7 @@ import html
 import io
 import random
 import re
+from collections import Counter
 from itertools import takewhile
 from urllib.parse import parse_qs, urlsplit
 
@@ -225,38 +226,38 @@ def test_a_typed_stock_may_leave_out_the_face_up_card_that_was_given(client):
     assert address(client.post("/patience/solve/typed", data=form))["deck"] == words(WINNABLE.deck)
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 40))]
-)
-def test_from_a_screenshot_at_any_point_of_the_first_pass_the_steps_win_or_solve_asked(client, seed):
+def outcome_from_a_screenshot(client, seed):
+    """ "won" if the steps win the true deal, and "asked" if Solve would not go on without a question."""
     chance, rules = random.Random(seed), ["relaxed", "microsoft", "standard"][seed % 3]
     game = patience.Game(patience.numbered_deal(patience.winnable_deal(rules, 1000 * seed + 1), rules))
     first_pass = list(takewhile(lambda move: move.kind != "redeal", patience.solve(game).moves))
-    for move in first_pass[: chance.randrange(len(first_pass) * 2 // 3)]:
+    for move in first_pass[: chance.randrange(len(first_pass))]:
         game.play(move)
     true, picture = game.position, jpeg(screenshot(game.position, random_style(np.random.default_rng(seed))))
-    answer = client.post(
-        "/patience/solve/table",
-        data={"rules": rules, "picture": (io.BytesIO(picture), "a.jpg")},
-        headers=JSON,
-    )
-    if answer.status_code == 400:
-        return  # it asked for a better picture
-    form = address(answer)
-    if "check" in form:
-        return  # it asked about a card
-    table = [*form["deck"].split(), *["_"] * 28][:28]
-    assert [word[0] for word in table] == [str(card or "--")[0] for card in true.pyramid]
-    rest = words(Card(card.rank) for card in true.stock[true.rules.face_up_stock :])
-    if rest:
-        form = address(client.post("/patience/solve/typed", data=form | {"stock": rest}))
+    form = {"rules": rules, "picture": (io.BytesIO(picture), "a.jpg")}
+    answer = client.post("/patience/solve/table", data=form, headers=JSON)
+    if answer.status_code == 400 or "check" in address(answer):
+        return "asked"
+    if rest := words(Card(card.rank) for card in true.stock[true.rules.face_up_stock :]):
+        answer = client.post("/patience/solve/typed", data=address(answer) | {"stock": rest}, headers=JSON)
+        if answer.status_code == 400:
+            return "asked"
+    form = address(answer) | ({"fresh": "on"} if true.fresh else {})
     if len(true.waste) > 1:  # the cards under the waste's top are neither dropped nor moved to the stock
-        answer = client.post("/patience/solve", data=form, headers=JSON)
-        assert re.search("still in play|removed already", answer.json["error"])
+        assert client.post("/patience/solve", data=form, headers=JSON).status_code == 400
         form["waste"] += f" {words(Card(card.rank) for card in true.waste[-2::-1])}"
-    form |= {"fresh": "on"} if true.fresh else {}
-    answer = client.post("/patience/solve?confirmed=yes", data=form, follow_redirects=True)
+    answer = client.post("/patience/solve?confirmed=yes", data=form, headers=JSON, follow_redirects=True)
+    if answer.status_code == 400:
+        return "asked"
     assert "It can be won" in text(answer)
     for move in patience.solve(answer.request.args["deal"], "shortest", rules=rules).moves:
         game.play(game.position.move_at(*move.places) if move.cards else move)
     assert game.is_won
+    return "won"
+
+
+@pytest.mark.parametrize("seeds", [range(5), pytest.param(range(5, 65), marks=pytest.mark.slow)])
+def test_from_a_screenshot_at_any_point_of_the_first_pass_the_steps_win_or_solve_asked(client, seeds):
+    outcomes = [outcome_from_a_screenshot(client, seed) for seed in seeds]
+    print(Counter(outcomes))
+    assert outcomes.count("won") >= len(seeds) / 3

@@ -9,7 +9,7 @@ import { attempt, swap } from "../swap.js";
 
 const [GAP, GONE] = ["_", "--"];
 
-// `cards` is the table, the stock and then each waste, as in the core's Entry. Each is {text, isDoubtful}, or null.
+// `cards` is the table, the stock and then each waste, as in the core's DealEntry. Each is {text, isDoubtful}, or null.
 let entry, form, cards, marked, tableSize, stockSize, judgedTable;
 
 const slotAt = (at) => document.getElementById(`card-${at}`);

@@ -1,0 +1,2 @@
+SOLVE: object
+"""A capsule that holds this build's `solve_here`."""
