@@ -38,7 +38,7 @@ def check_the_app():
                 links = set(re.findall(r'(?:href|src)="(/[^"#?]*)', page)) - found
                 waiting += links
                 found |= links
-            assert {"/rules/patience", "/rules/poker", "/patience/live"} <= found
+            assert {"/rules/patience", "/rules/poker", "/guide/", "/patience/solve"} <= found
         finally:
             app.terminate()
 

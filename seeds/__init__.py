@@ -1,3 +1,3 @@
-"""The rulebooks and samples that ship with the app, read with `importlib.resources`."""
+"""The guide, the rulebooks and samples that ship with the app, read with `importlib.resources`."""
 
 __all__: list[str] = []

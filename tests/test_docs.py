@@ -2,12 +2,21 @@
 
 import doctest
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from companion.store.database import Database
+from companion.web import create_app
+
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "seeds/guide/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def examples(page):
@@ -39,4 +48,11 @@ def test_the_links_lead_somewhere(page):
 
 def test_the_readme_links_to_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
+
+
+def test_the_app_shows_the_guide_with_its_pictures(tmp_path):
+    with closing(Database(tmp_path)) as database:
+        client = create_app(database).test_client()
+        pictures = re.findall(r'<img src="(\w+\.webp)"', client.get("/guide/").text)
+        assert {client.head(f"/guide/{name}").mimetype for name in pictures} == {"image/webp"}
