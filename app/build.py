@@ -35,7 +35,7 @@ def main() -> None:
                 if re.match(names, library.name):
                     hollow_out(library)
     (WORK / "LICENCES.txt").write_text(licences(), encoding="utf-8")
-    options = ["--clean", "--noconfirm", "--log-level", "WARN", "--distpath", DIST, "--workpath", WORK]
+    options = ["--clean", "--noconfirm", "--log-level=WARN", f"--distpath={DIST}", f"--workpath={WORK}"]
     subprocess.run([sys.executable, "-I", "-m", "PyInstaller", *options, HERE / "app.spec"], check=True)
     app = DIST / "Pyramid Cards"
     shutil.copy(WORK / "LICENCES.txt", app)

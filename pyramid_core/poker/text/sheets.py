@@ -126,7 +126,10 @@ class Sheet:
         counts_up = any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
         return bool(
             all(_TICK.fullmatch(_DATE_OR_TIME.sub("", cell).strip()) for cell in cells)
-            or _LABEL_HEADING.fullmatch(words)
+            or (
+                _LABEL_HEADING.fullmatch(words)
+                and not any(cell[0] in "-−(" and is_signed_amount(cell) for cell in cells)
+            )
             # An amount there may be the second half of an unquoted 12,50.
             or (_REMARK_HEADING.fullmatch(words) and not any(map(is_signed_amount, cells)))
             or (counts_up and not words and not at)

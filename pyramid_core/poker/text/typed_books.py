@@ -47,9 +47,9 @@ _HEADINGS: Vocabulary = {
     **sheets.NAME_HEADINGS,
     r"player id": ("id",),
     r"currency": ("currency",),
-    r"(total )?(net( profit| result| win)?|profit( ?/ ?loss)?|results?)": ("net",),
+    r"(total )?(net( profit| result| win)?|profit( ?/ ?loss)?)": ("net",),
     r"p ?[/&n] ?l|\+ ?/?|±|w[io]n ?/ ?los[st]": ("net",),
-    r"(final )?balance|won|winnings": ("net", "cash-out"),
+    r"(final )?balance|won|winnings|results?": ("net", "cash-out"),
     r"lost|loss(es)?": ("lost",),
     r"owes": ("owes",),
     r"re ?buys?": ("buy-in", "rebuys"),
@@ -191,13 +191,9 @@ class Books:
         if words[:5] == ["date", "description", "category", "cost", "currency"]:  # Splitwise
             return [(SKIP,)] * 4 + [("currency",)] + [("person",)] * (len(words) - 5)
         amounts = [at for at in columns if any(map(is_signed_amount, sheet.column(at)))]
-        for at in columns:
-            if (
-                readings[at]
-                and readings[at][0] in _AMOUNTS
-                and not any(map(sheets.has_figures, sheet.column(at)))
-            ):
-                readings[at] = readings[at] if at in amounts else (SKIP,)
+        for at in set(columns) - set(amounts):
+            if {*readings[at]} & {*_AMOUNTS} and not any(map(sheets.has_figures, sheet.column(at))):
+                readings[at] = (SKIP,)  # such as "OK" under Balance
         texts = [at for at in columns if not readings[at] and at not in amounts]
         if len(texts) == 1 and not words[texts[0]] and ("name",) not in readings:
             readings[texts[0]] = ("name",)

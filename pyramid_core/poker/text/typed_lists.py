@@ -8,16 +8,25 @@ from pyramid_core.poker.amounts import is_signed_amount, sign_and_size
 from pyramid_core.poker.currencies import is_currency
 from pyramid_core.poker.text.sheets import Line, Sheet, Vocabulary, has_figures, known
 
-_SIGNS = dict.fromkeys(("+", "won", "wins", "up"), "+") | dict.fromkeys(
-    ("lost", "loses", "down", "owes", *"-−–—"), "-"
-)
+_WINS, _LOSSES = ("+", "won", "wins", "up", "gets"), (*"-−–—", "lost", "loses", "down", "owes", "pays")
+_SIGNS = dict.fromkeys(_WINS, "+") | dict.fromkeys(_LOSSES, "-")
 _LABELS = {"buy-in": "Buy-in", "cash-out": "Cash-out", "net": "Net"}
 _TWO_WORD_LABEL = re.compile(r"\b(buy|bought|cash|cashed|total) (?=in\b|out\b)", re.IGNORECASE)
-_REMARK = re.compile(r"([-+−–][^\s(]*\d\S*)\s+(?:\([^\d()]*\)|[^\w$€£¥₹]+)\s*$")
+_PLAINER = {
+    r"^\s*(\d+[.)]|[-*•])\s+": "",  # a numbered or bulleted list
+    r"([-+−–][^\s(]*\d\S*)\s+(?:\([^\d()]*\)|[^\w$€£¥₹]+)\s*$": r"\1",  # a remark after a signed amount
+    r"(?<=\d)[.!]+\s*$": "",
+    r"^\s*([-+−–]\S*\d)\s+([^\W\d]\D*)$": r"\2 \1",  # +10 Ann
+    r"\b(is|was|broke) (?=(up|down|even)\b)": "",
+    r"(?<=\d)[\xa0\u202f](?=\d{3}\b)": "'",
+    r",\s|(?<!\d),|[=;|\"]|->|→|\s/\s": " ",
+    r"(?<=\d) \+ (?=\d)": "+",
+    r":": ": ",
+}
 _DEBTS = re.compile(r"\b(owe[sd]?|owing|debts?|due)\b", re.IGNORECASE)
-SPEAKS_OF_MONEY = re.compile(
-    r"\b(won|wins|lost|loses|owes|pays|plus|minus)\b|(?<!\w)[-+−$€£]\d", re.IGNORECASE
-)
+_ONLY_A_TITLE = re.compile(r"((poker|pyramid|home|game|night|\w+day)\b\W*)+", re.IGNORECASE)
+SPEAKS_OF_MONEY = re.compile(r"\b(won|(?i:wins|lost|loses|owe[sd]|pays|gets|plus|minus))\b|(?<!\w)[-+−$€£]\d")
+"""Won is a name too, so it counts only in small letters."""
 
 
 class _Entry(NamedTuple):
@@ -36,19 +45,18 @@ def as_sheet(lines: Sequence[tuple[int, str]], vocabulary: Vocabulary) -> Sheet:
     ]
     players = [each for each in entries if each.bare or each.labelled]
     above = next((each for each in reversed(entries) if players and each.number < players[0].number), None)
+    title = above.name if above and not _ONLY_A_TITLE.fullmatch(above.name) else ""
+    # A sign says that an amount is a net, unless the line above may give all the amounts another meaning.
+    singles = [each for each in players if len(each.bare) == 1]
+    signed = [each for each in singles if _is_signed(each.bare[0]) or each.bare[0] in ("0", "even")]
+    if any(len(each.bare) > 1 for each in players) or (signed == singles and not _DEBTS.search(title)):
+        for each in signed:
+            each.labelled["Net"] = each.bare.pop()
     width = max((len(each.bare) for each in players), default=0)
-    # A sign says that an amount is a net, unless the line above may say otherwise.
-    if width > 1 or not (above and _DEBTS.search(above.name)):
-        signed = [each for each in players if len(each.bare) == 1 and _is_signed(each.bare[0])]
-        if width > 1 or all(each in signed or each.bare in ([], ["0"], ["even"]) for each in players):
-            for each in signed if width > 1 else players:
-                if each.bare:
-                    each.labelled["Net"] = each.bare.pop()
-            width *= width > 1
     headings, heading_line = [""] * width, 0
-    if above and width and not has_figures(above.name):
+    if above and title and width and not has_figures(title):
         entries.remove(above)
-        headings, heading_line = _headings(above.name, width), above.number
+        headings, heading_line = _headings(title, width), above.number
     labels = [label for label in _LABELS.values() if any(label in each.labelled for each in players)]
     currency = _currency_after_names(players)
     rows = [
@@ -96,10 +104,9 @@ def _entry(number: int, line: str, vocabulary: Vocabulary) -> _Entry:
     whole = _Entry(number, line.strip(), [], {})
     if not has_figures(line) and not line.strip().lower().endswith(" even"):
         return whole
-    line = re.sub(r"^\s*(\d+[.)]|[-*•])\s+", "", line)  # a numbered or bulleted list
-    line = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)", "'", _REMARK.sub(r"\1", line))
-    line = re.sub(r",\s|(?<!\d),|[=;|\"]|->|→|\s/\s", " ", _TWO_WORD_LABEL.sub(r"\1-", line))
-    words = re.sub(r"(?<=\d) \+ (?=\d)", "+", line).replace(":", ": ").split()
+    for pattern, plainer in _PLAINER.items():
+        line = re.sub(pattern, plainer, line)
+    words = _TWO_WORD_LABEL.sub(r"\1-", line).split()
     bare: list[str] = []
     labelled: dict[str, str] = {}
     while size := _words_of_last_amount(words):
@@ -110,8 +117,8 @@ def _entry(number: int, line: str, vocabulary: Vocabulary) -> _Entry:
             words, amount, label = words[:-1], _SIGNS[word] + amount, "Net"
         elif label and word not in _SIGNS:
             words = words[:-1]
-        elif word.isalpha() and word in _SIGNS:
-            return whole  # lost -5
+        elif word.isalpha() and _SIGNS.get(word) == amount[0] and words[-1] != "Won":  # lost -5
+            words, label = words[:-1], "Net"
         if not label:
             bare.insert(0, amount)
         else:
@@ -121,7 +128,8 @@ def _entry(number: int, line: str, vocabulary: Vocabulary) -> _Entry:
     if len(bare) == 1 and list(labelled) == ["Net"]:  # Player 1 won 20
         words.append(bare.pop())
     name = " ".join(words).strip(" :,-–—")
-    return _Entry(number, name, bare, labelled) if bool(bare) != bool(labelled) else whole
+    is_understood = bool(bare) != bool(labelled) and not SPEAKS_OF_MONEY.search(name)
+    return _Entry(number, name, bare, labelled) if is_understood else whole
 
 
 def _words_of_last_amount(words: Sequence[str]) -> int:
