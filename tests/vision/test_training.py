@@ -12,8 +12,8 @@ import onnxruntime
 from PIL import ImageFont
 
 from tests.vision import staging
-from vision.detect.crops import INDEX_CROP
 from vision.detect.networks import run_face_reader, run_reader
+from vision.detect.scales import INDEX_CROP
 from vision.training import artwork
 from vision.training.reader_targets import Negative, face_crops, readable, shows_its_middle
 from vision.training.scenes import render_scene

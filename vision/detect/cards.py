@@ -11,8 +11,8 @@ import numpy as np
 
 from vision.arrays import Bools, Floats
 from vision.detect.corners import Corner
-from vision.detect.crops import INDEX_MARGIN
 from vision.detect.plane import right_of
+from vision.detect.scales import INDEX_MARGIN
 
 # All tuned on the pictures of docs/model.md.
 _MIDDLE_ERROR = 0.3  # half card heights: the usual gap between the middles that one card's corners imply

@@ -3,10 +3,9 @@
 import numpy as np
 
 from vision.arrays import Bools, Floats
-from vision.detect.crops import FACE_CROP, face_aim
 from vision.detect.indices import FAINTEST, Indices
 from vision.detect.networks import run_face_reader
-from vision.detect.scales import Scales
+from vision.detect.scales import FACE_CROP, Scales, face_aim
 from vision.detect.symbols import GLYPHS, MIDDLES, middle_of
 
 _MIDDLE_OF_GLYPH = np.array([middle_of(glyph) for glyph in GLYPHS])

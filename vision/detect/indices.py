@@ -9,10 +9,9 @@ import numpy as np
 
 from pyramid_core.cards import SUITS
 from vision.arrays import Bools, Floats
-from vision.detect.crops import INDEX_CROP
 from vision.detect.networks import USUAL_REACH, corrected_aims, run_reader
 from vision.detect.plane import right_of
-from vision.detect.scales import Scales
+from vision.detect.scales import INDEX_CROP, Scales
 from vision.detect.search import FIRM, MOST_CANDIDATES
 from vision.detect.symbols import GLYPHS
 

@@ -1,21 +1,30 @@
 """Where faces and backs lie on the table, whether or not an index was read on them.
 
 A layout must account for these. The finder's map of surfaces takes a pale table for a face and a patterned
-one for a back, so colour, ink and shape have a say.
+one for a back, and misses plain backs, so colour, ink and shape have a say.
 """
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.arrays import Bools, Floats, Image
-from vision.layout.back_colour import backs_by_colour, shades
-from vision.layout.patches import CARD_AREA, PIXELS, Patch, find_patches, solid, square
 from vision.layout.places import CORNERS, grid
 from vision.layout.tabletop import Tabletop
+
+CARD_AREA = 1.4  # square card widths
+PIXELS = 16  # to a card's width: a pip is three across
+
+# Set on rendered tables.
+_CRACK = 0.15  # card widths: a thinner gap is filled
+_NARROWEST = 0.5  # card widths: a thinner strip is the edge of a pile, or a badly placed frame
+_CARD_SIDES = (0.72, 1.4), (1.0, 1.95)  # card widths: the shorter and longer sides of a card or a neat pile
+_STOCK_SIDES = (0.55, 1.38), (0.8, 1.85)
+_CORNERED = 0.93  # an ellipse fills 0.79 of its rectangle, and a map's coarse pixels add about 0.1
+_RECTANGULAR = 0.72  # of its bounding rectangle, that a card fills
 
 # These were set on rendered tables and on photos of other games.
 _PAPER_TINT = 0.2  # the most that paper's colour varies over a table, in the logarithm of a ratio of channels
@@ -35,6 +44,70 @@ _PATCHY = 0.3  # card widths: on a finely patterned back, the finder may mark on
 _BACK_CRACK = 0.25  # card widths: a thinner gap in a plain back is filled
 _SOLID, _CERTAIN = 0.9, 0.99  # presence
 _NEARBY = 1.5  # card widths
+
+# These were set on rendered tables.
+_PATTERN = 0.3  # card widths, over which a back's design and its border average out
+_NOISE = 8  # of 255: added to each channel, so that a dark one's noise does not count as tint
+_LEAST_SPREAD = np.array([0.02, 0.02, 0.45])  # of a table's tints, and of its brightness, which has shadows
+_USUAL = 3  # spreads from the table's colour, within which a spot tells what the table is like
+_UNLIKE = 5  # and beyond which it is something else
+_LEAST_BACK = 0.3 * CARD_AREA * PIXELS**2  # pixels, to take a colour from
+_MOSTLY = 0.4  # of the way from the table's colour to the back's
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    frame: Floats  # of its bounding rectangle, as `DetectedCard.frame`: its longer side runs down
+    area: float  # in cards
+    points: Floats
+    inked_area: float = 0  # the part of a face that is near ink, as all of a card is
+
+    @property
+    def is_squared_up(self) -> bool:
+        """Whether it could be the back of a stock, even half in view, rather than a heap of discards."""
+        return self._is_rectangle(_STOCK_SIDES)
+
+    @property
+    def has_corners(self) -> bool:
+        """As a back has, and a mug has not."""
+        return self.area * CARD_AREA > _CORNERED * 4 * float(np.linalg.norm(self.frame[1:], axis=1).prod())
+
+    @property
+    def is_card_shaped(self) -> bool:
+        return self._is_rectangle(_CARD_SIDES)
+
+    def _is_rectangle(self, limits: Sequence[tuple[float, float]]) -> bool:
+        sides = 2 * np.linalg.norm(self.frame[1:], axis=1)
+        fits = all(least < side < most for side, (least, most) in zip(sides, limits, strict=True))
+        return fits and self.area * CARD_AREA > _RECTANGULAR * float(sides.prod())
+
+
+def find_patches(mask: Bools, origin: Floats) -> list[Patch]:
+    """`origin` is where the mask's first pixel is on the table."""
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(solid(mask))
+    patches = []
+    for label in range(1, count):
+        left, top, width, height, area = boxes[label]
+        inside = np.argwhere(labels[top : top + height, left : left + width] == label)[:, ::-1]
+        points = (inside + (left, top)) / PIXELS + origin
+        a, b, c, _ = cv2.boxPoints(cv2.minAreaRect(points.astype(np.float32))).astype(float)
+        down = max((b - a) / 2, (c - b) / 2, key=lambda side: float(side @ side))
+        across = min(np.hypot(*b - a), np.hypot(*c - b)) / 2
+        frame = np.array([(a + c) / 2, (down[1], -down[0]) / (np.hypot(*down) + 1e-9) * across, down])
+        patches.append(Patch(frame, area / PIXELS**2 / CARD_AREA, points))
+    return patches
+
+
+def solid(mask: Bools) -> Image:
+    """With cracks filled, and thin strips gone."""
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, square(_NARROWEST).shape)
+    return cv2.morphologyEx(
+        cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, square(_CRACK)), cv2.MORPH_OPEN, disc
+    )
+
+
+def square(side: float) -> Image:
+    return np.ones((round(side * PIXELS) | 1,) * 2, np.uint8)
 
 
 class Surfaces:
@@ -228,3 +301,44 @@ class Surfaces:
 
 def _widened(mask: Bools, by: float) -> Bools:
     return cv2.dilate(mask.view(np.uint8), square(2 * by)).view(np.bool_)
+
+
+def shades(colours: Image) -> list[Image]:
+    """As logarithms, so that a shadow changes only the last: blue and red against green, and then green."""
+    blue, green, red = cv2.split(cv2.log(colours + np.float32(_NOISE)))
+    return [blue - green, red - green, green]
+
+
+def backs_by_colour(colours: Image, bare: Bools, likely: Bools) -> Bools | None:
+    """Wherever has the colour that is common in the `likely` parts and is not the table's; None if none is.
+
+    `bare` is all that is in view but for the face-up cards.
+    """
+    if (bare & likely).sum() < _LEAST_BACK:
+        return None
+    weights, size = bare.astype(np.float32), square(_PATTERN).shape
+    averaged = cv2.blur(colours * weights[..., None], size) / (cv2.blur(weights, size)[..., None] + 1e-6)
+    spots = _against_the_table(np.dstack(shades(averaged.clip(0)))[bare])
+    unlike = spots[likely[bare] & (np.linalg.norm(spots, axis=1) > _UNLIKE)]
+    if len(unlike) < _LEAST_BACK:
+        return None
+    back = np.median(unlike, 0)
+    along = spots @ back / (back @ back)
+    aside = np.linalg.norm(spots - along[:, None] * back, axis=1)
+    backs = np.zeros_like(bare)
+    backs[bare] = (along > _MOSTLY) & (aside < _USUAL + along * np.linalg.norm(back) / 2)
+    return solid(cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, square(_PATTERN)).view(np.bool_)) > 0
+
+
+def _against_the_table(spots: Floats) -> Floats:
+    """These shades measured from the table's, in units of its own spread. Most of them are the table."""
+    sample = spots[::7]
+    middle = np.median(sample, 0)
+    whitening = np.diag(1 / np.maximum(1.5 * np.median(np.abs(sample - middle), 0), _LEAST_SPREAD))
+    # The nearest half first, or a large pyramid would pass for the table's own variety.
+    for takes_half in (True, True, False, False, False):
+        distances = np.linalg.norm((sample - middle) @ whitening, axis=1)
+        usual = sample[distances <= max(np.median(distances), 0 if takes_half else _USUAL)]
+        middle = usual.mean(0)
+        whitening = np.linalg.cholesky(np.linalg.inv(np.cov(usual.T) + np.diag(_LEAST_SPREAD**2)))
+    return np.asarray((spots - middle) @ whitening)

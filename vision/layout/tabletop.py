@@ -13,8 +13,8 @@ import numpy as np
 from vision.arrays import Bools, Floats
 from vision.detect.cards import DetectedCard, find_cards
 from vision.detect.corners import Corner, Scan, scan
-from vision.detect.crops import INDEX_MARGIN
 from vision.detect.plane import project
+from vision.detect.scales import INDEX_MARGIN
 from vision.detect.sighting import Outline
 from vision.layout.perspective import fit_plane, map_frames
 from vision.layout.places import CORNERS, Layout, LayoutError, grid

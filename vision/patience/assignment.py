@@ -11,10 +11,8 @@ from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import within
-from vision.patience.arrangement import PILE_STEP, ROW_STEP, arrangement
-from vision.patience.lines import NEXT_TO, best_line, number_along, step_along, without_outliers
-from vision.patience.piles import BESIDE, DetectedPile
-from vision.patience.reserve import reserve_rows
+from vision.patience.arrangement import CARD_HEIGHT, PILE_STEP, ROW_STEP, arrangement
+from vision.patience.piles import BESIDE, DetectedPile, turn_between
 
 # Set on rendered tables. Distances are in card widths between middles.
 SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
@@ -25,6 +23,23 @@ _LATE = 8  # cards gone from the pyramid, by when an empty stock is likelier tha
 _THICK = 3  # cards that show in one pile: a neat one shows fewer, unless it is fanned
 _UNTIDY_WORTH, _STOCK_WORTH = 0.4, 0.9  # in choosing the wastes' line, where a neat pile is worth 1
 _LEFT_FIRST, _TOP_FIRST = (1, 0.3), (0.1, 1)  # weights across and down, for putting piles in order
+
+# Set on rendered tables. Distances are in card widths between middles.
+_JUST_BELOW = 2.9  # the bottom row, with no room for another row of cards between
+_WIDEST_ROW_STEP = 1.6  # from one pile of a row to the next
+_HIGHER = 1.05  # than its neighbours: more than two missed cards would explain
+_COLUMN_STEP, _COLUMN_WIDTH = 0.25, 0.4  # a column's cards are at least so far down, and at most so far aside
+_DEPTH_WEIGHT = 0.45  # beside 1 across: a column whose first cards were missed seems to begin lower down
+_WASTE_WORTH, _BELOW_BONUS = 0.3, 0.2  # in choosing a row, where any other pile is worth 1
+_SOLID = 0.95  # presence
+_THROWN = np.radians(20)  # no two cards of a column are turned so far apart
+_FEWEST_ON_END = 3  # reserve cards one below another: two could be one of them and the waste
+_PLAIN_ROW = 3  # piles, beside which one by itself is more likely the discards
+
+# Set on rendered tables. Distances are in card widths between middles.
+NEXT_TO = 1.9  # with no room for a card between
+OFF_LINE, _SLANT = 0.55, 0.07  # how far a pile may be off a row, and how much more for each width along it
+_LEAST_STEP = 1.0
 
 
 class Bearings(NamedTuple):
@@ -187,7 +202,7 @@ def _name_reserve(
 ) -> None:
     """Reserve cards and columns lie in rows. Which of them is which makes no difference to the game."""
     axes = pyramid.axes
-    rows = reserve_rows(result.left_over, stocks, axes, pyramid.base, rules)
+    rows = _reserve_rows(result.left_over, stocks, axes, pyramid.base, rules)
     if len(rows) == 1:
         piles, xs, along, may_be_waste = rows[0]
         step = step_along(xs, ROW_STEP)
@@ -212,3 +227,123 @@ def _name_line(
                 (card.middle for card in piles[nearest].cards), key=lambda at: float(at @ (-step[1], step[0]))
             )
             result.middles.setdefault(name, first_card + (slot - nearest) * step)
+
+
+class _PileRow(NamedTuple):
+    piles: list[DetectedPile]
+    xs: Floats  # how far along it each begins
+    along: int  # 0 if it runs rightward, and 1 if downward
+    may_be_waste: bool
+
+
+def _reserve_rows(
+    unnamed: Sequence[DetectedPile], stocks: Sequence[Floats], axes: Floats, base: float, rules: Rules
+) -> list[_PileRow]:
+    """The best row first. `base` is how far down the pyramid's bottom row is, or was."""
+    piles = [pile for pile in unnamed if _could_be_reserve(pile, axes, rules)]
+    beside = [pile for pile in unnamed if any(_is_beside(pile, stock, axes) for stock in stocks)]
+    waste = min(beside, key=lambda pile: pile.distance_to_nearest(stocks), default=None)
+    has_waste = not rules.stock_size or waste is not None
+    # The pile beside the stock may yet be the end of a row that leads on from it.
+    if waste and waste in piles and sum(pile.distance(waste.top.middle) < NEXT_TO for pile in piles) == 1:
+        piles.remove(waste)
+    rows: list[_PileRow] = []
+    free = sum(rule.role == "reserve" for rule in rules.piles)
+    reach = _WIDEST_ROW_STEP * free
+    while piles and free:
+        points = np.array([_beginning(pile, axes) for pile in piles])
+        is_below = (points[:, 1] > base + OFF_LINE) & (points[:, 1] < base + _JUST_BELOW)
+        worth = np.where([pile is waste for pile in piles], _WASTE_WORTH, 1) + _BELOW_BONUS * is_below
+        line, along = _best_row(points, worth, reach, rules)
+        line = sorted(sorted(line, key=lambda at: -worth[at])[:free], key=line.index)
+        # One by itself may be the waste or the discards, unless it is just below the pyramid.
+        is_lone = len(line) == 1 and not is_below[line[0]]
+        is_stray = is_lone and (not has_waste or piles[line[0]].patch or (rules.columns and rows))
+        if worth[line].max() < 1 or is_stray:
+            break
+        may_be_waste = len(line) == 1 and not has_waste
+        rows.append(_PileRow([piles[at] for at in line], points[line, along], along, may_be_waste))
+        piles, free = [pile for at, pile in enumerate(piles) if at not in line], free - len(line)
+    return [row for row in rows if len(row.piles) > 1 or len(rows[0].piles) < _PLAIN_ROW]
+
+
+def _beginning(pile: DetectedPile, axes: Floats) -> Floats:
+    """The middle of its highest card."""
+    middles = within(axes, np.array([card.middle for card in pile.cards]))
+    return np.asarray(middles[middles[:, 1].argmin()])
+
+
+def _best_row(points: Floats, worth: Floats, reach: float, rules: Rules) -> tuple[list[int], int]:
+    if not rules.columns:
+        return best_line(points, worth, reach, turns=(0,) if len(points) < _FEWEST_ON_END else (0, 1))
+    line, along = best_line(points * (1, _DEPTH_WEIGHT), worth, reach, turns=(0,))
+    if len(line) > 1:  # a column that begins higher up is the discards
+        line = [at for at in line if points[at, 1] > _level_beside(points, line, at) - _HIGHER]
+    return line, along
+
+
+def _is_beside(pile: DetectedPile, stock: Floats, axes: Floats) -> bool:
+    """Next to it and level with it. One that is above it may be of the reserve's row."""
+    return (
+        pile.distance(stock) < NEXT_TO and abs(float((pile.top.middle - stock) @ axes[2])) < CARD_HEIGHT / 2
+    )
+
+
+def _level_beside(points: Floats, line: list[int], at: int) -> float:
+    """Where the higher of the two nearest in the line begins."""
+    nearest = sorted(set(line) - {at}, key=lambda other: abs(points[other, 0] - points[at, 0]))
+    return float(points[nearest[:2], 1].min())
+
+
+def _could_be_reserve(pile: DetectedPile, axes: Floats, rules: Rules) -> bool:
+    cards = [card for card in pile.cards if card.presence > _SOLID]
+    if len(cards) < 2:
+        return not pile.is_heap
+    if not rules.columns or any(turn_between(a.frame, b.frame) > _THROWN for a, b in combinations(cards, 2)):
+        return False
+    across, down = np.ptp(within(axes, np.array([card.middle for card in cards])), axis=0)
+    return bool(down > _COLUMN_STEP * (len(cards) - 1) and across < _COLUMN_WIDTH)
+
+
+def best_line(points: Floats, worth: Floats, reach: float, turns: Sequence[int]) -> tuple[list[int], int]:
+    """The points of most worth that lie in a row (0) or one below another (1), in order; and which it is."""
+    best: tuple[float, list[int], int] = 0, [], 0
+    for along in turns:
+        for point in points:
+            offsets = np.abs(points - point)
+            on_line = (offsets[:, 1 - along] < OFF_LINE + _SLANT * offsets[:, along]) & (
+                offsets[:, along] < reach
+            )
+            if worth[on_line].sum() > best[0]:
+                best = (
+                    worth[on_line].sum(),
+                    sorted(np.flatnonzero(on_line).tolist(), key=lambda at: points[at, along]),
+                    along,
+                )
+    return best[1:]
+
+
+def without_outliers(line: list[int], xs: Floats, length: float) -> list[int]:
+    """Drops whichever end lies further off, until the line is no longer than this."""
+    while len(line) > 2 and np.ptp(xs[line]) > length:
+        gaps = np.abs(np.diff(xs[line]))
+        line = line[1:] if gaps[0] > gaps[-1] else line[:-1]
+    return line
+
+
+def step_along(xs: Floats, usual: float) -> float:
+    """The distance between neighbours in a line that may have gaps."""
+    gaps = np.diff(xs)
+    if not len(gaps):
+        return usual
+    step = float(np.median(gaps[gaps < NEXT_TO])) if (gaps < NEXT_TO).any() else usual
+    return max(_LEAST_STEP, float(gaps.sum() / np.rint(gaps / (step or usual)).clip(1).sum()))
+
+
+def number_along(xs: Floats, step: float, start: float, count: int) -> list[int]:
+    """Numbers from 0 for piles in a line whose first place is at about `start`."""
+    slots = np.concatenate([[0], np.rint(np.diff(xs) / step).clip(1).cumsum()]).astype(int)
+    if slots[-1] >= count:
+        slots = np.arange(len(xs))
+    first = round(float(np.mean((xs - start) / step - slots)))
+    return list(map(int, slots + np.clip(first, 0, count - 1 - slots[-1])))

@@ -10,9 +10,8 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.layout.lattice import triangle
-from vision.layout.patches import CARD_AREA, PIXELS
 from vision.layout.places import Layout
-from vision.layout.surfaces import Surfaces
+from vision.layout.surfaces import CARD_AREA, PIXELS, Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import CARD_HEIGHT, HALF_CARD
 from vision.patience.piles import turn_between

@@ -17,8 +17,8 @@ from vision.layout.places import Layout
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import PILE_STEP
+from vision.patience.explanation import Explanation
 from vision.patience.face_down import find_face_down
-from vision.patience.objections import CheckedExplanation
 from vision.patience.occupancy import complete
 from vision.patience.piles import find_piles
 from vision.patience.pyramid import find_pyramid, follow_pyramid
@@ -38,7 +38,7 @@ def explain(
     rules: Rules,
     like: PatienceTable | None = None,
     apex: Card | None = None,
-) -> CheckedExplanation | None:
+) -> Explanation | None:
     """The first explanation that nothing speaks against, or else the likeliest. None without any card."""
     first = None
     for explanation in _explanations(top, surfaces, rules, like, apex):
@@ -50,13 +50,13 @@ def explain(
 
 def _explanations(
     top: Tabletop, surfaces: Surfaces, rules: Rules, like: PatienceTable | None, apex: Card | None
-) -> Iterator[CheckedExplanation]:
+) -> Iterator[Explanation]:
     def completed(
         layout: Layout, known: Mapping[PileName, Floats], is_ambiguous: bool = False
-    ) -> CheckedExplanation:
+    ) -> Explanation:
         layout, held = complete(top, layout, rules.rows, rules.face_down)
         is_recognised = bool(apex and 0 in layout.members and _reads_as(layout.members[0], apex))
-        return CheckedExplanation(top, surfaces, rules, layout, held, known, is_ambiguous, is_recognised)
+        return Explanation(top, surfaces, rules, layout, held, known, is_ambiguous, is_recognised)
 
     found: tuple[Layout, bool] | None = None
     if rules.face_down:

@@ -18,7 +18,6 @@ from vision.layout.tabletop import Tabletop
 from vision.patience.assignment import SIDE_BY_SIDE
 from vision.patience.explanation import Explanation
 from vision.patience.locating import explain
-from vision.patience.objections import CheckedExplanation
 
 # Set on rendered tables.
 _ENOUGH_TO_TELL = 6  # cards in their places, before other rules are put forward
@@ -44,7 +43,7 @@ class OtherGameError(LayoutError):
 
 
 def other_pyramid(
-    top: Tabletop, surfaces: Surfaces, rules: Rules, best: CheckedExplanation | None
+    top: Tabletop, surfaces: Surfaces, rules: Rules, best: Explanation | None
 ) -> Contradiction | None:
     """A pyramid that these rules cannot read at all: it has more rows, or they lie the other way up."""
     is_sound = best is not None and not best.objection

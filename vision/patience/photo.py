@@ -25,10 +25,10 @@ from vision.layout.places import Layout, LayoutError
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop, map_cards, read_closely
 from vision.patience.arrangement import HALF_CARD, fan_size
-from vision.patience.columns import column_cards, column_step
+from vision.patience.explanation import Explanation
 from vision.patience.locating import explain
-from vision.patience.objections import CheckedExplanation
 from vision.patience.other_rules import Contradiction, OtherGameError, other_piles, other_pyramid
+from vision.patience.piles import column_cards, column_step
 from vision.patience.pyramid import covered_places
 from vision.patience.table import PatienceTable, Spot
 from vision.pictures import Picture, load_picture
@@ -105,7 +105,7 @@ def _require_pairs(cards: Sequence[Sighting]) -> None:
         )
 
 
-def _table(seen: CheckedExplanation, contradiction: Contradiction | None) -> PatienceTable:
+def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTable:
     top, layout, assignment = seen.top, seen.layout, seen.assignment
     places = top.outlines(layout.frames)
     evidence: dict[Spot, CardEvidence] = {
@@ -156,7 +156,7 @@ def _by_colour(corner: Corner) -> Corner:
     return replace(corner, suits=(corner.suits + corner.suits[::-1]) / 2)  # clubs, diamonds, hearts, spades
 
 
-def _pile_cards(seen: CheckedExplanation) -> dict[PileName, list[DetectedCard]]:
+def _pile_cards(seen: Explanation) -> dict[PileName, list[DetectedCard]]:
     """The cards that show in each pile, top last."""
     named, cards = seen.assignment.named, {}
     columns = [rule for rule in seen.rules.piles if rule.shows == "all" and len(rule.dealt) > 1]
@@ -172,13 +172,13 @@ def _pile_cards(seen: CheckedExplanation) -> dict[PileName, list[DetectedCard]]:
     return cards
 
 
-def _unclear_piles(seen: CheckedExplanation) -> set[PileName]:
+def _unclear_piles(seen: Explanation) -> set[PileName]:
     """Those that may be some other pile. In a new deal, the only face-up pile can only be the stock."""
     is_new_deal = len(seen.held) == seen.rules.places and seen.assignment.named.keys() == {"stock"}
     return set() if is_new_deal else seen.assignment.doubtful
 
 
-def _advice(seen: CheckedExplanation, table: PatienceTable, is_contradicted: bool) -> list[str]:
+def _advice(seen: Explanation, table: PatienceTable, is_contradicted: bool) -> list[str]:
     unclear = _unclear_piles(seen)
     labels = {
         pile.name: pile.label.lower() if pile.label[-1].isdigit() else f"the {pile.name}"
@@ -224,7 +224,7 @@ def _contradicted(contradiction: Contradiction) -> LayoutError:
     return error
 
 
-def _no_pyramid(top: Tabletop, best: CheckedExplanation | None) -> LayoutError:
+def _no_pyramid(top: Tabletop, best: Explanation | None) -> LayoutError:
     cards = sum(card.presence > _SOLID for card in top.cards)
     if best and best.objection == "unread":
         found = "Too few of the cards could be read to make out a pyramid."

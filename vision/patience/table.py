@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
+import numpy as np
+
 from pyramid_core import Card, InputError
 from pyramid_core.cards import parse_card
 from pyramid_core.errors import quoted
@@ -39,7 +41,7 @@ class PatienceTable:
     """The places whose cards lie face down (P14). There is nothing to ask about them."""
     pile_outlines: Mapping[PileName, Outline] = field(default_factory=dict, repr=False)
     """Where each pile is, as far as the picture tells: a face-down stock and emptied piles too."""
-    plane: Floats = field(repr=False)
+    plane: Floats = field(default_factory=lambda: np.eye(3), repr=False)
     """The homography from the table, in card widths, to the picture."""
     _outlines: tuple[Outline, ...] = field(repr=False)
     _evidence: Mapping[Spot, CardEvidence] = field(repr=False)

@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.arrays import Floats, Image
-from vision.detect.crops import FACE_CROP, INDEX_CROP, face_aim
 from vision.detect.networks import USUAL_REACH, corrected_aims
 from vision.detect.plane import right_of
+from vision.detect.scales import FACE_CROP, INDEX_CROP, face_aim
 from vision.detect.symbols import GLYPHS
 from vision.training.scenes import SIZE, Scene
 

@@ -11,8 +11,8 @@ import torch
 from torch.nn import functional
 
 from vision.arrays import Floats
-from vision.detect.crops import FACE_CROP, INDEX_CROP
 from vision.detect.networks import CELL, glyph_peaks
+from vision.detect.scales import FACE_CROP, INDEX_CROP
 from vision.training.artwork import load_artwork
 from vision.training.finder_targets import WINDOW, finder_loss, finder_targets, window_origin
 from vision.training.learner import Learner, quick_arithmetic
