@@ -33,7 +33,7 @@ def index() -> str:
         return render_template("phones.html")
     name = request.args["at"] if request.args.get("at") in lan.names else lan.names[0]
     role = Role.GUEST if request.args.get("for") == Role.GUEST.value else Role.HOST
-    link = lan.link(role, "/poker/nights" if role is Role.GUEST else "/", name=name)
+    link = lan.link(role, "/poker/nights/tonight" if role is Role.GUEST else "/", name=name)
     return render_template("phones.html", lan=lan, name=name, role=role, link=link)
 
 
@@ -47,7 +47,7 @@ def arrivals() -> dict[str, int]:
 @blueprint.post("/<any(on, off):wanted>")
 def switch(wanted: str) -> Response:
     running_or_refuse().door.switch(wanted == "on")
-    return redirect(url_for(".index"), 303)
+    return _to_the_codes()
 
 
 @blueprint.post("/renew")
@@ -55,7 +55,13 @@ def renew() -> Response:
     lan = current_lan() or abort(404)
     lan.secrets.renew()
     lan.arrivals.clear()
-    answer = redirect(url_for(".index"), 303)
+    answer = _to_the_codes()
     if not at_computer():
         remember(answer, lan.secrets.host)
     return answer
+
+
+def _to_the_codes() -> Response:
+    """A host who came for the guests' code must not be shown their own instead."""
+    for_guests = request.args.get("for") == Role.GUEST.value
+    return redirect(url_for(".index") + "?for=guest" * for_guests, 303)

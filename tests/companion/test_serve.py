@@ -65,7 +65,7 @@ def test_only_the_computer_lets_phones_in_and_shuts_them_out_and_that_is_remembe
         assert listens_on(server) == {"127.0.0.1"}
         assert server.ask("/phones/on", {}, headers={"Origin": "https://a.invalid"}).status == 403
         for _ in range(2):
-            assert server.ask("/phones/on", {}).status == 303
+            assert server.ask("/phones/on?for=guest", {}).getheader("Location") == "/phones?for=guest"
         assert listens_on(server) == {"127.0.0.1", NETWORK}
         assert "Phones on" in server.ask("/").text
         assert server.ask("/", headers={"Host": NETWORK}).status == 400

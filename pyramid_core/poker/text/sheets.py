@@ -230,7 +230,7 @@ def sheets_of(data: bytes) -> dict[str, str]:
     """The text of each sheet of a workbook that has something in it, by name. A text file is one sheet."""
     try:
         return {"": decode(data)}
-    except TextError as not_text:
+    except TextError:
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
         try:
@@ -238,7 +238,9 @@ def sheets_of(data: bytes) -> dict[str, str]:
             shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
             sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in shown}
         except CalamineError:
-            raise not_text from None
+            raise InputError(
+                "this is neither text nor a workbook that can be opened: save it as CSV"
+            ) from None
     texts = {}
     for name, sheet in sheets.items():
         if sheet.end:
