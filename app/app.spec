@@ -10,6 +10,11 @@ NAME = "Pyramid Cards"
 OURS = ("pyramid_core/", "vision/", "companion/", "seeds/")
 NOT_FOR_PLAYERS = ("vision/training/", "pyramid_core/envs")
 UNUSED = "PIL._imagingcms PIL._imagingft numpy.f2py numpy.testing pydoc_data pygments readline setuptools tkinter unittest"
+UNUSED_BINARIES = (
+    *("libstdc++.so", "libgcc_s.so"),  # a Linux that can run the app has its own
+    *("onnxruntime.dll", "libonnxruntime.so"),  # the Python module has all of it inside
+    "opencv_videoio_ffmpeg",  # films are read by PyAV
+)
 CODE = {".py", ".pyc", ".pyi", ".pyx", ".pxd", ".pxi", ".h", ".so", ".pyd"}
 
 ours = [
@@ -27,8 +32,7 @@ found = Analysis(
     + [(Path(workpath).parent / "LICENCES.txt", ".")],
     excludes=UNUSED.split(),
 )
-if sys.platform == "linux":  # the system's own are as new as those that built the app
-    found.binaries = [each for each in found.binaries if not each[0].startswith(("libstdc++.", "libgcc_s."))]
+found.binaries = [each for each in found.binaries if not Path(each[0]).name.startswith(UNUSED_BINARIES)]
 icon = str(HERE / "icon.png")
 program = EXE(PYZ(found.pure), found.scripts, exclude_binaries=True, name=NAME, console=False, icon=icon)
 folder = COLLECT(program, found.binaries, found.datas, name=NAME)

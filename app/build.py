@@ -13,7 +13,6 @@ from pathlib import Path
 HERE = Path(__file__).parent
 WORK, DIST = HERE.parent / "build" / "app", HERE.parent / "dist"
 SITE = Path(sysconfig.get_path("platlib"))
-MOST_BYTES = 300_000_000
 
 UNUSED_LIBRARIES = {
     "opencv_python_headless.libs": r"libav(codec|format|util)|libsw",  # films are read by PyAV
@@ -50,8 +49,6 @@ def main() -> None:
         subprocess.run(["strip", *with_symbols], check=True)
     size = sum(file.lstat().st_size for file in app.rglob("*"))
     print(f"{app} takes {size / 1e6:.0f} MB.")
-    if size > MOST_BYTES:
-        sys.exit(f"That is over the limit of {MOST_BYTES / 1e6:.0f} MB.")
 
 
 def keep_only_number_formats() -> None:

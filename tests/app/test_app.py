@@ -115,3 +115,7 @@ def test_it_carries_its_libraries_licences(program):
     assert [
         name for name in ("Python", "numpy", "opencv", "onnxruntime", "Flask") if f"\n{name}" not in licences
     ] == []
+
+
+def test_it_is_under_300_megabytes(program):
+    assert sum(file.lstat().st_size for file in program.parent.rglob("*")) < 300_000_000

@@ -91,7 +91,7 @@ def _is_signed(amount: str) -> bool:
 
 def _people_on(line: str, vocabulary: Vocabulary) -> list[str]:
     """A message may have everyone on one line: Ann +5, Bo -5."""
-    parts = re.split(r"(?<=[\d$€£])[,;] +(?=[^\W\d])", line)
+    parts = re.split(r"[,;] +(?=[^\W\d])", line)
     people = (_entry(0, part, vocabulary) for part in parts)
     is_list = len(parts) > 1 and all(
         each.name and (each.bare or each.labelled) and not known(each.name, vocabulary) for each in people
