@@ -244,7 +244,7 @@ class FollowedTable:
                 while self.is_camera(token) and time.monotonic() - self._watched_at < UNWATCHED_SECONDS:
                     began, pace = time.monotonic(), 0.1
                     if (frame := camera.next_frame()) is None:
-                        self._report(token, camera.trouble and f"{camera.trouble} Waiting for it.")
+                        self._report(token, camera.trouble)
                     else:
                         pace, wants_look = self.notice(token, shrunk(frame.image))
                         if wants_look:

@@ -136,7 +136,7 @@ def watch_camera(camera: Camera, commentary: Commentary) -> None:
             due, frame = time.monotonic() + tracker.pace, camera.next_frame()
             commentary.time = time.monotonic() - began
             if trouble != (trouble := None if frame else camera.trouble or trouble):
-                commentary.say("camera", f"{trouble} Waiting for it." if trouble else "The camera is working.")
+                commentary.say("camera", trouble or "The camera is working.")
             commentary.tell(tracker.feed(frame) if frame else [])
             while not typed.empty():
                 commentary.take_answer(typed.get())

@@ -62,9 +62,7 @@ class Follower:
         self._memory = Memory(Rules.parse(rules))
         self._before: Parts = {}  # the memory before the last action
         self._earlier: list[Parts] = []  # for each action before that, how the memory differed
-        self._is_in_a_gap = False
-        self._passed_over: int | None = None  # a rank that came up on the waste, and was not taken in
-        self._stale: set[PileName] = set()  # piles that the camera compares with a look that was not taken in
+        self._continuity = _Continuity()
 
     @staticmethod
     def from_game(game: Game | Position) -> "Follower":
@@ -106,27 +104,12 @@ class Follower:
             raise InputError(
                 f"The rules {self.rules} have {self.rules.places} places, not {len(view.pyramid)}."
             )
-        wastes = spots.wastes(self.rules)
-        self._is_in_a_gap |= view.is_photo or not view.continuous or self._has_missed_a_card(view)
-        view = replace(view, continuous=not self._is_in_a_gap).uncompared(tuple(self._stale))
+        view = self._continuity.applied_to(view, self._memory)
         outcome = seeing.see(self._memory, view)
+        self._continuity.note(view, self._memory, outcome)
         self.is_waiting = outcome is None
-        if outcome is not None and not outcome.memory.pending:
-            self._passed_over = None
-        elif self._memory.game and (top := view.top("waste")) and top.changed:
-            is_telling = outcome is not None or not self._memory.position.waste_counted
-            self._passed_over = top.rank if is_telling else self._passed_over
-        if outcome is None or outcome.memory.pending or outcome.memory is self._memory:
-            self._stale |= {
-                at for at in wastes if not ((top := view.top(at)) and (top.hidden or top.changed is False))
-            }
-        else:
-            self._stale &= {name for name, top in view.tops(wastes) if top.hidden}
-            self._is_in_a_gap = False
         if outcome is None:
             return []
-        if outcome.memory.pending and not any(view.pyramid):  # Something may be in the way.
-            self._is_in_a_gap = True
         is_new = (view.is_photo and outcome.memory is not self._memory) or outcome.memory.swaps != self.swaps
         is_action = is_new or any(event.kind in ("move", "catch-up", "undo") for event in outcome.events)
         return self._take(outcome, is_action=is_action and not outcome.memory.pending)
@@ -201,7 +184,7 @@ class Follower:
         except saving.DAMAGE as error:
             raise InputError("The earlier part of this saved game is damaged.") from error
         self._before = saving.patched(self._before, self._earlier.pop()) if self._earlier else {}
-        self._stale = set(spots.wastes(self.rules))
+        self._continuity.note_a_tap(self.rules, settles=False)
         return [GameEvent("undo", "Taken back.")]
 
     # What is known
@@ -314,18 +297,13 @@ class Follower:
     def why_no_hint(self) -> str | None:
         return advise(self._memory).why_none
 
-    def _has_missed_a_card(self, view: TableView) -> bool:
-        if not (self._passed_over and (top := view.top("waste")) and top.changed):
-            return False
-        return top.rank not in (self._passed_over, certain_rank(self._memory.position.waste_top))
-
     def _act(self, action: Callable[[Memory], Outcome], *, looks_again: bool = False) -> list[GameEvent]:
         outcome = action(self._memory)
         if looks_again and (pending := outcome.memory.pending):  # the answer may explain the look in question
             outcome = outcome.then(seeing.see(outcome.memory, pending.view) or Outcome(outcome.memory))
-        if self._memory.pending and not outcome.memory.pending:
-            self._is_in_a_gap, self._passed_over = False, None
-        self._stale = set(spots.wastes(self.rules))
+        self._continuity.note_a_tap(
+            self.rules, settles=bool(self._memory.pending and not outcome.memory.pending)
+        )
         return self._take(outcome, is_action=bool(outcome.events))
 
     def _take(self, outcome: Outcome, *, is_action: bool) -> list[GameEvent]:
@@ -352,6 +330,46 @@ class Follower:
         if memory.pending:
             raise InputError(f"First answer this: {memory.pending.question.text}")
         return memory
+
+
+class _Continuity:
+    """A camera compares each view with its last. This makes up for those that were not taken in."""
+
+    def __init__(self) -> None:
+        self._is_in_a_gap = False
+        self._stale: set[PileName] = set()  # piles that the camera compares with such a view
+        self._passed_over: int | None = None  # a rank that came up on the waste in one
+
+    def applied_to(self, view: TableView, memory: Memory) -> TableView:
+        self._is_in_a_gap |= view.is_photo or not view.continuous
+        if self._passed_over and (top := view.top("waste")) and top.changed:
+            self._is_in_a_gap |= top.rank not in (self._passed_over, certain_rank(memory.position.waste_top))
+        return replace(view, continuous=not self._is_in_a_gap).uncompared(tuple(self._stale))
+
+    def note(self, view: TableView, before: Memory, outcome: Outcome | None) -> None:
+        tops = {name: view.top(name) for name in spots.wastes(before.rules)}
+        is_asked = bool(outcome and outcome.memory.pending)
+        if outcome and not is_asked:
+            self._passed_over = None
+        elif before.game and (top := tops.get("waste")) and top.changed:
+            # While a counted waste is awaited, the search can still tell what lay on it.
+            self._passed_over = (
+                top.rank if is_asked or not before.position.waste_counted else self._passed_over
+            )
+        if outcome and not is_asked and outcome.memory is not before:
+            self._stale &= {name for name, top in tops.items() if top and top.hidden}
+            self._is_in_a_gap = False
+        else:
+            self._stale |= {
+                name for name, top in tops.items() if not (top and (top.hidden or top.changed is False))
+            }
+            self._is_in_a_gap |= is_asked and not any(view.pyramid)  # Something may be in the way.
+
+    def note_a_tap(self, rules: Rules, *, settles: bool) -> None:
+        """It `settles` the view that was in question, or else only changes the game."""
+        self._stale = set(spots.wastes(rules))
+        if settles:
+            self._is_in_a_gap, self._passed_over = False, None
 
 
 # The hint, which gives no verdict while it rests on doubt

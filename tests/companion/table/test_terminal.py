@@ -50,6 +50,8 @@ def test_typed_answers():
     assert (str(position.pyramid[0]), follower.stock_range, position.pass_known) == ("9h", (23, 23), False)
     with pytest.raises(InputError, match="You can also type"):
         answer(follower, "what?")
+    answer(follower, "won")
+    assert follower.position.is_won
 
 
 def test_a_mistyped_answer_does_not_swallow_a_move_that_was_held_back(capsys, monkeypatch):
