@@ -345,7 +345,7 @@ def _top(glimpse: Glimpse | None, serial: int) -> Pile:
 
 
 def see_watched(memory: Memory, view: TableView) -> Outcome | None:
-    if _is_half_made(memory, view) or _has_lifted_a_top(memory.position, view):
+    if _is_half_made(memory, view) or _has_lifted_a_top(memory.record, view):
         return None
     explanation = best_explanation(memory.record, memory.evidence, view)
     if not view.steady and not (explanation and explanation.is_plain):
@@ -376,13 +376,20 @@ def _is_sure(memory: Memory, foul: TableMove, view: TableView) -> bool:
     return all(map(certain, cards)) and all(top.rank_sure for _, top in view.tops(names))
 
 
+def hides_its_second(position: Position, waste: PileName) -> bool:
+    """Whether an unknown card may lie under a waste's known top, though cards are drawn onto it one by one."""
+    pile, rules = position.pile(waste), position.rules
+    is_unknown = pile.cards[-2] is None if len(pile.cards) > 1 else not pile.counted
+    return is_unknown and pile.top is not None and rules.draw == rules.wastes
+
+
 def _drawn_on_the_unknown(memory: Memory, explanation: Hypothesis) -> PileName | None:
     """A waste that is taken to have grown, or lost a king, though what lay under its top is not known."""
     for name in spots.wastes(memory.rules) if not explanation.takes_back else ():
         old, new = memory.position.pile(name), explanation.record.position.pile(name)
-        if len(old.cards) == 1 and not old.counted and new.top is not old.top and new.cards:
+        if hides_its_second(memory.position, name) and new.cards and new.top is not old.top:
             is_a_king = certain_rank(old.top) == KING and not _has_lain_on(memory.record, name, new.top)
-            if new.cards[0] is old.top or is_a_king:
+            if is_a_king or any(card is old.top for card in new.cards):
                 return name
     return None
 
@@ -437,15 +444,17 @@ def _is_half_made(memory: Memory, view: TableView) -> bool:
     return False
 
 
-def _has_lifted_a_top(position: Position, view: TableView) -> bool:
-    """Whether the waste shows its second card, while a partner of its top card is still in the pyramid.
+def _has_lifted_a_top(record: Record, view: TableView) -> bool:
+    """Whether the waste has lost its top card, while a partner of that is still in the pyramid.
 
-    With a stock that may be empty, that would pass for a redeal and a draw.
+    After a gap, that would pass for a pair from the hand, or for a redeal and a draw.
     """
-    if position.stock_counted or position.rules.wastes > 1:
+    position, top = record.position, view.top("waste")
+    if (position.stock_counted and not record.is_after_a_gap) or position.rules.wastes > 1:
         return False
-    top, under = view.top("waste"), certain(position.card_at("under"))
-    if not (top and top.sure and under == top.cards[0] and all(map(view.at, spots.dealt_cards(position)))):
+    under = certain(position.card_at("under"))
+    is_lifted = top.sure and under == top.cards[0] if top else len(position.waste) == 1
+    if not (is_lifted and all(map(view.at, spots.dealt_cards(position)))):
         return False
     pairs = (move.places for move in position.legal_moves() if "waste" in move.places)
     return position.rules.packs == 1 and any(isinstance(at, int) for places in pairs for at in places)

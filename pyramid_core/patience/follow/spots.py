@@ -67,11 +67,12 @@ def with_dealt_cards(position: Position, cards: dict[Spot, Card | None]) -> Posi
     return position
 
 
-def spots_under(spot: Spot) -> list[Spot]:
+@lru_cache(maxsize=256)
+def spots_under(spot: Spot) -> tuple[Spot, ...]:
     """Those that cannot be emptied while this one is held."""
     if isinstance(spot, int):
-        return [deep for deep in range(spot) if lies_under(deep, spot)]
-    return [(spot[0], at) for at in range(spot[1])]
+        return tuple(deep for deep in range(spot) if lies_under(deep, spot))
+    return tuple((spot[0], at) for at in range(spot[1]))
 
 
 def with_spots_under(spots: Iterable[Spot]) -> set[Spot]:
