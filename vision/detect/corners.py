@@ -11,7 +11,7 @@ from vision.arrays import Bools, Floats, Image
 from vision.detect.faces import checked_by_faces
 from vision.detect.indices import FAINTEST, Indices, distinct, read_candidates, read_indices, square_aims
 from vision.detect.scales import Scales
-from vision.detect.search import search
+from vision.detect.search import Search, search
 
 _SAME_PEAK = 0.35  # glyph heights: candidates closer than this are one, found at two scales
 _OVER_THE_CARD = np.array([(x, y) for x in (0.1, 0.9, 1.7) for y in (0.1, 0.6, 1.1, 1.6)])  # in reaches
@@ -82,7 +82,11 @@ def scan(
 ) -> Scan:
     """Video saves time by giving the indices' height, and a test for the places worth reading."""
     scales = Scales(image)
-    found, surfaces = search(scales, glyph_height)
+    return read_search(scales, search(scales, glyph_height), wanted)
+
+
+def read_search(scales: Scales, searched: Search, wanted: Callable[[Floats], Bools] | None = None) -> Scan:
+    found, surfaces = searched
     found = found[wanted(found[:, :2])] if wanted else found
     found = found[distinct(found[:, :2], np.hypot(*found[:, 2:4].T), found[:, 4], _SAME_PEAK)]
     seen = Scan(scales, [], surfaces)

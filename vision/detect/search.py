@@ -4,7 +4,7 @@ A survey of the whole picture, reduced, shows where cards lie and how large they
 then searched at the one scale that suits it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -78,6 +78,21 @@ def search(scales: Scales, glyph_height: float | None = None) -> Search:
     if (candidates[:, 4] > FIRM).sum() < _ENOUGH:
         candidates = np.vstack([candidates, _search_box(scales, whole, finest)[0]])
     return Search(candidates, _with_details(survey.surfaces, details, whole))
+
+
+def search_within(scales: Scales, glyph_height: float, boxes: Sequence[Box], surfaces: Floats) -> Search:
+    """Only these parts are searched. The map of `surfaces` is known for the rest."""
+    whole = Box(0, 0, *scales.size)
+    scale = min((_MOST_PIXELS / whole.area) ** 0.5, _MOST_ENLARGEMENT, _BEST_HEIGHT / glyph_height)
+    found, surfaces = [np.empty((0, 5))], surfaces.copy()
+    density = np.tile(np.divide(surfaces.shape[:0:-1], scales.size), 2)
+    for box in boxes:
+        candidates, maps = _search_box(scales, box, scale)
+        found.append(candidates)
+        part = surfaces.transpose(1, 2, 0)[Box(*np.rint(box * density).astype(int).tolist()).slices]
+        if part.size:
+            part[:] = cv2.resize(maps.surfaces.transpose(1, 2, 0), part.shape[1::-1])
+    return Search(np.vstack(found), surfaces)
 
 
 def _search_patch(scales: Scales, box: Box, scale: float, limit: float) -> tuple[Floats, FinderOutput, float]:
