@@ -1,7 +1,7 @@
 """The live table at 1080p, on rendered frames: how soon a hint follows the hand, idle CPU, and memory.
 
 Frames are already decoded, as the camera's own cost depends on the device. That of decoding Motion JPEG is
-measured beside them.
+measured beside them. Work is counted in CPU time, so that a busy machine gives the same figures.
 """
 
 import itertools
@@ -34,22 +34,26 @@ class Rig:
         live.time = self
         self.table = live.FollowedTable(Database(folder))
         self.token = self.table.use_browser()
-        self.pace = 0.0
+        self.pace, self.published = 0.0, []
+        put = self.table.state.put
+        self.table.state.put = lambda state: (put(state), self.published.append(time.process_time()))
 
     def monotonic(self):
         return self.now
 
     def show(self, pictures, seconds, until=lambda: False):
-        """Returns the seconds that went by, with the work on the last frame, and the CPU time spent."""
+        """Returns the seconds that went by, up to the last frame's first news, and the CPU time spent."""
         began, cpu = self.now, time.process_time()
         frames = itertools.cycle(pictures)
         while True:
-            picture, started = next(frames), time.perf_counter()
+            picture, started = next(frames), time.process_time()
+            self.published.clear()
             self.pace, wants_whole = self.table.notice(self.token, shrunk(picture))
             if wants_whole:
                 self.table.look(self.token, picture)
-            work = time.perf_counter() - started
+            work = time.process_time() - started
             if until() or self.now >= began + seconds:
+                work = self.published[0] - started if self.published else work
                 return self.now + work - began, time.process_time() - cpu
             self.now += max(self.pace, work)
 
@@ -81,9 +85,9 @@ def main(minutes):
         while rig.now < 60 * minutes:
             for number, (hand, clear, position) in enumerate(scenes):
                 rig.show([hand], 0.5)
-                rig.now += rig.pace  # the hand leaves just after a frame, at the worst moment
+                rig.now += (waited := rig.pace)  # the hand leaves just after a frame, at the worst moment
                 delay, _ = rig.show([clear], 3, until=lambda position=position: rig.hints_at(position))
-                delays += [delay + rig.pace] * (number > 0)
+                delays += [delay + waited] * (number > 0)
                 rig.show([clear, cv2.add(clear, noise)], 6)
             memory.append(megabytes())
         seconds, cpu = rig.show([clear, cv2.add(clear, noise)], 60)

@@ -1,6 +1,7 @@
 """A card's place in a picture: its four corners, clockwise from the top left."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeAlias
 
 import cv2
@@ -15,9 +16,13 @@ Outline: TypeAlias = Floats
 
 def part_of(outline: Outline, left: float, top: float, right: float, bottom: float) -> Outline:
     """A rectangle on the card, in fractions of its width and height."""
+    return np.asarray(_weights(left, top, right, bottom) @ outline)
+
+
+@cache
+def _weights(left: float, top: float, right: float, bottom: float) -> Floats:
     corners = ((left, top), (right, top), (right, bottom), (left, bottom))
-    weights = [((1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y) for x, y in corners]
-    return np.asarray(np.array(weights) @ outline)
+    return np.array([((1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y) for x, y in corners])
 
 
 def widened(outline: Outline, by: float) -> Outline:
@@ -32,7 +37,7 @@ def frame_of(outline: Outline) -> Floats:
 def mask_of(outlines: Iterable[Outline], like: Pixels | Mask) -> Mask:
     mask = np.zeros(like.shape[:2], np.uint8)
     for outline in outlines:
-        cv2.fillConvexPoly(mask, np.clip(np.nan_to_num(outline), -9999, 9999).round().astype(np.int32), 1)
+        cv2.fillConvexPoly(mask, np.fmin(np.fmax(outline, -9999), 9999).round().astype(np.int32), 1)
     return mask.view(np.bool_)
 
 

@@ -17,6 +17,8 @@ _SQUARE = np.ones((3, 3), np.uint8)
 # Pixels are those of the small copy.
 _CHANGE_WITHOUT_A_NUDGE = 0.005  # a share of the picture
 _EXPLAINED = 0.95  # the share of that change which may be left, once the camera's motion is taken out
+_AN_EDGE, _EDGES_SHAKEN = 2, 0.15  # times what is noticeable; and the share of those that a nudge changes
+_CONTEXT = 8  # pixels around a part of the picture, which the finder needs to make it out
 _FEWEST_MATCHES = 12
 _STRAYED, _AGREEING = 1.5, 0.4  # pixels from where that motion puts a match, and the share that are nearer
 _NARROWEST_ARM = 8  # pixels in the picture's rim
@@ -25,6 +27,7 @@ _LEAST_EDGE_OF_A_HAND = 20  # pixels
 _COVERED = 0.08  # of a card's area
 _TABLE, _PAPER = 70, 97  # percentiles of whiteness: in the picture's border, and in all of it
 _DARK, _OTHER_LIGHT, _MOST = 8, np.log(1.4), 2 / 3  # grey levels, a ratio, and a share of the picture
+_MIDDLE_OF_THE_BAND = part_of(np.eye(4), *TOP_BAND).mean(axis=0)  # as weights of a card's corners
 _PALE = 0.7  # the ratio of those two
 
 
@@ -42,14 +45,15 @@ class TableScene:
             np.abs(np.log(now / before)).max() > _OTHER_LIGHT or self.changed.mean() > _MOST
         )
         """All of it looks different: the light has changed, or something is over the lens."""
-        self._shift = np.eye(3)
-        is_stirred = self.changed.mean() > _CHANGE_WITHOUT_A_NUDGE
+        self._shift, self.has_moved = np.eye(3), False
+        is_stirred = self.changed.mean() > _CHANGE_WITHOUT_A_NUDGE and _has_shaken(earlier, self.changed)
         if is_stirred and (shift := _camera_shift(earlier, small)) is not None:
             moved = lit_like(small, earlier)  # which stays wherever the earlier frame does not reach
             cv2.warpPerspective(earlier, shift, small.shape[1::-1], moved, borderMode=cv2.BORDER_TRANSPARENT)
             changed = differences(moved, small)
             if changed.sum() < _EXPLAINED * self.changed.sum():
                 earlier, self._shift, self.changed = moved, shift, changed
+                self.has_moved = True
         self._earlier = lit_like(earlier, small)
 
     @property
@@ -89,6 +93,14 @@ class TableScene:
     def mask_of(self, outlines: Iterable[Outline]) -> Mask:
         return mask_of((outline * self.scale for outline in outlines), self.small)
 
+    def boxes_around(self, mask: Mask) -> list[list[int]]:
+        """The left, top, right and bottom of each part of a mask, in the frame."""
+        around = cv2.dilate(mask.view(np.uint8), np.ones((2 * _CONTEXT + 1,) * 2, np.uint8))
+        outlines, _ = cv2.findContours(around, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        boxes = np.array([cv2.boundingRect(outline) for outline in outlines]).reshape(-1, 4)
+        boxes[:, 2:] += boxes[:, :2]
+        return list(np.rint(boxes / np.tile(self.scale, 2)).astype(int).tolist())
+
     def holds(self, mask: Mask, points: Floats) -> Mask:
         x, y = np.clip(points * self.scale, 0, np.array(mask.shape[::-1]) - 1).astype(int).T
         return np.asarray(mask[y, x])
@@ -98,8 +110,9 @@ class TableScene:
 
     def hides(self, outline: Outline) -> bool:
         """Whether a card there would be under a hand, or out of the picture."""
-        x, y = part_of(outline, *TOP_BAND).mean(axis=0) / self.frame.shape[1::-1]
-        return not (0 < x < 1 and 0 < y < 1) or self._share(self.hands, outline) > _COVERED
+        x, y = _MIDDLE_OF_THE_BAND @ outline
+        height, width = self.frame.shape[:2]
+        return not (0 < x < width and 0 < y < height) or self._share(self.hands, outline) > _COVERED
 
     def table(self) -> Pixels:
         """The table as it is now, and as it last was wherever it cannot be seen."""
@@ -108,10 +121,9 @@ class TableScene:
         return table
 
     def _share(self, mask: Mask, outline: Outline) -> float:
-        corners = np.clip(np.nan_to_num(outline * self.scale), -9999, 9999).round()
-        (left, top), (right, bottom) = np.maximum([corners.min(axis=0), corners.max(axis=0) + 1], 0).astype(
-            int
-        )
+        corners = np.fmin(np.fmax(outline * self.scale, -9999), 9999).round()
+        left, top, width, height = cv2.boundingRect(corners.astype(np.int32))
+        right, bottom, left, top = max(0, left + width), max(0, top + height), max(0, left), max(0, top)
         around = mask[top:bottom, left:right]
         if not around.any():
             return 0
@@ -125,6 +137,13 @@ class TableScene:
         least = noticeable(self.small)
         gained, lost = (np.count_nonzero(a > _SHARPER * b + least) for a, b in ((now, before), (before, now)))
         return bool(gained > max(_LEAST_EDGE_OF_A_HAND, lost / 2, border.sum() / _EDGE_ONE_IN))
+
+
+def _has_shaken(earlier: Pixels, changed: Mask) -> bool:
+    """A nudge changes edges all over the picture, and a move only those of a card or two."""
+    grey = cv2.cvtColor(earlier, cv2.COLOR_BGR2GRAY)
+    sharp = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _SQUARE) > _AN_EDGE * noticeable(earlier)
+    return bool(np.count_nonzero(sharp & changed) >= _EDGES_SHAKEN * np.count_nonzero(sharp))
 
 
 def _camera_shift(earlier: Pixels, small: Pixels) -> Floats | None:

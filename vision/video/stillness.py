@@ -1,5 +1,7 @@
 """Says where the picture is moving, and whether it has changed, for far less than the cost of reading it."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +65,10 @@ def grown(mask: Mask, pixels: int) -> Mask:
     return np.asarray(cv2.dilate(mask.view(np.uint8), _NEIGHBOURS, iterations=pixels) > 0)
 
 
+def resized(mask: Mask, size: Sequence[int]) -> Mask:
+    return np.asarray(cv2.resize(mask.view(np.uint8), size, interpolation=cv2.INTER_NEAREST) > 0)
+
+
 class Stillness:
     """Remembers when each part of the picture last moved."""
 
@@ -88,8 +94,7 @@ class Stillness:
 
     def moving(self, within: float) -> Mask:
         """The small picture's pixels that moved in the last so many seconds."""
-        lately = (self._moved_at > self.time - within).view(np.uint8)
-        return np.asarray(cv2.resize(lately, self.small.shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0)
+        return resized(self._moved_at > self.time - within, self.small.shape[1::-1])
 
     def differs_from(self, earlier: Pixels, where: Mask | None = None) -> bool:
         changed = differences(earlier, self.small)

@@ -353,8 +353,8 @@ class _Continuity:
             self._passed_over = None
         elif before.game and (top := tops.get("waste")) and top.changed:
             # While a known waste is awaited, the search can still tell what lay on it.
-            if is_asked or seeing.hides_its_second(before.position, "waste"):
-                self._passed_over = top.rank
+            is_lost = is_asked or seeing.hides_its_second(before.position, "waste")
+            self._passed_over = top.rank if is_lost else self._passed_over
         if outcome and not is_asked and outcome.memory is not before:
             self._stale &= {name for name, top in tops.items() if top and top.hidden}
             self._is_in_a_gap = False

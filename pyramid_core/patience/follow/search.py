@@ -391,7 +391,8 @@ class Hypothesis(NamedTuple):
         # The waste's top card lifted for a pair looks like a redeal, or like a draw that cannot be read.
         after = self.record.position
         has_drawn_blind = after.fresh and moves and not after.waste_top
-        return not has_drawn_blind and not (moves and moves[-1].move == REDEAL)
+        unsure = moves[-1:] if self.base.position.stock_counted else moves
+        return not has_drawn_blind and all(step.move != REDEAL for step in unsure)
 
 
 def best_explanation(

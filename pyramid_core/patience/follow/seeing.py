@@ -377,7 +377,7 @@ def _is_sure(memory: Memory, foul: TableMove, view: TableView) -> bool:
 
 
 def hides_its_second(position: Position, waste: PileName) -> bool:
-    """Whether an unknown card may lie under a waste's known top, though cards are drawn onto it one by one."""
+    """Whether an unknown card may lie under a waste's known top, where a draw adds only one."""
     pile, rules = position.pile(waste), position.rules
     is_unknown = pile.cards[-2] is None if len(pile.cards) > 1 else not pile.counted
     return is_unknown and pile.top is not None and rules.draw == rules.wastes
@@ -445,7 +445,7 @@ def _is_half_made(memory: Memory, view: TableView) -> bool:
 
 
 def _has_lifted_a_top(record: Record, view: TableView) -> bool:
-    """Whether the waste has lost its top card, while a partner of that is still in the pyramid.
+    """Whether the waste has lost its top card, while a partner of that is still on the table.
 
     After a gap, that would pass for a pair from the hand, or for a redeal and a draw.
     """
@@ -457,7 +457,9 @@ def _has_lifted_a_top(record: Record, view: TableView) -> bool:
     if not (is_lifted and all(map(view.at, spots.dealt_cards(position)))):
         return False
     pairs = (move.places for move in position.legal_moves() if "waste" in move.places)
-    return position.rules.packs == 1 and any(isinstance(at, int) for places in pairs for at in places)
+    return position.rules.packs == 1 and any(
+        isinstance(at, int) or at == "under" for places in pairs for at in places
+    )
 
 
 def _may_be_on_its_way(memory: Memory, explanation: Hypothesis) -> bool:

@@ -14,8 +14,10 @@ from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
-from vision.detect.corners import Scan, scan
+from vision.detect.corners import Scan, read_search, scan
 from vision.detect.pack import CardEvidence, identify
+from vision.detect.scales import Box, Scales
+from vision.detect.search import search_within
 from vision.detect.sighting import Sighting
 from vision.layout.advice import general_advice
 from vision.layout.places import LayoutError
@@ -29,7 +31,7 @@ from vision.patience.views import CHECK_THE_RULES, is_of_the_game, plain_advice
 from vision.pictures import Pixels
 from vision.video.outlines import Outline, frame_of, part_of, widened
 from vision.video.scene import TableScene
-from vision.video.stillness import Mask, grown
+from vision.video.stillness import Mask, grown, resized
 
 # Set on rendered tables.
 _MOST_SURPRISES = 4  # more spots than two moves change, and it may be the camera or the deal that changed
@@ -55,6 +57,7 @@ class Observer:
         self._background: Pixels | None = None
         self._surveyed: PatienceTable | None = None
         self._plane: Floats = np.eye(3)  # from the table to the frame
+        self._surfaces: Floats | None = None  # as last scanned
         self._game: Position | None = None
         self._dealt: set[Card] = set()
         self._pack: DetectedCard | None = None  # any clear card: it has the pack's proportions
@@ -156,10 +159,9 @@ class Observer:
             at: spot for at, spot in spots.items() if spot.needs_reading(scene) or place_of(at) in doubts
         }
         outlines = [*(spot.outline for spot in stirred.values()), *self._piles.face_up_outlines()]
-        wanted = grown(scene.changed, _AROUND_A_CHANGE) | scene.mask_of(
-            widened(outline, _AROUND_A_CARD) for outline in outlines
+        seen = self._scan_again(
+            scene, scene.mask_of(widened(each, _AROUND_A_CARD) for each in outlines), pack
         )
-        seen = scan(scene.frame, glyph_height=pack.corners[0].height, wanted=partial(scene.holds, wanted))
         cards = cards_in(seen, pack)
         surprises = sum(
             spot.is_surprised_by(cards) for spot in stirred.values() if not scene.hides(spot.outline)
@@ -173,6 +175,30 @@ class Observer:
         return self._view(
             {at: evidence for at, evidence in found.items() if evidence}, cards, seen, scene, pack
         )
+
+    def _scan_again(self, scene: TableScene, cards: Mask, pack: DetectedCard) -> Scan:
+        """Reads these cards and whatever has changed. The rest is searched only if the camera has moved."""
+        glyph, wanted = pack.corners[0].height, grown(scene.changed, _AROUND_A_CHANGE) | cards
+        if self._surfaces is None or scene.has_moved:
+            seen = scan(scene.frame, glyph_height=glyph, wanted=partial(scene.holds, wanted))
+        else:
+            wanted = grown(scene.changed & ~scene.hands, _AROUND_A_CHANGE) | cards
+            scales, boxes = Scales(scene.frame), list(map(Box._make, scene.boxes_around(wanted)))
+            seen = read_search(
+                scales, search_within(scales, glyph, boxes, self._surfaces), partial(scene.holds, wanted)
+            )
+        self._keep_surfaces(seen, scene)
+        return seen
+
+    def _keep_surfaces(self, seen: Scan, scene: TableScene) -> None:
+        """What a hand hides will not count as changed when it leaves, so it is kept as it was."""
+        before, now = self._surfaces, seen.surfaces
+        if not scene.hands.any():
+            self._surfaces = now
+        elif before is None or before.shape != now.shape or scene.has_moved:
+            self._surfaces = None
+        else:
+            self._surfaces = np.where(resized(scene.hands, now.shape[:0:-1]), before, now)
 
     def _read(self, seen: Scan, like: PatienceTable | None) -> PatienceTable | None:
         self.surveys += 1
@@ -196,6 +222,8 @@ class Observer:
             self._plane = table.plane
         if (pack := self._pack) is None:
             return None
+        self._surfaces = None
+        self._keep_surfaces(seen, scene)
         self._take_outlines(table, is_new=is_new)
         self.advice = tuple(dict.fromkeys((*room_advice(table), *general_advice(seen), *plain_advice(table))))
         cards, found = cards_in(seen, pack), dict[Spot, CardEvidence]()
@@ -243,7 +271,7 @@ class Observer:
         spots, piles = self._spots, self._piles
         for at, evidence in found.items():
             spots[at].evidence = evidence if evidence.corners else spots[at].evidence or evidence
-        dealt, _ = self._named({})
+        dealt = self._named({})[0] if found else {}
         read = {
             at: dealt[at] if evidence.corners else identify([evidence])[0] for at, evidence in found.items()
         }

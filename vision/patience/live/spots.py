@@ -37,9 +37,14 @@ class CardSpot:
     _reading: Glimpse | None = None
     _band: Band | None = None
     _looks_the_same: bool = False
+    _has_settled: bool = False
+    """The last look plainly saw its card, or saw it empty."""
 
     def needs_reading(self, scene: TableScene) -> bool:
         """The first step of every look."""
+        if self._has_settled and not (scene.has_moved or scene.share_changed(self.outline)):
+            self._looks_the_same = self.is_held
+            return False
         self._looks_the_same = bool(
             self.is_held and self._band and self._band.is_at(scene.small, self.outline * scene.scale)
         )
@@ -70,6 +75,7 @@ class CardSpot:
     def glimpse(self, seen: Sighting | None, scan: Scan, scene: TableScene) -> Glimpse | None:
         """The last step of every look. `seen` is what was read here this time."""
         is_hidden = scene.hides(self.outline)
+        self._has_settled = not is_hidden and self._looks_the_same == self.is_held and not seen
         is_unmoved = self._looks_the_same and (is_hidden or not self._is_bare(scan, scene))
         if seen and (seen.rank_sure or not is_hidden) and (seen.card or not self.is_held):
             self.is_held, self._reading = True, glimpse_of(seen, changed=not is_unmoved)
@@ -125,7 +131,7 @@ class CardSpot:
         return _paper(part_of(self.outline, *_FOOT), scan, scene)
 
     def _is_bare(self, scan: Scan, scene: TableScene) -> bool:
-        return self._paper(scan, scene) < _NO_PAPER and self._foot_changed(scene) > _REPLACED
+        return self._foot_changed(scene) > _REPLACED and self._paper(scan, scene) < _NO_PAPER
 
 
 def cards_in(seen: Scan, pack: DetectedCard) -> list[DetectedCard]:

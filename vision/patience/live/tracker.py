@@ -16,7 +16,7 @@ from vision.video.sources import VideoFrame
 from vision.video.stillness import Mask, Stillness, shrunk
 
 # All in seconds.
-SETTLED = 0.05  # the whole picture has been still: two frames are alike
+SETTLED = 0.03  # the whole picture has been still: two frames are alike
 WASTE_SETTLED = 0.2  # a drawn card has, while the hand goes for the next
 CARDS_SETTLED = 0.7  # some of the pyramid has, while a hand moves elsewhere
 HANDS_DONE = 1.2  # hands that stay in the picture have left the cards alone for long enough
@@ -24,7 +24,7 @@ DRIFT = 2.0  # between comparisons of a picture in which nothing moves, since du
 SECOND_LOOKS = (0.3, 1.0)  # after a look that left a doubt
 LONGEST_BLIND = 2.0  # with the wastes out of sight, or no frames: time for two draws
 STOOD = 1.5  # a move that was only implied, before it is told
-BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 15, 1 / 5, 3.0
+HANDS_PACE, BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 30, 1 / 15, 1 / 5, 3.0
 
 _MOSTLY_STILL = 0.1  # the share of the picture that may be moving at the first look
 
@@ -56,7 +56,9 @@ class Tracker:
     @property
     def pace(self) -> float:
         """How many seconds apart frames are wanted. Any rate works; this is quick, yet cheap while idle."""
-        return IDLE_PACE if self._stillness and self._stillness.still_for > IDLE_AFTER else BUSY_PACE
+        if self._stillness and self._stillness.still_for > IDLE_AFTER:
+            return IDLE_PACE
+        return HANDS_PACE if self.is_moving or self.observer.sees_hands else BUSY_PACE
 
     @property
     def is_moving(self) -> bool:

@@ -88,7 +88,7 @@ export class BrowserCamera {
   async #openCamera(run) {
     if (!navigator.mediaDevices) throw new DOMException("", "SecurityError");
     const which = run.deviceId ? { deviceId: { exact: run.deviceId } } : { facingMode: "environment" };
-    const wanted = { ...which, width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 15 } };
+    const wanted = { ...which, width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 30 } };
     run.stream = await navigator.mediaDevices.getUserMedia({ video: wanted });
   }
 
