@@ -137,6 +137,7 @@ FIELDS = {
 }
 
 
+@pytest.mark.slow
 def test_no_patience_form_breaks_the_app(app, client, monkeypatch):
     monkeypatch.setattr(patience, "hint", functools.partial(patience.hint, effort=0.02))
     chance = random.Random(1)

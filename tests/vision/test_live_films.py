@@ -9,6 +9,7 @@ import pytest
 from pyramid_core.patience import Game, Rules, solve
 from pyramid_core.patience.analysis.swaps import swapped
 from pyramid_core.patience.follow import Follower
+from tests.marks import slow_but_for
 from tests.patience.real_table import DEAL, shuffled, told
 from tests.vision.filming import RATE, Film
 from tests.vision.restarts import is_true, restarts
@@ -246,7 +247,7 @@ def winning_film(rules, most_moves=None):
     return film, line[:most_moves]
 
 
-@pytest.mark.parametrize("rules", NEW_LAYOUTS)
+@pytest.mark.parametrize("rules", slow_but_for(["reserve"], NEW_LAYOUTS))
 def test_the_first_moves_of_each_layout_are_followed(rules):
     """`bench followed_layouts` follows them to the end."""
     film, moves = winning_film(rules, 5)

@@ -61,6 +61,7 @@ def photos_of_a_win():
     return [(position.score, jpeg(stage.picture(table_of(position)))) for position in shown]
 
 
+@pytest.mark.slow
 def test_a_game_is_won_by_photos_alone(page, photos_of_a_win):
     page.goto("/patience")
     for score, photo in photos_of_a_win:
@@ -76,6 +77,7 @@ def test_a_game_is_won_by_photos_alone(page, photos_of_a_win):
     expect(page.locator(".rows li")).to_contain_text("Won")
 
 
+@pytest.mark.slow
 def test_a_double_tap_records_one_move_and_no_card_that_nobody_chose(page):
     page.goto("/patience")
     page.get_by_text("Type the cards instead").tap()
@@ -103,6 +105,7 @@ def test_a_double_tap_records_one_move_and_no_card_that_nobody_chose(page):
 
 
 @pytest.mark.parametrize("how", ["paste", "drop"])
+@pytest.mark.slow
 def test_a_screenshot_is_pasted_or_dropped_anywhere(page, how):
     page.goto("/patience?rules=double")
     page.evaluate(
@@ -127,6 +130,7 @@ def test_a_file_that_is_no_picture_gets_its_message_in_place(page):
     expect(page.locator(".picture-status")).to_contain_text("is not a picture")
 
 
+@pytest.mark.slow
 def test_a_game_on_the_screen_by_keyboard_alone(page):
     page.goto("/patience/play")
     page.get_by_text("Play a numbered deal").press("Enter")
@@ -187,6 +191,7 @@ def test_a_deal_that_is_lost_on_sight_is_swapped_photographed_again_and_followed
 
 
 @pytest.mark.parametrize("size", [PHONE, SMALL_PHONE], ids=str)
+@pytest.mark.slow
 def test_nothing_covers_a_card_that_is_being_corrected_or_played(page, client, size):
     def bottom(selector):
         box = page.locator(selector).first.bounding_box()
@@ -213,6 +218,7 @@ def test_quick_taps_on_draw_all_count(page, client):
     expect(page.locator(".pile.waste b")).to_have_text("10")
 
 
+@pytest.mark.slow
 def test_house_rules_do_not_follow_into_a_game_that_cannot_have_them(page):
     page.goto("/patience/play?rules=standard,passes=2,cover_pair")
     page.get_by_text("Choose another game").tap()

@@ -6,6 +6,7 @@ import pytest
 
 from pyramid_core import patience
 from pyramid_core.patience.analysis import coaching
+from tests.marks import slow_but_for
 
 
 @pytest.fixture(autouse=True)
@@ -87,7 +88,7 @@ def test_each_real_choice_is_graded_on_a_chart_and_can_be_replayed(player):
     assert player.saved.replay().position == before.position
 
 
-@pytest.mark.parametrize("rules", patience.PRESETS)
+@pytest.mark.parametrize("rules", slow_but_for(["standard", "giza", "thirteen"], patience.PRESETS))
 def test_the_review_opens_under_every_preset(player, rules):
     player.deal(patience.winnable_deal(rules), rules)
     for _ in range(3):

@@ -8,11 +8,15 @@ from companion.store.database import Database
 from companion.web import create_app
 from companion.web.components import rules as presets
 from pyramid_core import patience
+from tests.marks import slow_but_for
 
 WINNABLE = 30  # Its bottom row is 2d Jc 6h 5h As Ad 9d, and its stock begins 2s 7d.
 
 
-@pytest.mark.parametrize("rules", [*patience.PRESETS, "standard,passes=unlimited,must_play,cover_pair"])
+@pytest.mark.parametrize(
+    "rules",
+    slow_but_for(["standard", "giza"], [*patience.PRESETS, "standard,passes=unlimited,must_play,cover_pair"]),
+)
 def test_a_winnable_deal_is_won_by_tapping_its_cards(player, rules, monkeypatch):
     monkeypatch.setattr("secrets.randbelow", lambda _: 0)
     player.post("/patience/deals", rules=rules, winnable="")

@@ -12,6 +12,7 @@ import pytest
 from pyramid_core import patience
 from pyramid_core.cards import DECK
 from pyramid_core.patience.follow import Glimpse
+from tests.marks import slow_but_for
 
 GAMES = int(os.environ.get("GAMES", "1"))
 MOST_MOVES = 400
@@ -99,7 +100,7 @@ def tap(player, before, move):
 
 
 @pytest.mark.parametrize("seed", range(GAMES))
-@pytest.mark.parametrize("rules", patience.PRESETS)
+@pytest.mark.parametrize("rules", slow_but_for(["standard", "microsoft", "apophis"], patience.PRESETS))
 def test_what_is_shown_as_known_is_true_to_the_end(player, reader_sees, rules, seed):
     """Every other game is won, and the rest are played carelessly."""
     to_win = (list(patience.PRESETS).index(rules) + seed) % 2

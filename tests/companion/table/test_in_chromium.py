@@ -45,6 +45,7 @@ def test_a_filmed_game_is_followed(launch_chromium, live_server, tmp_path):
         expect(laptop.locator("#hint-move")).to_have_text(page.locator("#hint-move").text_content())
 
 
+@pytest.mark.slow
 def test_a_shared_window_is_followed_until_the_sharing_ends(page):
     """A canvas stands in for the window, since a browser without a screen has none to share."""
     film = Film()
