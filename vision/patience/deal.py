@@ -15,6 +15,7 @@ from vision.layout.places import LayoutError
 from vision.patience.photo import read_patience
 from vision.patience.stock import read_spread
 from vision.patience.table import PatienceTable
+from vision.patience.views import plain_advice
 from vision.pictures import Pixels
 from vision.video.recordings import CHANGE, is_recording, settled_frames
 
@@ -39,7 +40,7 @@ def read_entry(picture: bytes, rules: Rules) -> tuple[DealEntry, tuple[str, ...]
     entry = DealEntry.of(rules, given, unsure)
     for name, pile in table.piles.items():
         entry = entry.with_pile(name, *_cards(pile[::-1]))
-    return entry, table.advice
+    return entry, plain_advice(table)
 
 
 def with_stock_from(entry: DealEntry, files: Iterable[bytes]) -> DealEntry:

@@ -242,7 +242,8 @@ cdef int play_out(Player* player, const InfoState* state, Move move) noexcept no
 # Expectimax: tries every move, and at each unseen card every rank that it could be, by their counts.
 
 cdef enum:
-    MEMO_BITS = 16
+    FEWEST_MEMO_BITS = 16
+    MOST_MEMO_BITS = 22
     DEEPEST = 200  # moves, so that the search fits in the half megabyte of a thread's stack
 
 cdef struct Memo:
@@ -252,6 +253,7 @@ cdef struct Memo:
 cdef struct Expectimax:
     Player* player
     Memo* memos
+    int memo_bits
     int64_t work_limit
     int depth
     bint gave_up
@@ -260,8 +262,11 @@ cdef struct Expectimax:
 cdef bint expect(Player* player, const Move* moves, int size, int64_t work, double* points) noexcept nogil:
     """Writes each move's expected points under perfect play by someone who cannot see the hidden cards. False if that
     would take more than `work`, or there was no memory."""
-    cdef Memo* memos = <Memo*>calloc(1 << MEMO_BITS, sizeof(Memo))
-    cdef Expectimax search = Expectimax(player, memos, player.work + work, 0, False)
+    # With no card unseen, the solver does nearly all of the work.
+    cdef int bits = highest(work | 1) if player.world.hidden_count else 0
+    bits = max(<int>FEWEST_MEMO_BITS, min(bits, <int>MOST_MEMO_BITS))
+    cdef Memo* memos = <Memo*>calloc(<size_t>1 << bits, sizeof(Memo))
+    cdef Expectimax search = Expectimax(player, memos, bits, player.work + work, 0, False)
     cdef int index
     if not memos:
         return False
@@ -312,7 +317,7 @@ cdef double at_best(Expectimax* search, const InfoState* state) noexcept nogil:
     if search.gave_up:
         return 0
     cdef uint64_t key = memo_key(state)
-    cdef Memo* memo = search.memos + (key >> (64 - MEMO_BITS))
+    cdef Memo* memo = search.memos + (key >> (64 - search.memo_bits))
     cdef double points
     if memo.key == key:
         return memo.points
