@@ -44,6 +44,7 @@ class Claims:
         view, move = self.view, self.advice.move
         what, why, more = re.fullmatch(r"(.*?): (.*?)\.(?: (.*)\.)?", self.advice.reason).groups()
         assert what.lower().removesuffix(", for the last time") == doing(view, move).lower()
+        assert self.advice.reason == f"{what}: {self.advice.why}" == f"{self.advice.order}: {self.advice.why}"
         assert named(what) == pretty(move.cards)
         assert what.endswith("last time") == (move.kind == "redeal" and view.passes_left == 1)
         for clause in [*(why.split(", and ") if move.cards else [why]), *([more] if more else [])]:

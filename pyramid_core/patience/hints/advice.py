@@ -24,6 +24,10 @@ class Hint:
     """What to play, and why."""
 
     reason: str
+    order: str = ""
+    """What to do, such as "Take 4♥ with 9♥". Empty if there is no move worth making."""
+    why: str = ""
+    """The rest of `reason`, which follows the order and a colon."""
     ranked: tuple[RankedMove, ...] = ()
     """Every legal move, best first."""
     lost: str | None = None
@@ -125,7 +129,8 @@ def without_verdicts(position: Position, advice: Hint) -> Hint:
         why = (
             "that looks better than taking a pair" if view.legal_moves()[0].cards else "no pair seems to show"
         )
-    return Hint(reason=f"{wording.order(view, move)}: {why}.", ranked=tuple(ranked), estimate=True)
+    order = wording.order(view, move)
+    return Hint(reason=f"{order}: {why}.", order=order, why=f"{why}.", ranked=tuple(ranked), estimate=True)
 
 
 def _view_of(game: Game | Position) -> Position:
@@ -155,8 +160,11 @@ def _advise(
     ranking = ranking or rank_for(for_score=True)
     assert ranking  # some score is always to be had
     options = options_of(view, ranking, estimate)
+    order, why = wording.order(view, options[0].move), _why(view, ranking, options)
     advice = Hint(
-        reason=_reason(view, ranking, options),
+        reason=f"{order}: {why}",
+        order=order,
+        why=why,
         ranked=tuple(options),
         lost=lost and wording.sentence(lost),
         estimate=estimate,
@@ -165,7 +173,7 @@ def _advise(
     return advice, ranking
 
 
-def _reason(view: Position, ranking: Ranking, options: list[RankedMove]) -> str:
+def _why(view: Position, ranking: Ranking, options: list[RankedMove]) -> str:
     """What the move gains, and how the removal that is most tempting instead compares with it."""
     best, others = options[0], {option.move: option for option in options[1:] if option.move.cards}
     tempting = None
@@ -179,7 +187,7 @@ def _reason(view: Position, ranking: Ranking, options: list[RankedMove]) -> str:
     else:
         why = tempting or wording.why_turn(view, best.move)
         more = wording.after_drawing(view) if best.move.kind == "draw" else None
-    return f"{wording.order(view, best.move)}: {why}." + (f" {more}" if more else "")
+    return f"{why}." + (f" {more}" if more else "")
 
 
 def _check_settings(seed: int, effort: float) -> None:
