@@ -302,7 +302,7 @@ def test_two_draws_go_by_in_a_gap_while_the_camera(table, trouble):
         film.conditions = {"light": 0}
         film.wait(3).conditions = {}
     else:
-        film.wait(3, hand=film.over("3c"))
+        film.wait(1.4, hand=film.over("3c"))
     film.skip("draw", "draw").wait(0.5)
     assert table.seen() == ["draw 3c", "catch-up"]
     assert is_true(table.follower, film.position)
@@ -341,3 +341,17 @@ def test_swaps_are_followed_on_video(table):
     table.film.play("draw")
     assert table.seen()[-2:] == ["correction", "draw 3c"]
     assert table.is_in_step()
+
+
+def test_a_slow_hand_is_soon_allowed_its_time(table):
+    film = table.film.play("5h+8c", "draw")
+    for _ in range(5):
+        film.wait(1.4, hand=film.over(str(film.position.waste_top))).skip("draw").wait(0.5)
+    seen = table.seen()
+    assert (seen[2], seen[-1]) == ("catch-up", "draw Kd")
+
+
+def test_pictures_a_second_apart_still_show_each_move():
+    film = Film().wait().play("Ks", "draw", "draw")
+    events = follow((frame.image for frame in film.cut()), rate=1)
+    assert told(events) == ["deal", "Ks", "draw 3c", "draw 3d"]

@@ -1,7 +1,9 @@
 """Follows a game through frames: decides when to look, and hands each view to the follower."""
 
+from collections import deque
 from dataclasses import replace
 from math import inf
+from statistics import median
 
 import numpy as np
 
@@ -22,10 +24,11 @@ CARDS_SETTLED = 0.7  # some of the pyramid has, while a hand moves elsewhere
 HANDS_DONE = 1.2  # hands that stay in the picture have left the cards alone for long enough
 DRIFT = 2.0  # between comparisons of a picture in which nothing moves, since dusk changes it too
 SECOND_LOOKS = (0.3, 1.0)  # after a look that left a doubt
-LONGEST_BLIND = 2.0  # with the wastes out of sight, or no frames: time for two draws
+QUICKEST_TWO_DRAWS, LONGEST_BLIND = 1.1, 2.0  # with the wastes out of sight: a gap begins between these
 STOOD = 1.5  # a move that was only implied, before it is told
 HANDS_PACE, BUSY_PACE, IDLE_PACE, IDLE_AFTER = 1 / 30, 1 / 15, 1 / 5, 3.0
 
+_TWO_DRAWS = 1.8  # times as long as this player's hand usually hides the wastes
 _MOSTLY_STILL = 0.1  # the share of the picture that may be moving at the first look
 
 
@@ -45,6 +48,8 @@ class Tracker:
         self._has_gap = True
         self._has_asked = False
         self._wastes_seen_at = -inf
+        self._passes: deque[float] = deque(maxlen=9)  # how long they were hidden each time, of late
+        self._frame_time = inf  # the shortest yet
         self._looked_at_wastes = False  # nothing hid them at the last look
         self._pile_names: dict[str, str] = {}
         self._stillness: Stillness | None = None
@@ -91,7 +96,8 @@ class Tracker:
             return []
         before = stillness.time
         stillness.add(small, time)
-        self._has_gap |= time - self._wastes_seen_at > LONGEST_BLIND
+        self._frame_time = min(self._frame_time, time - before)
+        self._has_gap |= time - before > LONGEST_BLIND or before - self._wastes_seen_at > self._two_draws
         if is_in_sight := self._wastes_are_as_seen(stillness, before):
             self._wastes_seen_at = time
         events = []
@@ -134,6 +140,8 @@ class Tracker:
         is_steady = (view.is_clear and not self.observer.sees_hands) or self._hands_are_done(view, stillness)
         self.view = replace(view, steady=is_steady, continuous=view.continuous and not self._has_gap)
         if not any(top.hidden for _, top in view.tops(wastes(follower.rules))):
+            if 0 < (hidden_for := stillness.time - self._wastes_seen_at) < inf:
+                self._passes.append(hidden_for - self._frame_time)
             self._has_gap, self._looked_at_wastes, self._wastes_seen_at = False, True, stillness.time
         self._pile_names = follower.pile_names(view)
         return self._debouncer.filter(follower.see(self.view), stillness.time)
@@ -148,6 +156,12 @@ class Tracker:
         self._stillness = self._looked = self.view = self.size = None
         self._looked_at = self._compared_at = -inf
         self.wants_look, self._has_gap, self._looked_at_wastes = False, True, False
+
+    @property
+    def _two_draws(self) -> float:
+        """Seconds, at this player's pace and as far as this camera can tell."""
+        usual = median(self._passes or [0])
+        return min(LONGEST_BLIND, max(QUICKEST_TWO_DRAWS, _TWO_DRAWS * usual, 2 * self._frame_time))
 
     def _ask_if_cleared(self) -> list[GameEvent]:
         """Once, when a camera that has come back to a game finds no pyramid at a second look either."""
