@@ -21,6 +21,7 @@ SAME = {
     "a message": "Friday poker\n1. Ann: won $32.50\n2. Bo Li lost $27.50\n3. Cy owes $5\nTotal: 0",
     "one line": "Ann +$32.50, Bo Li -$27.50, Cy -$5",
     "one line in kroner": "Ann +32,50 kr, Bo Li -27,50 kr, Cy -5 kr",
+    "two kinds of comma": "Ann, 32,50\nBo Li, -27,50\nCy, -5",
     "signs apart": "Ann + 32,50 €\nBo Li − 27,50 €\nCy - 5 €",
     "in and out": "Ann 20 52.50\nBo Li - 20+20 12.50\nCy 20 15\n\nZusammen 80 80",
     "words": "Ann out 52.50, in 20\nBo Li bought in 20 + 20, cashed out 12.50\nCy in 20 out 15",

@@ -189,7 +189,9 @@ def read_table(
         rows = [_cells(line, delimiter) for line in first if delimiter in line]
         if delimiter == "," and not any(re.search(r"[^\d\s],\S|\d,[^\d\s]", line) for line in first):
             # The comma of 12,50 parts no cells.
-            rows = [_cells(line, delimiter) for line in first if re.search(r",\s", line)]
+            rows = [
+                _cells(line, delimiter) for line in first if "," in line and not re.search(r"\d,\d", line)
+            ]
         return any(map(is_heading, rows)), sum(any(map(is_value, cells)) for cells in rows)
 
     delimiter = max(_DELIMITERS, key=fit)
