@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import cv2
 import filetype
 import numpy as np
 import pillow_heif
@@ -28,7 +29,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "AVIF", "HEIF")
 
 # What shows through a transparent picture: white cards and black ink both stand out against it.
 _BACKDROP = 128
-_BAND_ROWS = 128
+_BAND_ROWS = 64
 
 pillow_heif.register_heif_opener()
 
@@ -110,7 +111,8 @@ def _bgr(image: Image.Image) -> Pixels:
     for top in range(0, image.height, _BAND_ROWS):
         target = result[top : top + _BAND_ROWS]
         band = _opaque_rgb(image.crop((0, top, image.width, top + len(target))))
-        target[:] = np.frombuffer(band.tobytes("raw", "BGR"), np.uint8).reshape(target.shape)
+        padded = np.frombuffer(band.tobytes("raw", "RGBX"), np.uint8)  # as Pillow holds it, so a plain copy
+        cv2.cvtColor(padded.reshape(len(target), -1, 4), cv2.COLOR_RGBA2BGR, target)
     return result
 
 
