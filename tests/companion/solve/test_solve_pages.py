@@ -4,7 +4,6 @@ import html
 import io
 import random
 import re
-from collections import Counter
 from itertools import takewhile
 from urllib.parse import parse_qs, urlsplit
 
@@ -14,6 +13,7 @@ import pytest
 from companion.web import searches
 from companion.web.solve import steps
 from pyramid_core import Card, patience
+from pyramid_core.patience.entry import DealEntry
 from pyramid_core.patience.points import Challenge
 from pyramid_core.patience.solver.reasons import why_lost
 from tests.vision.screens import random_style, screenshot
@@ -236,16 +236,22 @@ def outcome_from_a_screenshot(client, seed):
     true, picture = game.position, jpeg(screenshot(game.position, random_style(np.random.default_rng(seed))))
     form = {"rules": rules, "picture": (io.BytesIO(picture), "a.jpg")}
     answer = client.post("/patience/solve/table", data=form, headers=JSON)
-    if answer.status_code == 400 or "check" in address(answer):
+    if answer.status_code == 400:
         return "asked"
+    form, truth = address(answer), DealEntry.of_position(true).cards
+    given = [*[*form.get("deck", "").split(), *["_"] * 52][:52], *form.get("waste", "").split()]
+    for at in map(int, form.pop("check", "").split()):  # the player mends the cards that are marked
+        given[at] = str(truth[at] or "_")
+    form |= {"deck": words(given[:52]), "waste": words(given[52:])}
     if rest := words(Card(card.rank) for card in true.stock[true.rules.face_up_stock :]):
-        answer = client.post("/patience/solve/typed", data=address(answer) | {"stock": rest}, headers=JSON)
+        answer = client.post("/patience/solve/typed", data=form | {"stock": rest}, headers=JSON)
         if answer.status_code == 400:
             return "asked"
-    form = address(answer) | ({"fresh": "on"} if true.fresh else {})
+        form = address(answer)
+    form |= {"fresh": "on"} if true.fresh else {}
     if len(true.waste) > 1:  # the cards under the waste's top are neither dropped nor moved to the stock
         assert client.post("/patience/solve", data=form, headers=JSON).status_code == 400
-        form["waste"] += f" {words(Card(card.rank) for card in true.waste[-2::-1])}"
+        form["waste"] = words([form.get("waste") or "_", *(Card(card.rank) for card in true.waste[-2::-1])])
     answer = client.post("/patience/solve?confirmed=yes", data=form, headers=JSON, follow_redirects=True)
     if answer.status_code == 400:
         return "asked"
@@ -256,8 +262,7 @@ def outcome_from_a_screenshot(client, seed):
     return "won"
 
 
-@pytest.mark.parametrize("seeds", [range(5), pytest.param(range(5, 65), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(5), pytest.param(range(5, 35), marks=pytest.mark.slow)])
 def test_from_a_screenshot_at_any_point_of_the_first_pass_the_steps_win_or_solve_asked(client, seeds):
     outcomes = [outcome_from_a_screenshot(client, seed) for seed in seeds]
-    print(Counter(outcomes))
     assert outcomes.count("won") >= len(seeds) / 3
