@@ -11,7 +11,7 @@ OURS = ("pyramid_core/", "vision/", "companion/", "seeds/")
 NOT_FOR_PLAYERS = ("vision/training/", "pyramid_core/envs")
 UNUSED = "PIL._imagingcms PIL._imagingft numpy.f2py numpy.testing pydoc_data pygments readline setuptools tkinter unittest"
 UNUSED_BINARIES = (
-    *("libstdc++.so", "libgcc_s.so"),  # a Linux that can run the app has its own
+    *("libstdc++.so", "libgcc_s.so", "ucrtbase.dll", "api-ms-win-"),  # the system has its own
     *("onnxruntime.dll", "libonnxruntime.so"),  # the Python module has all of it inside
     "opencv_videoio_ffmpeg",  # films are read by PyAV
 )
@@ -29,7 +29,7 @@ found = Analysis(
     hiddenimports=[module.replace("/", ".").removesuffix(".__init__") for module in modules],
     datas=[(file.locate(), file.parent) for file in ours if file.suffix not in CODE]
     + copy_metadata("pyramid-cards")
-    + [(Path(workpath).parent / "LICENCES.txt", ".")],
+    + [(Path(workpath).parent / "LICENCES.txt", ".")] * (sys.platform == "darwin"),  # elsewhere, beside it
     excludes=UNUSED.split(),
 )
 found.binaries = [each for each in found.binaries if not Path(each[0]).name.startswith(UNUSED_BINARIES)]

@@ -4,7 +4,6 @@ A backup is a ZIP archive, for its checksum, of a copy of the database. Restorin
 """
 
 import io
-import json
 import sqlite3
 import tempfile
 import uuid
@@ -137,8 +136,7 @@ def _checked(backup: Database) -> dict[int, str]:
         has_our_tables = set(map(tuple, sql.execute(schema))) == set(model.execute(schema))
         if not has_our_tables or sql.execute("PRAGMA foreign_key_check").fetchone():
             raise InputError(_REFUSED)
-        for game in _rows(sql, "patience_games"):
-            json.loads(game["moves"])
+        _rows(sql, "patience_games")  # raises at spoilt bytes, but lets a game that can be mended pass
     nights, names = Nights(backup), {}
     for night in nights.all() + nights.all(discarded=True):
         nights.ledger(night)
@@ -259,13 +257,12 @@ def _identity(game: Row) -> tuple[object, ...]:
 
 def _leads_to(earlier: Row, later: Row) -> bool:
     """Whether `later` is the same game of patience, played on."""
-    moves = json.loads(earlier["moves"])
     return bool(
         earlier["start"]
         and not (earlier["is_over"] or earlier["ended"])
         and earlier["revision"] < later["revision"]
         and all(earlier[name] == later[name] for name in ("source", "rules", "start", "deal", "series"))
-        and json.loads(later["moves"])[: len(moves)] == moves
+        and str(later["moves"]).startswith(str(earlier["moves"]).removesuffix("]"))
     )
 
 

@@ -110,6 +110,14 @@ def test_a_night_that_went_two_ways_is_kept_twice_and_counts_once(database, othe
     assert not backups.restore(other, backups.back_up(database))
 
 
+def test_one_damaged_game_does_not_cost_the_rest_of_a_backup(database, other):
+    for where, deal, draws in ((database, 1, 2), (database, 2, 2), (other, 1, 1)):
+        play_patience(where, deal, draws)
+    with database.write() as sql:
+        sql.execute("UPDATE patience_games SET moves = '[', revision = 5 WHERE id = 1")
+    assert backups.restore(other, backups.back_up(database)).games == 2
+
+
 def altered(content, statement, folder):
     zipfile.ZipFile(io.BytesIO(content)).extract(FILE_NAME, folder)
     with closing(sqlite3.connect(folder / FILE_NAME)) as sql:

@@ -18,7 +18,8 @@ from companion.store.database import FILE_NAME, Database, StoreError
 from companion.store.nights import Nights
 from companion.store.patience_games import PatienceGames
 from companion.store.patience_series import PatienceSeries
-from tests.companion.night.host import Host, winners
+from companion.web import create_app
+from tests.companion.night.host import Host, winners, words
 
 FORMATS = Path(__file__).with_name("formats")
 NETS = {"Zoë": 5, "Di": 0, "Bo": -4, "Cyd": -1}
@@ -170,3 +171,15 @@ def test_a_corrected_night_of_format_2_is_as_it_was(tmp_path):
         [-6, -4, 10],
         [-5, -4, 9],
     ]
+
+
+def test_a_season_a_seat_and_a_followed_game_of_format_3_are_as_they_were(tmp_path):
+    (folder := tmp_path / "third").mkdir()
+    with restore(3, folder / FILE_NAME), closing(Database(folder)) as database:
+        client = create_app(database).test_client()
+        season = words(client.get("/poker/nights/results?from=2024-01-01&to=2024-01-31"))
+        assert ("Bo has paid Ann £15" in season, "Cy pays Ann £15" in season) == (True, True)
+        assert Nights(database).claims(7, "codes") == {"Bo": "phone"}
+        assert len(PatienceGames(database).get(4).follow().position.stock) == 23
+        exported = exchange.from_json((FORMATS / "night-3.json").read_bytes()).change
+        assert tuple(exported.playing) == Nights(database).get(7).playing != ()
