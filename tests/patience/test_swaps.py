@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from companion.cli import cli
 from pyramid_core import InputError, patience
+from pyramid_core.cards import DECK, parse_cards
 from pyramid_core.patience import Position, numbered_deal, solve, winning_swaps
 from pyramid_core.patience.analysis.neighbours import winning_neighbours
 from pyramid_core.patience.analysis.swaps import judge_deal, plan_swaps, swap_instructions, swapped
@@ -85,3 +86,10 @@ def test_the_neighbours_of_a_loss_are_proved_to_win():
     neighbours = winning_neighbours(deal)
     assert neighbours[0].rules == patience.PRESETS["microsoft"]
     assert all(solve(deal, rules=each.rules) for each in neighbours)
+
+
+def test_p16_a_stock_that_no_pyramid_can_clear_is_said_to_be_so():
+    stock = list(parse_cards("4c 4d 4h 4s 5c 5d 5h 5s 9c 9d 9h 9s 8c 8d 8h 8s"))
+    others = [card for card in DECK if card not in stock]
+    with pytest.raises(InputError, match="no swaps within the pyramid can help"):
+        winning_swaps(Position.deal(others + stock, patience.Rules()))

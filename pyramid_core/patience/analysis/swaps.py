@@ -19,6 +19,7 @@ from pyramid_core.patience.game import Game, position_of
 from pyramid_core.patience.hints.losses import plain_loss
 from pyramid_core.patience.layout import lies_under, row_of, row_start
 from pyramid_core.patience.position import Position
+from pyramid_core.patience.solver._solver import stock_cannot_clear
 from pyramid_core.patience.solver.arrays import solve_decks
 from pyramid_core.patience.solver.job import Job
 from pyramid_core.patience.solver.solution import solve_batch
@@ -74,6 +75,7 @@ def winning_swaps(game: Game | Position) -> list[Swap]:
 
     With every card known they are the fewest that make a win certain, unless proving that would take more
     than a second. With some unseen, as in a `view`, up to three make a win as likely as they can.
+    Raises InputError for the few deals that no swaps can help, or if the search finds none.
     """
     return plan_swaps(game).pairs
 
@@ -200,6 +202,11 @@ def _fewest(deal: Position) -> SwapPlan:
     (solution,) = solve_batch(THE_DEAL_ITSELF, [deal])
     if solution:
         return SwapPlan([], 1, is_fewest=True)
+    if stock_cannot_clear(deal):
+        raise SwapError(
+            "no swaps within the pyramid can help: some of the stock's cards have to pair with each other, "
+            "and they lie in each other's way"
+        )
     trials, is_fewest = _Trials(deal), solution.winnable is False
     parents: list[tuple[Swap, ...]] = [()]
     for work in WORK_FOR_EACH_COUNT:

@@ -16,6 +16,9 @@ def solve_positions(
     `challenge` has the fields of a Challenge in _problem.pxd, and the verdict is then whether it is met.
     """
 
+def stock_cannot_clear(position: Position) -> bool:
+    """True only if the stock's cards cannot all go, in whatever order the pyramid's cards lie."""
+
 def solve_decks(example: Position, decks: bytes, job: Job, cancelled: Cancelled = None) -> bytes:
     """An `arrays.ROW` for each deck of card codes, dealt as `example` is."""
 

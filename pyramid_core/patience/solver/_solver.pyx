@@ -201,6 +201,16 @@ def solve_positions(positions, job, cancelled=None, challenge=None):
         free(answers)
 
 
+def stock_cannot_clear(position):
+    cdef Problem problem
+    cdef Deal deal
+    read_problem(position, &problem)
+    if not (problem.clear_all and is_classic(&problem)):
+        return False
+    sort_by_rank(&deal, &problem)
+    return pairs_must_cross(&deal, below(problem.pile_size), deal.partners, tally_of(&deal, deal.shape))
+
+
 cdef inline void deal_out(Problem* problem, const uint8_t* deck, const uint8_t* dealt, int places) noexcept nogil:
     cdef int index
     for index in range(places):
