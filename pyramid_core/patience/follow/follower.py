@@ -397,8 +397,11 @@ def advise(memory: Memory) -> Advice:
     best, why_none = _advice(position, _has_guesses(memory, position))
     needs_a_fresh_pair = best and best.move and "under" in best.move.places and not memory.rules.waste_pairing
     if best and needs_a_fresh_pair and memory.record.is_after_a_gap:
-        reason = f"{best.reason} That is fair only if your last move was the draw (P6)."
-        best = replace(without_verdicts(position, best), reason=reason)
+        best, proviso = (
+            without_verdicts(position, best),
+            " That is fair only if your last move was the draw (P6).",
+        )
+        best = replace(best, reason=best.reason + proviso, why=best.why + proviso)
     return Advice(best, why_none)
 
 

@@ -45,7 +45,10 @@ def test_a_hint_to_draw_marks_the_stock_and_the_cards_to_leave(player, reader_se
     position = after("Ks", "6d+7c")
     pair, draw = position.resolve("5h+8c"), position.resolve("draw")
     hint = patience.Hint(
-        reason="Draw: it can wait.", ranked=(patience.RankedMove(draw), patience.RankedMove(pair))
+        reason="Draw: it can wait.",
+        order="Draw",
+        why="it can wait.",
+        ranked=(patience.RankedMove(draw), patience.RankedMove(pair)),
     )
     monkeypatch.setattr("pyramid_core.patience.follow.Follower.hint", lambda _: hint)
     reader_sees(position)
