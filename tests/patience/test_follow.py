@@ -530,3 +530,10 @@ def test_a_fresh_pair_that_was_drawn_before_a_restart_is_no_foul():
     table.restart().look({"As": doubtful("As")}, continuous=False)
     table.look()
     assert table.watched("As+Qh") in (["As+Qh"], ["catch-up"])
+
+
+def test_a_waste_that_vanishes_after_a_gap_is_not_said_to_have_paired_with_the_hand():
+    table = dealt(deal=DEAL.replace("3c 3d 5s Qh As", "Qh As 3c 3d 5s"))
+    table.play("Ks", "draw", "draw").look(continuous=False)
+    assert table.watched("As+Qh") == ["catch-up"]
+    assert table.follower.stock_range[1] >= len(table.position.stock)

@@ -355,6 +355,8 @@ def see_watched(memory: Memory, view: TableView) -> Outcome | None:
     if explanation and not explanation.foul:
         if (buried := _drawn_on_the_unknown(memory, explanation)) is not None:
             return _see_a_draw_or_an_uncovering(memory, explanation, view, buried)
+        if _may_have_paired_beneath(memory, explanation):
+            return see_after_a_gap(memory, view, may_end_fresh=False)
         return accept(memory, explanation, view)
     if memory.position.is_over:
         return Outcome(memory)  # the cards are being gathered up
@@ -409,6 +411,14 @@ def _see_a_draw_or_an_uncovering(
     if not view.steady:
         return None
     return see_after_a_gap(memory, view, may_end_fresh=not (old and certain_rank(new) not in (0, KING - old)))
+
+
+def _may_have_paired_beneath(memory: Memory, explanation: Hypothesis) -> bool:
+    """Whether what passes for a pair from the hand may have been the waste's top and its unknown second."""
+    is_from_the_hand = any(not step.seen for step in explanation.moves) and any(
+        "under" in step.move.places for step in explanation.moves
+    )
+    return is_from_the_hand and memory.record.may_be_fresh and hides_its_second(memory.position, "waste")
 
 
 def _has_lain_on(record: Record, waste: PileName, card: Card | None) -> bool:
