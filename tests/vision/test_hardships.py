@@ -11,7 +11,6 @@ from vision.detect import search
 from vision.detect.corners import scan
 
 EVERY_RANK = [rank + "cdhs"[number % 4] for number, rank in enumerate("A23456789TJQK")]
-MISSES_A_PALE_COURT = pytest.mark.xfail(reason="the face reader takes this pale red king for pips")
 
 
 def names(picture):
@@ -38,7 +37,7 @@ def test_a_q_with_a_level_bar_is_a_queen():
 
 
 @pytest.mark.parametrize(
-    ("card", "index"), [("Qs", "9"), ("4d", "J"), pytest.param("Kh", "8", marks=MISSES_A_PALE_COURT)]
+    ("card", "index"), [("Qs", "9"), ("4d", "J"), ("Kh", "8"), ("Kd", "8"), ("Qh", "10"), ("Jd", "7")]
 )
 def test_a_middle_that_contradicts_the_corner_is_never_the_corner_for_sure(card, index):
     (seen,) = vision.read_cards(through_a_lens(in_rows([with_index(card, index)], across=1, scale=0.8)))

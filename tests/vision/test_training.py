@@ -15,7 +15,8 @@ from tests.vision import staging
 from vision.detect.networks import run_face_reader, run_reader
 from vision.detect.scales import INDEX_CROP
 from vision.training import artwork
-from vision.training.reader_targets import Negative, face_crops, readable, shows_its_middle
+from vision.training.learner import Learner
+from vision.training.reader_targets import Negative, crops_of, face_crops, readable, shows_its_middle
 from vision.training.scenes import render_scene
 from vision.training.training_loop import TrainingLoop
 
@@ -40,8 +41,7 @@ def examples(art):
 
 def test_each_label_is_where_its_glyph_was_printed(examples):
     labels = np.array([scene.indices[number] for scene, number in examples])
-    aims = zip(examples, labels["at"], labels["right"], labels["down"], strict=True)
-    crops = [scene.scales.crop(INDEX_CROP, *aim) for (scene, _), *aim in aims]
+    crops = crops_of(examples, INDEX_CROP, np.stack([labels["at"], labels["right"], labels["down"]], 1))
     assert len(crops) > 100
     assert (run_reader(crops).glyphs.argmax(1) == labels["glyph"]).mean() > 0.85
 
@@ -65,5 +65,10 @@ def test_a_run_resumes_where_it_stopped_and_leaves_usable_weights(art, tmp_path)
     second = TrainingLoop(tmp_path)
     assert second.round == 1
     assert second.reader.net.head.weight.equal(first.reader.net.head.weight)
-    finder = onnxruntime.InferenceSession(tmp_path / "finder.onnx")
-    assert finder.run(None, {"pictures": np.zeros((1, 64, 96, 3), np.uint8)})[0].shape == (1, 6, 16, 24)
+    finder = onnxruntime.InferenceSession(tmp_path / "weights" / "finder.onnx")
+    assert finder.run(None, {"pictures": np.zeros((1, 64, 96, 4), np.uint8)})[0].shape == (1, 6, 16, 24)
+    for name, learner in first.learners.items():
+        loaded = Learner(type(learner.net)())
+        loaded.load(tmp_path / f"{name}.onnx")
+        pairs = zip(loaded.net.parameters(), learner.average.module.parameters(), strict=True)
+        assert all(ours.equal(theirs) for ours, theirs in pairs)

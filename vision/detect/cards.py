@@ -7,6 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vision.arrays import Bools, Floats
@@ -22,7 +23,7 @@ _PAIR_COST, _GROUP_COST = 7.5, 9  # the most for two corners, and the most on av
 _MISREAD = 1e-4  # the chance that one card's corners disagree outright
 _PARALLEL = 0.8  # the least cosine between one card's corners
 _TWINS, _SURE_TWINS = 0.5, 0.6  # the agreement to settle which side a corner is on, and to measure the pack
-_REACH_ERROR = 0.5  # the most that a measured reach differs from the reader's guess, as a log
+_REACH_ERRORS = 0.6, 2.3  # a measured reach over the reader's guess, which a wide margin makes too short
 _TWIN_ERROR, _LEVEL = 0.6, 0.35  # in reaches: a twin's distance from its place, and from the same height
 _RIGHT_HANDED = 0.2  # the share of corners that look right-handed, if the pack has any
 _MAYBE_RIGHT, _SURELY_RIGHT = 0.02, 0.98  # chances of being a right-hand corner
@@ -42,14 +43,16 @@ class DetectedCard:
 
         By least squares: each corner gives rough axes, and two corners far apart give a precise turn.
         """
+        (across, along), first, count = self.reach.tolist(), self.corners[0].down, len(self.corners)
         terms, seen = [], []
         for corner in self.corners:
-            end, side = np.sign(corner.down @ self.corners[0].down), 1 if corner.on_right > 0.5 else -1
-            terms += [(1, end * side * self.reach[0], -end * self.reach[1]), (0, 2 * end, 0), (0, 0, 2 * end)]
-            seen += [corner.at, 2 * corner.right, 2 * corner.down]
-        design = np.array(terms)
-        fitted = np.linalg.solve(design.T @ design, design.T @ np.array(seen))
-        return np.asarray(fitted * np.array([1, *self.reach + INDEX_MARGIN])[:, None])
+            end, side = 1 if corner.down @ first > 0 else -1, 1 if corner.on_right > 0.5 else -1
+            terms += [(1, end * side * across, -end * along), (0, 2 * end, 0), (0, 0, 2 * end)]
+            seen += [corner.at, corner.right, corner.down]
+        weighted = np.array(seen) * np.array([(1,), (2,), (2,)] * count)
+        fitted = cv2.solve(np.array(terms, float), weighted, flags=cv2.DECOMP_NORMAL)[1]
+        fitted[1:] *= (self.reach + INDEX_MARGIN)[:, None]
+        return np.asarray(fitted)
 
     @property
     def middle(self) -> Floats:
@@ -144,7 +147,7 @@ def _pack_reach(corners: Sequence[Corner], pairs: _Pairs) -> Floats:
     guess = np.average([c.reach for c in corners], 0, [c.clarity**2 for c in corners])
     i, j = np.nonzero((pairs.agreement > _SURE_TWINS) & (pairs.alignment < 0))
     halves = (np.abs(pairs.offsets[i, j]) + np.abs(pairs.offsets[j, i])) / 4
-    halves = halves[(np.abs(np.log(halves / guess + 1e-9)) < _REACH_ERROR).all(-1)]
+    halves = halves[((halves > _REACH_ERRORS[0] * guess) & (halves < _REACH_ERRORS[1] * guess)).all(-1)]
     return np.asarray(np.median(halves, 0) if len(halves) else guess)
 
 

@@ -33,6 +33,7 @@ class Corner:
     suits: Floats
     on_right: float  # the chance that it is a top right corner, as packs with four indices have
     covered: float  # the chance that another card lies on this one, close by
+    is_belied: bool = False  # it reads as a numeral, and its card more likely than not shows a court
 
     @cached_property
     def height(self) -> float:
@@ -112,7 +113,7 @@ def _card_odds(seen: Scan, indices: Indices) -> Floats:
 
 
 def _corners(scales: Scales, indices: Indices) -> list[Corner]:
-    glyphs, suits = checked_by_faces(scales, indices)
+    glyphs, suits, belied = checked_by_faces(scales, indices)
     at, right, down = indices.aims.transpose(1, 0, 2)
     fields = at, down, right, indices.reach, indices.presence.tolist(), glyphs, suits
-    return list(map(Corner, *fields, indices.on_right.tolist(), indices.covered.tolist()))
+    return list(map(Corner, *fields, indices.on_right.tolist(), indices.covered.tolist(), belied.tolist()))

@@ -18,7 +18,7 @@ from vision.detect.symbols import GLYPHS
 # Chances and odds. Like every threshold in this package, they were tuned on the pictures of docs/model.md.
 FAINTEST = 0.2  # the least presence that is worth passing on
 _WORTH_ANOTHER_LOOK = 0.02, 0.1  # the least presence for a second look, and for a third
-_SETTLED = 0.97, 0.9  # the clarity at which each of those would add nothing
+_SETTLED = 0.97  # the clarity at which another would add nothing
 _CLEAR = 0.9  # and at which an index shows how large its neighbours should be
 _WORTH_A_LOOK = 0.07  # the least odds for reading a weak candidate
 _WORTH_TURNING = 0.7  # and for trying a rejected one the other ways up
@@ -26,6 +26,7 @@ _WORTH_TURNING = 0.7  # and for trying a rejected one the other ways up
 # The finder sees more of the surroundings than the reader does, so its score counts too, as odds.
 _USUAL_SCORE, _MOST_CREDIT, _SCORE_POWER = 0.5, 1.2, 2.5
 _MOST_TURNED, _TURNED_ODDS = 16, 0.2  # candidates tried the other three ways up, and the odds on each way
+_PARALLEL = 0.7  # a cosine
 
 # In glyph heights.
 _BADLY_AIMED = 0.3
@@ -79,11 +80,12 @@ def read_candidates(scales: Scales, aims: Floats, scores: Floats) -> Indices:
     # The finder is surer of where an index is than of which way it faces.
     turn = np.flatnonzero(firm)[(first.presence < 0.5) & (odds * fit > _WORTH_TURNING)[firm]][:_MOST_TURNED]
     places, rights, downs = aims[turn].transpose(1, 0, 2)
-    turned = [square_aims(places, way) for way in (-downs, rights, -rights)]
+    turned = np.vstack([square_aims(places, way) for way in (-downs, rights, -rights)])
+    likely = _lies_like_a_neighbour(turned, clear)
     second = read_indices(
         scales,
-        np.vstack([aims[weak], *turned]),
-        np.concatenate([odds[weak], *[_TURNED_ODDS * odds[turn]] * 3]),
+        np.vstack([aims[weak], turned[likely]]),
+        np.concatenate([odds[weak], _TURNED_ODDS * np.tile(odds[turn], 3)[likely]]),
     )
     indices = Indices(*map(np.concatenate, zip(first, second, strict=True)))
     indices = indices.weighed(_size_odds(indices.aims, clear))
@@ -98,9 +100,9 @@ def read_indices(scales: Scales, aims: Floats, odds: Floats) -> Indices:
     `odds` multiply the reader's own odds that each is an index at all.
     """
     seen = _look(scales, aims, odds)
-    for attempt, (least, settled) in enumerate(zip(_WORTH_ANOTHER_LOOK, _SETTLED, strict=True)):
+    for attempt, least in enumerate(_WORTH_ANOTHER_LOOK):
         slip = np.linalg.norm((seen.aims - aims)[:, ::2], axis=2).sum(1)
-        unsettled = (seen.clarity < settled) | (slip > _BADLY_AIMED * _heights(seen.aims))
+        unsettled = (seen.clarity < _SETTLED) | (slip > _BADLY_AIMED * _heights(seen.aims))
         again = (seen.presence > least) & unsettled
         aims = seen.aims.copy()
         for name, field, anew in zip(
@@ -114,22 +116,21 @@ def read_indices(scales: Scales, aims: Floats, odds: Floats) -> Indices:
 
 def distinct(places: Floats, heights: Floats, scores: Floats, spacing: float) -> list[int]:
     """Best first, leaving out any within `spacing` glyph heights of a better one."""
-    kept: list[int] = []
-    free = np.ones(len(places), bool)
-    for i in np.argsort(-scores).tolist():
-        if free[i]:
-            kept.append(i)
-            free &= np.hypot(*(places - places[i]).T) > spacing * np.minimum(heights, heights[i])
-            if len(kept) == MOST_CANDIDATES:
-                break
-    return kept
+    best = np.argsort(-scores)[: 4 * MOST_CANDIDATES]
+    (x, y), heights = places[best].T, heights[best]
+    apart = (x - x[:, None]) ** 2 + (y - y[:, None]) ** 2
+    is_kept = [True] * len(best)
+    close = np.triu(apart <= (spacing * np.minimum(heights, heights[:, None])) ** 2, 1)
+    for better, worse in np.argwhere(close).tolist():
+        is_kept[worse] &= not is_kept[better]
+    return list(map(int, best[is_kept][:MOST_CANDIDATES]))
 
 
 def _look(scales: Scales, aims: Floats, odds: Floats) -> Indices:
     if not len(aims):
         shapes = (3, 2), (2,), (), (len(GLYPHS),), (len(SUITS),), (), ()
         return Indices(*(np.empty((0, *shape)) for shape in shapes))
-    seen = run_reader([scales.crop(INDEX_CROP, *aim) for aim in aims])
+    seen = run_reader(scales.crops(INDEX_CROP, aims))
     glyphs, nothing = seen.glyphs[:, :-1] + 1e-12, seen.glyphs[:, -1]
     something = glyphs.sum(1)
     return Indices(
@@ -144,6 +145,15 @@ def _look(scales: Scales, aims: Floats, odds: Floats) -> Indices:
 
 def _heights(aims: Floats) -> Floats:
     return np.asarray(np.hypot(*aims[:, 2].T))
+
+
+def _lies_like_a_neighbour(aims: Floats, clear: Floats) -> Bools:
+    """Whether each runs along one of the nearest clear indices, either way up."""
+    if len(clear) < _NEIGHBOURS:
+        return np.ones(len(aims), bool)
+    nearest = np.linalg.norm(aims[:, None, 0] - clear[:, 0], axis=2).argsort(1)[:, :_NEIGHBOURS]
+    along = np.abs((clear[nearest, 2] * aims[:, None, 2]).sum(2)) / _heights(clear)[nearest]
+    return np.asarray(along.max(1) > _PARALLEL * _heights(aims))
 
 
 def _size_odds(aims: Floats, clear: Floats) -> Floats:

@@ -50,23 +50,25 @@ def softmax(scores: Floats, axis: int = -1) -> Floats:
 
 
 def run_finder(image: Image) -> FinderOutput:
-    glyphs, surfaces = _session("finder").run(None, {"pictures": image[None]})
+    glyphs, surfaces = _session("finder").run(
+        None, {"pictures": cv2.cvtColor(image, cv2.COLOR_BGR2BGRA)[None]}
+    )
     return FinderOutput(glyphs[0], softmax(surfaces[0, :3], axis=0), USUAL_HEIGHT * np.exp(surfaces[0, 3]))
 
 
-def run_reader(crops: list[Image]) -> ReaderOutput:
+def run_reader(crops: Image) -> ReaderOutput:
     glyphs, suits, pose, flags = _in_batches("reader", crops)
     return ReaderOutput(softmax(glyphs), softmax(suits), pose, 1 / (1 + np.exp(-flags)))
 
 
-def run_face_reader(crops: list[Image]) -> tuple[Floats, Floats]:
+def run_face_reader(crops: Image) -> tuple[Floats, Floats]:
     """For each crop of a whole card, the chances of MIDDLES and of the suits."""
     middles, suits = _in_batches("faces", crops)
     return softmax(middles), softmax(suits)
 
 
-def _in_batches(name: str, crops: list[Image]) -> list[Floats]:
-    batches = (np.stack(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH))
+def _in_batches(name: str, crops: Image) -> list[Floats]:
+    batches = (crops[start : start + _BATCH] for start in range(0, len(crops), _BATCH))
     outputs = zip(*(_session(name).run(None, {"pictures": batch}) for batch in batches), strict=True)
     return [np.concatenate(parts).astype(float) for parts in outputs]
 

@@ -65,23 +65,23 @@ def identify(evidence: Sequence[CardEvidence], packs: int = 1) -> list[Sighting]
     ]
 
 
-def _pooled(readings: Floats, presences: Floats) -> Floats:
-    """The chances that a card's corners give together. `readings` has a row for each."""
+def _pooled(readings: Floats, presences: Floats, owners: Floats) -> Floats:
+    """The chances that each place's corners give together. `owners[place, corner]` is 1 for its own."""
     weights = presences[:, None]
     votes = np.log(weights * readings + (1 + _MISREAD - weights) / readings.shape[1])
-    odds = np.exp(votes.sum(0) / max(1, presences.sum()) ** _POOLING)
-    return np.asarray(odds / odds.sum())
+    odds = np.exp(owners @ votes / np.maximum(1, owners @ weights) ** _POOLING)
+    return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
 def _likelihoods(evidence: Sequence[CardEvidence]) -> Floats:
     """For each place, how well each card of DECK fits what was seen there."""
-    glyphs, suits = (np.full((len(evidence), len(names)), 1 / len(names)) for names in (GLYPHS, SUITS))
+    corners = [corner for place in evidence for corner in place.corners]
+    owners = np.eye(len(evidence)).repeat([len(place.corners) for place in evidence], 1)
+    presences = np.array([corner.presence for corner in corners])
+    glyphs = _pooled(np.reshape([c.glyphs for c in corners], (-1, len(GLYPHS))), presences, owners)
+    suits = _pooled(np.reshape([c.suits for c in corners], (-1, len(SUITS))), presences, owners)
     allowed = np.ones((len(evidence), len(RANKS), len(SUITS)))
     for i, place in enumerate(evidence):
-        if place.corners:
-            presences = np.array([corner.presence for corner in place.corners])
-            glyphs[i] = _pooled(np.array([corner.glyphs for corner in place.corners]), presences)
-            suits[i] = _pooled(np.array([corner.suits for corner in place.corners]), presences)
         if told := place.told:
             allowed[i].flat = [card.rank == told.rank and told.suit in (None, card.suit) for card in DECK]
     ranks = glyphs[:, _RANK_GLYPHS] * allowed.max(2)[:, None]  # place, language, rank
@@ -142,7 +142,7 @@ def _deal_out(evidence: Sequence[CardEvidence], chances: Floats, packs: int) -> 
 def _of_rank(chances: Floats, number: int) -> float:
     """The chance of the rank of `DECK[number]`, in any suit."""
     first = number - number % len(SUITS)
-    return float(chances[first : first + len(SUITS)].sum())
+    return float(sum(chances[first : first + len(SUITS)].tolist()))
 
 
 def _sighting(
@@ -157,11 +157,14 @@ def _sighting(
     if place.told is not None:
         return Sighting(card=card, sure=place.told.suit is not None, rank_sure=True, outline=place.outline)
     rank_sure = sure = False
-    if card is not None and not place.doubtful and not surplus_rank:
+    is_belied = 2 * sum(corner.is_belied for corner in place.corners) > len(place.corners)
+    if card is not None and not (place.doubtful or surplus_rank or is_belied):
         number = DECK.index(card)
         rank_sure = _of_rank(chances, number) > _SURE and _of_rank(likelihoods, number) > _RANK_SEEN
         sure = rank_sure and not duplicate and chances[number] > _SURE and likelihoods[number] > _CARD_SEEN
-    likeliest = np.argsort(-(chances + _SEEN_WEIGHT * likelihoods))[:_ALTERNATIVES] if place.corners else ()
+    likeliest = (
+        (-chances - _SEEN_WEIGHT * likelihoods).argsort()[:_ALTERNATIVES].tolist() if place.corners else ()
+    )
     return Sighting(
         card=card,
         sure=bool(sure),

@@ -37,18 +37,10 @@ FACE_CROP = CropShape(40, 56, centre=(19.5, 27.5), axes=(19, 27))
 INDEX_MARGIN = np.array([0.62, 0.95])
 
 
-def upright_crop(image: Image, shape: CropShape, at: Floats, right: Floats, down: Floats) -> Image:
-    (x, y), (across, along) = shape.centre, shape.axes
-    (rx, ry), (dx, dy), (left, top) = (right / across).tolist(), (down / along).tolist(), at.tolist()
-    to_image = np.array([[rx, dx, left - rx * x - dx * y], [ry, dy, top - ry * x - dy * y]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(image, to_image, shape[:2], flags=flags, borderMode=cv2.BORDER_REPLICATE)
-
-
-def face_aim(at: Floats, inward: Floats, down: Floats, reach: Floats) -> tuple[Floats, Floats, Floats]:
-    """The aim at a whole card that puts this index top left. A right-hand one mirrors the card."""
-    half_width, half_height = reach + INDEX_MARGIN
-    return at + reach[0] * inward + reach[1] * down, half_width * inward, half_height * down
+def face_aims(aims: Floats, reach: Floats) -> Floats:
+    """At the whole cards that have these indices top left. An aim that points leftward mirrors its card."""
+    middles = aims[:, :1] + reach[:, None] @ aims[:, 1:]
+    return np.hstack([middles, (reach + INDEX_MARGIN)[..., None] * aims[:, 1:]])
 
 
 class Box(NamedTuple):
@@ -99,7 +91,7 @@ class Scales:
     def for_search(self, box: Box, scale: float) -> Image:
         """Part of the picture at about `scale`, brightened if dim, in whole cells of the finder's."""
         size = [max(1, round(side * scale / SURFACE_CELL)) * SURFACE_CELL for side in box.size]
-        level = self._level(1 / scale)
+        level = int(self._level(1 / scale))
         left, top, right, bottom = (round(edge / 2**level) for edge in box)
         source = self.halvings[level][top:bottom, left:right]
         sized = cv2.resize(
@@ -109,16 +101,19 @@ class Scales:
             return sized
         return cv2.convertScaleAbs(sized, alpha=min(_WELL_LIT / (self.brightness + 1), _MOST_GAIN))
 
-    def crop(self, shape: CropShape, at: Floats, right: Floats, down: Floats) -> Image:
-        reduction = math.sqrt(
-            math.hypot(*right.tolist()) * math.hypot(*down.tolist()) / math.prod(shape.axes)
-        )
-        level = self._level(reduction * _CROP_ENLARGEMENT)
-        if level:
-            size = 2**level
-            at, right, down = (at + 0.5) / size - 0.5, right / size, down / size
-        return upright_crop(self.halvings[level], shape, at, right, down)
+    def crops(self, shape: CropShape, aims: Floats) -> Image:
+        """An upright view for each aim: a place, and its rightward and downward vectors."""
+        steps = aims[:, 1:] / np.array(shape.axes)[:, None]
+        reductions = np.sqrt(np.linalg.norm(steps, axis=2).prod(1))
+        levels = self._level(reductions * _CROP_ENLARGEMENT)
+        origins = aims[:, 0] - shape.centre @ steps + 0.5
+        warps = np.dstack([steps[:, 0], steps[:, 1], origins]) / 2.0 ** levels[:, None, None] - (0, 0, 0.5)
+        crops = np.empty((len(aims), shape.height, shape.width, 3), np.uint8)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        for crop, level, warp in zip(crops, levels.tolist(), warps, strict=True):
+            cv2.warpAffine(self.halvings[level], warp, shape[:2], crop, flags, cv2.BORDER_REPLICATE)
+        return crops
 
-    def _level(self, reduction: float) -> int:
+    def _level(self, reduction: Floats | float) -> Floats:
         """The smallest halving that is reduced no more than this."""
-        return int(min(math.log2(max(reduction, 1)), len(self.halvings) - 1))
+        return np.asarray(np.minimum(np.log2(np.maximum(reduction, 1)), len(self.halvings) - 1), int)

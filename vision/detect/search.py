@@ -29,8 +29,9 @@ _WORTHWHILE = 1.2  # the least gain in scale for which a patch is searched again
 _SMALLEST_SIDE = 200  # pixels, of the coarsest survey
 
 # Glyph heights, in the pixels that the finder is given.
-_BEST_HEIGHT = 10.5  # what a patch's smaller glyphs are scaled to
-_TOO_SMALL, _TOO_LARGE = 8.5, 24  # outside these it begins to miss some
+_BEST_HEIGHT = 10.5  # what glyphs are scaled to when their usual height is known
+_LEAST_HEIGHT = 9  # and what a patch's smaller ones are, by the survey's estimate
+_TOO_SMALL, _TOO_LARGE = 7.3, 24  # outside these it begins to miss some
 _SMALLER_GLYPHS = 15  # the percentile that counts as those
 # From the cards alone it overrates glyphs below this height, and this power of the estimate undoes that.
 _TRUE_ESTIMATE, _ESTIMATE_POWER = 11, 2
@@ -38,6 +39,7 @@ _TRUE_ESTIMATE, _ESTIMATE_POWER = 11, 2
 _BARE = 0.45  # the chance of table above which a cell of the survey is not searched
 _BLANK = 24  # grey levels: nor is a cell with less contrast than this, which a white table has
 _MARGIN = 1  # cells of the survey, searched all round those
+_PLENTY = 8  # small indices. No card lies so much nearer than those that its own are too large to find
 _ENOUGH = 3  # firm candidates. With fewer, the cards may have been too small for the survey to notice
 
 
@@ -59,7 +61,8 @@ def search(scales: Scales, glyph_height: float | None = None) -> Search:
     survey_scale = scale = min((_SURVEY_PIXELS / whole.area) ** 0.5, 1)
     surveyed, survey = _search_box(scales, whole, scale)
     patches = list(_patches(survey, scales.for_search(whole, scale), surveyed, whole, scale))
-    while max(scales.size) * (scale := scale / _SCALE_STEP) >= _SMALLEST_SIDE:
+    has_small_cards = ((surveyed[:, 4] > FIRM) & (scale * _heights(surveyed) < _BEST_HEIGHT)).sum() >= _PLENTY
+    while not has_small_cards and max(scales.size) * (scale := scale / _SCALE_STEP) >= _SMALLEST_SIDE:
         surveyed = np.vstack([surveyed, _search_box(scales, whole, scale)[0]])
 
     found, details, least = [], [], 0.0
@@ -136,7 +139,7 @@ def _patches(
         height = np.percentile(heights, _SMALLER_GLYPHS) if len(heights) else usual
         height *= min(height / _TRUE_ESTIMATE, 1) ** (_ESTIMATE_POWER - 1)
         box = Box(*np.rint(np.array(cells) * np.tile(cell, 2)).astype(int).tolist())
-        yield box, scale * _BEST_HEIGHT / float(height)
+        yield box, scale * _LEAST_HEIGHT / float(height)
 
 
 def _contrast(image: Image) -> Image:

@@ -18,7 +18,7 @@ from vision.detect.scales import INDEX_MARGIN
 from vision.detect.sighting import Outline
 from vision.layout.perspective import fit_plane, map_frames
 from vision.layout.places import CORNERS, Layout, LayoutError, grid
-from vision.layout.screens import is_screenshot, sized_by_rows, squared_up
+from vision.layout.screens import Screen, is_screenshot, sized_by_rows, squared_up
 
 T = TypeVar("T")
 
@@ -51,6 +51,8 @@ class Tabletop:
     closest: Scan
     """The best view of the table that has been scanned: the picture, or its copy from above."""
     to_closest: Floats
+    screen: Screen | None = None
+    """A screenshot's regions, if its cards lie on a smooth backdrop."""
 
     @staticmethod
     def of(seen: Scan) -> "Tabletop":
@@ -194,6 +196,9 @@ def _tabletop(
     picture: Scan, corners: Sequence[Corner], closest: Scan, picture_to_closest: Floats
 ) -> Tabletop:
     flat = is_screenshot(picture)
+    screen = Screen(picture) if flat and picture.corners else None
+    if screen:
+        corners, screen = screen.measured(corners), screen if screen.is_backdrop.any() else None
     if not corners:
         to_picture = np.diag([1, 1, _CARDS_ACROSS / max(picture.size)])
         return Tabletop(picture, to_picture, [], flat, closest, picture_to_closest @ to_picture)
@@ -209,14 +214,14 @@ def _tabletop(
         to_table[2] *= width
         cards = map_cards(np.diag([1, 1, width]), cards)
     to_picture = np.linalg.inv(to_table)
-    return Tabletop(picture, to_picture, cards, flat, closest, picture_to_closest @ to_picture)
+    return Tabletop(picture, to_picture, cards, flat, closest, picture_to_closest @ to_picture, screen)
 
 
 def _mapped(corners: Sequence[Corner], homography: Floats) -> list[Corner]:
     frames = map_frames(homography, np.array([(c.at, c.right, c.down) for c in corners]).reshape(-1, 3, 2))
     return [
-        replace(corner, at=at, right=right, down=down)
-        for corner, (at, right, down) in zip(corners, frames, strict=True)
+        Corner(at, down, right, c.reach, c.presence, c.glyphs, c.suits, c.on_right, c.covered, c.is_belied)
+        for c, (at, right, down) in zip(corners, frames, strict=True)
     ]
 
 

@@ -101,6 +101,9 @@ def app_window(art: Artwork, size: int, card: tuple[float, float], rng: np.rando
         shade = (colour + (rng.choice([0, 255]) - colour) * rng.uniform(0.1, 0.4)).tolist()
         far = (corner + card).astype(int).tolist()
         cv2.rectangle(picture, corner.astype(int).tolist(), far, shade, int(rng.choice([-1, 1, 2])))
+    if rng.random() < 0.3:  # a menu bar or a status bar
+        bar = picture[:: rng.choice([1, -1])][: round(size * rng.uniform(0.05, 0.3))]
+        bar[:] = rng.uniform(225, 255) if rng.random() < 0.7 else rng.uniform(20, 70)
     font = art.fonts[rng.integers(len(art.fonts))][0]
     for _ in range(rng.integers(7)):
         height, (x, y) = rng.uniform(7, 24), rng.uniform(0, size, 2)

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
@@ -47,6 +48,20 @@ class Learner:
     def restore(self, state: list[dict[str, Any]]) -> None:
         for part, saved in zip(self._parts(), state, strict=True):
             part.load_state_dict(saved)
+
+    def load(self, path: Path) -> None:
+        """Takes the weights from an export, which keeps every name but those of the body's matrices."""
+        saved = {
+            each.name: torch.tensor(onnx.numpy_helper.to_array(each))
+            for each in onnx.load(path).graph.initializer
+        }
+        unnamed = (saved[name] for name in saved if name.startswith("onnx::"))
+        for name, tensor in self.net.state_dict().items():
+            if name in saved:
+                tensor.copy_(saved[name])
+            elif tensor.ndim == 2:
+                matrix = next(unnamed)
+                tensor.copy_(matrix.permute(0, 2, 3, 1).flatten(1) if matrix.ndim == 4 else matrix.T)
 
     def export(self, path: Path, height: int, width: int, free_axes: dict[int, str]) -> None:
         example = torch.zeros(2, height, width, 3, dtype=torch.uint8)

@@ -8,7 +8,7 @@ from vision.detect.symbols import GLYPHS, middle_of
 from vision.training.artwork import Artwork, trimmed
 from vision.training.faces import Face, Index, filled, resized, stamp
 from vision.training.lettering import Lettering, distorted
-from vision.training.textures import ornament, random_colour, snippet, writing
+from vision.training.textures import clouds, ornament, random_colour, snippet, writing
 
 # Pip positions for the top half and the middle, from -1 to 1 across and down; the rest is the half turned.
 _PAIR, _WAIST, _INNER = [(-1, -1), (1, -1)], [(-1, 0), (1, 0)], [(-1, -1 / 3), (1, -1 / 3)]
@@ -64,6 +64,7 @@ class Pack:
         self.silhouettes = on_screen and rng.random() < 0.2
         self.inks = self._choose_inks()
         self.courts = art.courts[rng.integers(len(art.courts))]
+        self.court_wash = rng.uniform(0.3, 0.85) if rng.random() < 0.35 else 0
         self.framed = rng.random() < 0.7
         self.frame_ink = [(30, 30, 30), (150, 70, 30), (40, 40, 190)][rng.choice(3, p=[0.6, 0.3, 0.1])]
         pip_height = glyph_height * rng.triangular(0.5, 0.72, 1.05)
@@ -176,6 +177,11 @@ class Pack:
         x = min(clear if self.framed else round(self.index_x * rng.uniform(0.6, 1.6)), width // 3)
         y = round(height * rng.uniform(0.05, 0.12))
         figure = resized(self.courts[3 * suit + court], width - 2 * x, height - 2 * y)
+        if self.court_wash:  # some printers leave much of a figure nearly white, and use other inks
+            pale = clouds(figure.shape[1], len(figure), width / 4, width / 4, rng)
+            pale = self.court_wash * (pale + pale[::-1, ::-1] + 0.7).clip(0, 1)[..., None]
+            figure = figure[..., rng.permutation(3)] if rng.random() < 0.3 else figure
+            figure = (figure + (250.0 - figure) * pale).astype(np.uint8)
         if self.silhouettes:
             dark = cv2.blur(figure[..., 1], (1 + width // 6,) * 2)
             figure = filled(width - 2 * x, height - 2 * y, (250, 250, 250))

@@ -88,3 +88,34 @@ class PhonePack(Pack):
             inside[:] = resized(figure[: len(figure) // 2], inside.shape[1], len(inside))
         else:
             stamp(picture, self.large_pips[suit], *self.large_pip_at, self.inks[suit])
+
+
+class LabelPack(PhonePack):
+    """As a simple web page or a terminal draws cards: rank and suit in the middle, and nothing else."""
+
+    def __init__(self, art: Artwork, glyph_height: float, rng: np.random.Generator) -> None:
+        super().__init__(art, glyph_height, rng)
+        self.suit_place, self.two_way = rng.choice(["beside", "below"], p=[0.75, 0.25]), False
+        size = glyph_height * rng.uniform(0.7, 1.4)
+        self.small_pips = self._cut_pips(size, size * rng.uniform(0.8, 1))
+        self.width = max(self.width, round(glyph_height * rng.uniform(3.3, 4.5)))
+        self.pip_gap = glyph_height * rng.uniform(0.03, 0.35)
+        if self.suit_place == "beside" and rng.random() < 0.2:
+            self.height = round(glyph_height * rng.uniform(1.7, 2.6))
+        self.index_y = self.height / 2 - (self.suit_place == "below") * (size + self.pip_gap) / 2
+        self.papers = [paper * rng.uniform(0.65, 1) for paper in self.papers[:1]] * 4
+        self.inks = self._choose_inks() if self.papers[0].min() > 110 else [np.full(3, 240.0)] * 4
+        self.back = self._print_back()
+
+    def face(self, glyph: str, suit: int) -> Face:
+        mask = self.lettering.glyph(glyph)
+        self.paper, self.panel, self.inner_frame = self.papers[suit], None, False
+        picture = self._blank(suit)
+        beside = (self.suit_place == "beside") * (self.small_pips[suit].shape[1] + self.pip_gap)
+        x = (self.width - beside) / 2 - 1
+        self._print_index(picture, mask, x, suit)
+        index = Index(x, self.index_y, self.glyph_height, mask.shape[1])
+        return Face(picture, "face", (index,), GLYPHS.index(glyph), suit, middle_of(glyph), two_way=False)
+
+    def _glyph_share(self) -> float:
+        return self.rng.uniform(0.12, 0.26)

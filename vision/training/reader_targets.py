@@ -11,8 +11,8 @@ from torch.nn import functional
 from vision.arrays import Floats, Image
 from vision.detect.networks import USUAL_REACH, corrected_aims
 from vision.detect.plane import right_of
-from vision.detect.scales import FACE_CROP, INDEX_CROP, face_aim
-from vision.detect.symbols import GLYPHS
+from vision.detect.scales import FACE_CROP, INDEX_CROP, CropShape, face_aims
+from vision.detect.symbols import GLYPHS, middle_of
 from vision.training.scenes import SIZE, Scene
 
 NO_INDEX = len(GLYPHS)
@@ -46,7 +46,7 @@ class Negative(NamedTuple):
         return bool(4 < height < 64 and not (near & alike).any())
 
     def crop(self) -> Image:
-        return self.scene.scales.crop(INDEX_CROP, *self.aim)
+        return np.asarray(self.scene.scales.crops(INDEX_CROP, self.aim[None])[0])
 
     def varied(self, rng: np.random.Generator, turn: float = 0) -> "Negative":
         right, down = _turned(self.aim[1:], np.full(2, rng.normal(turn, 0.1))) * np.exp(rng.normal(0, 0.08))
@@ -69,15 +69,20 @@ def readable(scene: Scene) -> list[Example]:
 def shows_its_middle(example: Example) -> bool:
     index = example.scene.indices[example.number]
     inward = -index["right"] if index["on_right"] else index["right"]
-    middle, _, _ = face_aim(index["at"], inward, index["down"], index["reach"])
+    middle = index["at"] + index["reach"] @ (inward, index["down"])
     return bool(((middle > 0) & (middle < SIZE)).all())
+
+
+def belies_its_index(example: Example) -> bool:
+    index = example.scene.indices[example.number]
+    return bool(index["middle"] != middle_of(GLYPHS[index["glyph"]]))
 
 
 def _turned(vectors: Floats, angles: Floats) -> Floats:
     return np.asarray(vectors * np.cos(angles)[:, None] + right_of(vectors) * np.sin(angles)[:, None])
 
 
-def true_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[list[Image], Floats]:
+def true_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[Image, Floats]:
     """Crops aimed well or badly, and the truth for each.
 
     Some are square, as the finder aims them. The rest undo the perspective, as a second look does.
@@ -94,11 +99,10 @@ def true_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[l
     pose = (true_aims @ np.linalg.inv(np.stack([right, down], 1))).reshape(count, 6) - (0, 0, 1, 0, 0, 1)
     reach = np.log(truth["reach"] / USUAL_REACH)
     labels = [truth["glyph"], truth["suit"], pose, reach, truth["on_right"], truth["covered"]]
-    aims = zip(examples, at, right, down, strict=True)
-    return [scene.scales.crop(INDEX_CROP, *aim) for (scene, _), *aim in aims], np.column_stack(labels)
+    return crops_of(examples, INDEX_CROP, np.stack([at, right, down], 1)), np.column_stack(labels)
 
 
-def face_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[list[Image], Floats]:
+def face_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[Image, Floats]:
     """Whole cards, framed as roughly as one corner frames them, and each one's middle and suit."""
     truth, count = np.array([scene.indices[number] for scene, number in examples]), len(examples)
     noise = rng.standard_normal((count, 5)) * rng.choice([0.5, 1.2], (count, 1))
@@ -106,9 +110,13 @@ def face_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[l
     inward = _turned(truth["right"], 0.05 * noise[:, 0] + 0.04 * noise[:, 1]) * sides
     down = _turned(truth["down"], 0.05 * noise[:, 0])
     reach = truth["reach"] * np.exp(0.06 * noise[:, 2:3] + 0.05 * noise[:, 3:])
-    aims = zip(examples, truth["at"], inward, down, reach, strict=True)
-    crops = [scene.scales.crop(FACE_CROP, *face_aim(*aim)) for (scene, _), *aim in aims]
-    return crops, np.column_stack([truth["middle"], truth["suit"]])
+    aims = face_aims(np.stack([truth["at"], inward, down], 1), reach)
+    return crops_of(examples, FACE_CROP, aims), np.column_stack([truth["middle"], truth["suit"]])
+
+
+def crops_of(examples: Sequence[Example], shape: CropShape, aims: Floats) -> Image:
+    pairs = zip(examples, aims, strict=True)
+    return np.vstack([scene.scales.crops(shape, aim[None]) for (scene, _), aim in pairs])
 
 
 def near_miss(example: Example, rng: np.random.Generator) -> Negative:

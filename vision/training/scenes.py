@@ -18,7 +18,7 @@ from vision.training.camera import photograph, screenshot, with_moire
 from vision.training.canvas import Canvas, camera_view, pose
 from vision.training.faces import Face, stamp
 from vision.training.packs import Pack
-from vision.training.phone_packs import PhonePack
+from vision.training.phone_packs import LabelPack, PhonePack
 
 SIZE = 384
 INDEX = np.dtype(
@@ -42,6 +42,7 @@ _PRACTICE = dict.fromkeys("VHE1TДR", 0.5) | {"D": 0.8, "Q": 1.6} | dict.fromkey
 _GLYPH_ODDS = np.array([_PRACTICE.get(glyph, 1) for glyph in GLYPHS])
 _GRID = np.dstack(np.meshgrid(*[np.linspace(-0.45, 0.45, 4)] * 2)).reshape(-1, 2)
 _MOST_CARDS = 70
+_LEAST_REACH = 0.4, 0.7  # a rank in the middle of its card has none, and the reader gives its logarithm
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Scene:
 
 
 def render_scene(art: Artwork, rng: np.random.Generator) -> Scene:
-    medium = rng.choice(["table", "screenshot", "photo of a screen"], p=[0.77, 0.16, 0.07])
+    medium = rng.choice(["table", "screenshot", "photo of a screen"], p=[0.72, 0.23, 0.05])
     on_screen = medium != "table"
     # Most scenes are in the finder's range. The rest show it how cards look when too large or too small.
     low, high = [(7, 14), (12, 26), (28, 60), (2.5, 6)][rng.choice(4, p=[0.52, 0.33, 0.09, 0.06])]
@@ -66,8 +67,8 @@ def render_scene(art: Artwork, rng: np.random.Generator) -> Scene:
     tilt = np.radians(rng.uniform(max(0, steepest - 25), steepest))
     oversampling = rng.uniform(1.3, 1.8) if glyph_height < 17 else 1.1
     printed = glyph_height * oversampling / np.cos(tilt) ** 0.5
-    phone = on_screen and rng.random() < 0.55
-    pack = PhonePack(art, printed, rng) if phone else Pack(art, printed, rng, on_screen)
+    design = (None, PhonePack, LabelPack)[rng.choice(3, p=[0.38, 0.37, 0.25]) if on_screen else 0]
+    pack = design(art, printed, rng) if design else Pack(art, printed, rng, on_screen)
     view = _view(medium, tilt, rng) @ pose(0, 0, 0, 1 / oversampling)
     width, height, extent = pack.width / oversampling, pack.height / oversampling, 0.6 * SIZE * oversampling
 
@@ -77,11 +78,14 @@ def render_scene(art: Artwork, rng: np.random.Generator) -> Scene:
     else:
         canvas = Canvas(textures.table(art, SIZE, rng), shadow=rng.uniform(0.1, 0.75))
         places = card_places(pack.width, pack.height, pack.index_x, extent / np.cos(tilt) ** 0.5, rng)
-    for _ in range(rng.choice(3, p=[0.9, 0.1, 0] if on_screen else [0.6, 0.28, 0.12])):
+    for _ in range(rng.choice(3, p=[0.75, 0.25, 0] if on_screen else [0.6, 0.28, 0.12])):
         thing = (clutter.box if rng.random() < 0.55 else clutter.page)(
             art, float(np.clip(printed, 7, 26)), rng
         )
-        canvas.lay(thing, view @ anywhere(0.8 * extent, rng), 0)
+        place = anywhere(0.8 * extent, rng)
+        if on_screen:  # upright, and as often light on dark
+            thing, place = 255 - thing if rng.random() < 0.5 else thing, pose(place[0, 2], place[1, 2], 0)
+        canvas.lay(thing, view @ place, 0)
     in_view = (
         view @ place
         for place in places
@@ -167,7 +171,7 @@ def _label(face: Face, placement: Floats, number: int, owner: Image) -> Iterator
             x, y = (np.rint(points[3:]).clip(-1, SIZE) + 1).astype(int).T
             on_glyph, around = owner[y, x].reshape(2, -1)
             if (visible := (on_glyph == number).mean()) > 0.2:
-                at, reach = points[0], np.abs(centre) / index.height
+                at, reach = points[0], np.maximum(np.abs(centre) / index.height, _LEAST_REACH)
                 covered = (around > number).any()
                 yield (
                     at,
