@@ -1,13 +1,23 @@
 """How often the reader is right on rendered tables of every kind, when it is sure and when it is not."""
 
+import math
 from collections import Counter
 
 import click
 
 import vision
-from tests.vision.random_tables import random_family, random_patience, random_screen, random_showdown, verdict
+from tests.vision.random_tables import (
+    print_verdicts,
+    random_family,
+    random_patience,
+    random_screen,
+    random_showdown,
+    random_view,
+    verdict,
+)
 
-KINDS = ("patience", "showdown", "screens", "reserve", "giza", "king-tut", "apophis", "thirteen")
+KINDS = ("patience", "showdown", "screens", "reserve", "giza", "king-tut", "apophis", "thirteen", "views")
+LEGIBLE = 7  # pixels of a rank's height
 
 
 def mark_patience(seed, tally):
@@ -44,16 +54,18 @@ def mark_tables(kind, seeds):
 
 
 def judge(kind, seeds):
-    verdicts = {
-        seed: verdict(*(random_screen(seed) if kind == "screens" else random_family(kind, seed)))
-        for seed in seeds
-    }
-    tally = Counter(verdicts.values())
-    counts = ", ".join(f"{tally[word]} {word}" for word in ("doubted", "refused", "misleading"))
-    print(f"{kind}: {tally['perfect']} of {len(seeds)} perfect, {counts}")
-    print(
-        "  seeds:", *(f"{seed} {word};" for seed, word in verdicts.items() if word != "perfect"), flush=True
-    )
+    scenes = (random_screen(seed) if kind == "screens" else random_family(kind, seed) for seed in seeds)
+    print_verdicts(kind, {seed: verdict(*scene) for seed, scene in zip(seeds, scenes, strict=True)})
+
+
+def judge_views(_kind, seeds):
+    groups = {"legible tables": {}, "smaller tables": {}, "screens": {}}
+    for seed in seeds:
+        picture, position, rank = random_view(seed)
+        group = "screens" if rank == math.inf else "legible tables" if rank >= LEGIBLE else "smaller tables"
+        groups[group][seed] = verdict(picture, position)
+    for group, verdicts in groups.items():
+        print_verdicts(group, verdicts)
 
 
 @click.command()
@@ -62,7 +74,8 @@ def judge(kind, seeds):
 @click.option("--first-seed", default=1000, show_default=True)
 def main(kinds, tables, first_seed):
     for kind in kinds or KINDS:
-        (mark_tables if kind in KINDS[:2] else judge)(kind, range(first_seed, first_seed + tables))
+        measure = mark_tables if kind in KINDS[:2] else judge_views if kind == "views" else judge
+        measure(kind, range(first_seed, first_seed + tables))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,20 @@
 """Seeded games and showdowns, each dealt, lit and photographed in its own way."""
 
+from collections import Counter
 from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 import vision
-from pyramid_core.patience import UNKNOWN, Game, Rules
+from pyramid_core.patience import PRESETS, UNKNOWN, Game, Rules
 from tests.vision.screens import photo_of, random_style, screenshot
 from tests.vision.staging import (
     BACK,
     JOKER,
     LETTERS,
     Laid,
+    Stage,
     heap,
     moved,
     photograph,
@@ -22,6 +24,8 @@ from tests.vision.staging import (
 )
 from vision.layout.lattice import triangle
 from vision.patience.arrangement import arrangement, fan_size
+
+_RANK_HEIGHT = 0.13  # card widths, in the plain pack
 
 
 class Patience(NamedTuple):
@@ -72,7 +76,27 @@ def random_position(preset, seed):
 
 
 def random_family(preset, seed):
-    """A picture of such a game, and its position. Half have their piles where the aiming guide says."""
+    """A picture of such a game, and its position."""
+    laid, position, rng = _laid_out(preset, seed)
+    return _photograph(laid, rng), position
+
+
+def random_view(seed):
+    """Any preset from any distance and angle, or a screen: a picture, its position, the least rank."""
+    rng = np.random.default_rng([seed, 3])
+    if rng.random() < 0.2:
+        return *random_screen(seed), np.inf
+    laid, position, _ = _laid_out(rng.choice(list(PRESETS)), seed)
+    size = [(1280, 720), (1920, 1080), (1080, 1920), (2048, 1536)][rng.choice(4, p=[0.15, 0.5, 0.1, 0.25])]
+    camera = {"tilt": rng.uniform(0, 60), "fill": rng.triangular(0.35, 0.93, 0.95)}
+    setting, light = _setting(rng, _pack(rng))
+    stage = Stage(laid, size, **setting | camera)
+    ranks = np.array([[stage.at(x, y + end * _RANK_HEIGHT) for end in (-0.5, 0.5)] for _, x, y, _ in laid])
+    return stage.picture(laid, **light), position, np.hypot(*np.diff(ranks, axis=1).T).min()
+
+
+def _laid_out(preset, seed):
+    """Half have their piles where the aiming guide says."""
     position, rng = random_position(preset, seed), np.random.default_rng([seed, 1])
     rules, dealing = position.rules, _dealing(rng)
     guided, depth = arrangement(rules), (rules.rows - 1) * dealing["down"]
@@ -95,13 +119,16 @@ def random_family(preset, seed):
     if len(position.discards) > 3 and rng.random() < 0.3:
         discards = [str(card) for card in position.discards][:5] if rng.random() < 0.6 else [BACK] * 5
         laid += heap(discards, -edge - 1.8, depth - 0.3, 0.2, seed + 1)
-    return _photograph(laid, rng), position
+    return laid, position, rng
 
 
 def random_screen(seed):
     """A screenshot of a game, or now and then a photo of the screen; and its position."""
-    position, rng = random_position("standard", seed), np.random.default_rng([seed, 2])
-    screen = screenshot(position, random_style(rng))
+    rng = np.random.default_rng([seed, 2])
+    position = random_position(
+        rng.choice(["standard", "microsoft", "standard,face_down"], p=[0.5, 0.2, 0.3]), seed
+    )
+    screen = screenshot(position, random_style(rng, position.rules.face_down))
     return photo_of(screen, rng.uniform(0, 25), rng.normal(0, 4)) if rng.random() < 0.2 else screen, position
 
 
@@ -154,6 +181,14 @@ def verdict(picture, position):
     return "doubted" if misses else "perfect"
 
 
+def print_verdicts(title, verdicts):
+    """`verdicts` has one for each picture, by its name."""
+    tally = Counter(verdicts.values())
+    counts = ", ".join(f"{tally[word]} {word}" for word in ("doubted", "refused", "misleading"))
+    print(f"{title}: {tally['perfect']} of {len(verdicts)} perfect, {counts}")
+    print(" ", *(f"{name} {word};" for name, word in verdicts.items() if word != "perfect"), flush=True)
+
+
 def random_showdown(seed):
     """A picture, and the hands in it clockwise, with None for a card that is face down."""
     rng = np.random.default_rng(seed)
@@ -176,18 +211,29 @@ def _dealing(rng):
 
 
 def _photograph(laid, rng):
-    pack = rng.choice(["plain", "jumbo", "four-colour"], p=[0.6, 0.2, 0.2])
+    pack = _pack(rng)
     span = np.ptp([(x, y) for _, x, y, _ in laid], axis=0).max() + 1.4
     short = round(np.clip(span * rng.uniform(105, 170), 720, 2400) / 8) * 8
-    return photograph(
-        laid,
-        size=(short * 4 // 3, short)[:: rng.choice([1, -1])],
-        pack=pack,
-        language=rng.choice(list(LETTERS)) if pack == "plain" else "English",
-        table=rng.choice(["felt", "wood", "white", "cloth"]),
-        tilt=rng.uniform(0, 40),
-        roll=rng.uniform(0, 360) if rng.random() < 0.6 else rng.normal(0, 8),
-        light=rng.uniform(0.4, 1.05),
-        warmth=rng.uniform(0, 0.35),
-        blur=rng.uniform(0.4, 0.9),
-    )
+    size = (short * 4 // 3, short)[:: rng.choice([1, -1])]
+    setting, light = _setting(rng, pack)
+    return photograph(laid, size=size, **setting, **light)
+
+
+def _pack(rng):
+    return rng.choice(["plain", "jumbo", "four-colour"], p=[0.6, 0.2, 0.2])
+
+
+def _setting(rng, pack):
+    """The arguments for a `Stage`, and those for its picture."""
+    setting = {
+        "pack": pack,
+        "language": rng.choice(list(LETTERS)) if pack == "plain" else "English",
+        "table": rng.choice(["felt", "wood", "white", "cloth"]),
+        "tilt": rng.uniform(0, 40),
+        "roll": rng.uniform(0, 360) if rng.random() < 0.6 else rng.normal(0, 8),
+    }
+    return setting, {
+        "light": rng.uniform(0.4, 1.05),
+        "warmth": rng.uniform(0, 0.35),
+        "blur": rng.uniform(0.4, 0.9),
+    }

@@ -19,19 +19,22 @@ PILES = {
     "either side": ((-2.9, 0), (2.9, 0), False),
     "below": ((-0.8, 1.9), (0.8, 1.9), True),
     "below, stock on the right": ((1.3, 1.9), (-1.3, 1.9), True),
+    "lower right": ((3, 1.9), (1.2, 1.9), True),
 }
 
 
 class Style(NamedTuple):
-    faces: str = (
-        "classic"  # or "phone", with a large rank and its suit beside it, or "ranks", with no suit there
-    )
+    # "classic"; "phone", with a large rank and its suit; "ranks", with no suit there; or "labels", mid-card
+    faces: str = "classic"
     piles: str = "below"
     dimmed: bool = False  # covered cards are greyed
     width: int = 110  # of a card, in pixels
     across: float = 1.06
     down: float = 0.62
     colour: tuple = (60, 105, 30)
+    back: tuple | None = None  # the colour of plain ones
+    slots: bool = False  # empty places are marked
+    margin: int = 0  # pixels of desktop round the window
 
 
 def screenshot(position, style=Style()):  # noqa: B008
@@ -43,13 +46,19 @@ def screenshot(position, style=Style()):  # noqa: B008
 
     def lay(card, x, y, dimmed=False):
         art = (
-            face(card, "plain", "English", width)
-            if card == BACK or style.faces == "classic"
+            face(card or BACK, "plain", "English", width)
+            if card in (BACK, None) or style.faces == "classic"
             else _phone_face(card, style.faces, width)
         )
+        if card == BACK and style.back:
+            art = np.full_like(art, style.back)
+        if card is None:
+            art = np.full_like(art, 0.8 * np.array(style.colour) + 30)
         at = size[0] // 2 + round(x * width) + 0.5, round((y + 2) * width) + 0.5
         canvas.lay((art * 0.62).astype(np.uint8) if dimmed else art, pose(*at, 0), 1)
 
+    for row, column in triangle(rules.rows) * style.slots:
+        lay(None, (column - row / 2) * style.across, row * style.down)
     for place, (card, (row, column)) in enumerate(
         zip(position.view().pyramid, triangle(rules.rows), strict=True)
     ):
@@ -68,8 +77,8 @@ def screenshot(position, style=Style()):  # noqa: B008
     ]
     for top, (x, y) in zip(tops, (stock, waste), strict=True):
         if top:
-            lay(str(top), x, y + depth * is_below)
-    return canvas.picture
+            lay(str(top), x * (1 if is_below else style.across / Style().across), y + depth * is_below)
+    return cv2.copyMakeBorder(canvas.picture, *[style.margin] * 4, cv2.BORDER_CONSTANT, value=(110, 70, 90))
 
 
 def photo_of(screen, tilt=18, roll=4):
@@ -84,16 +93,19 @@ def photo_of(screen, tilt=18, roll=4):
     return (picture + np.random.default_rng(0).normal(0, 2.5, picture.shape)).clip(0, 255).astype(np.uint8)
 
 
-def random_style(rng):
-    faces = rng.choice(["classic", "phone", "ranks"])
+def random_style(rng, face_down=False):
+    faces = rng.choice(["classic", "phone", "ranks", "labels"][: 3 + face_down])
     return Style(
         faces,
         rng.choice(list(PILES)),
-        dimmed=rng.random() < 0.3,
+        dimmed=rng.random() < 0.3 and not face_down,
         width=int(rng.integers(90, 150) if faces == "classic" else rng.integers(56, 140)),
-        across=rng.uniform(1.02, 1.15),
+        across=rng.uniform(1.02, 1.15 if rng.random() < 0.7 else 1.7),
         down=rng.uniform(0.55, 0.8),
         colour=[(60, 105, 30), (140, 80, 30), (40, 45, 100), (38, 32, 30), (240, 222, 205)][rng.integers(5)],
+        back=[None, None, (160, 70, 40), (75, 70, 70)][rng.integers(4)],
+        slots=rng.random() < 0.3,
+        margin=int(rng.choice([0, 30, 300])),
     )
 
 
@@ -116,8 +128,11 @@ def _phone_face(card, faces, width):
     image = Image.new("RGB", (200, 280), "white")
     ink = (30, 30, 205) if card[1] in "dh" else (25, 22, 20)
     rank = card[0].replace("T", "10")
-    ImageDraw.Draw(image).text((14, 82), rank, ink, ImageFont.load_default(92), "ls", stroke_width=2)
+    at, size = ((102, 160), 58) if faces == "labels" else ((14, 82), 92)
+    anchor = "rs" if faces == "labels" else "ls"
+    ImageDraw.Draw(image).text(at, rank, ink, ImageFont.load_default(size), anchor, stroke_width=2)
     pip = 255 - face("3" + card[1], "plain", "English", 200)[112:168, 72:128, 0]
-    for side, at in [(130, (35, 132)), *[(64, (128, 16))] * (faces == "phone")]:
+    pips = {"labels": [(48, (106, 116))], "ranks": [(130, (35, 132))]}
+    for side, at in pips.get(faces, [*pips["ranks"], (64, (128, 16))]):
         image.paste(ink, at, Image.fromarray(pip).resize((side, side), Image.Resampling.BICUBIC))
     return cv2.resize(np.array(image), (width, round(1.4 * width)), interpolation=cv2.INTER_AREA)

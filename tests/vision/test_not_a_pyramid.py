@@ -92,6 +92,24 @@ def test_a_waste_that_cannot_be_read_is_not_empty():
     assert "the waste" in " ".join(table.advice)
 
 
+@pytest.mark.parametrize("covered_from", [0.1, -0.9], ids=["half", "wholly"])
+def test_a_waste_under_a_hand_is_not_empty(covered_from):
+    laid = patience_table(DEAL[:10], [PACK[30]])
+    stage = Stage(laid)
+    picture = stage.picture(laid)
+    earlier = vision.read_patience(picture) if covered_from < 0 else None  # or nothing would tell of it
+    hand = [stage.at(x, y) for x, y in [(3.75, covered_from), (5.2, covered_from), (5.2, 6), (3.75, 6)]]
+    cv2.fillConvexPoly(picture, np.int32(hand), (80, 110, 170))
+    waste = vision.read_patience(picture, like=earlier).waste
+    assert str(waste.card) == PACK[30] or not waste.rank_sure
+
+
+def test_an_upside_down_pyramid_is_another_game():
+    laid = [card._replace(y=-card.y) for card in pyramid(DEAL, across=1.5, down=0.7)[::-1]]
+    with pytest.raises(vision.LayoutError):
+        vision.read_patience(photograph(laid, size=(1280, 960), tilt=0))
+
+
 def test_an_eighth_row_is_not_dropped():
     with pytest.raises(vision.LayoutError, match="more than 7 rows") as refusal:
         vision.read_patience(photograph(pyramid(PACK[:36]), size=(1440, 1080)))

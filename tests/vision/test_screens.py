@@ -3,7 +3,7 @@
 import pytest
 
 import vision
-from pyramid_core.patience import Game
+from pyramid_core.patience import Game, Position
 from tests.vision.random_tables import misreadings
 from tests.vision.screens import Style, photo_of, screenshot
 from tests.vision.staging import jpeg, shuffled
@@ -51,3 +51,29 @@ def test_a_screenshot_with_no_game_is_not_told_to_add_light():
         vision.LayoutError, match=r"No cards were found\. Take a screenshot of the whole game"
     ):
         vision.read_patience(screenshot(game(), Style(colour=(38, 32, 30)))[-110:-80])
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        Style("classic", "left", across=1.7, slots=True, margin=250),
+        Style("labels", "below", width=80, colour=(46, 46, 46), back=(70, 70, 70)),
+    ],
+    ids=["wide, on a desktop", "plain backs, ranks in the middle"],
+)
+def test_face_down_rows_in_a_window(style):
+    position = game("standard,face_down")
+    assert None in position.pyramid
+    assert misreadings(vision.read_patience(screenshot(position, style), position.rules), position) == []
+
+
+def test_the_last_card_is_the_one_in_the_middle_of_the_window():
+    position = Position.from_table(["9c", *[None] * 27], waste="4h", stock_size=0)
+    table = vision.read_patience(screenshot(position, Style("classic", "left", slots=True)))
+    assert misreadings(table, position) == []
+
+
+def test_of_two_piles_in_the_lower_right_the_stock_is_outermost():
+    position = game("microsoft")
+    table = vision.read_patience(screenshot(position, Style("classic", "lower right")), "microsoft")
+    assert misreadings(table, position) == []

@@ -1,11 +1,13 @@
 """Reading poker showdowns, from rendered pictures."""
 
 import cv2
+import numpy as np
 import pytest
 
 import vision
 from tests.vision import samples
 from tests.vision.staging import BACK, Stage, photograph, pyramid, showdown_table, shuffled
+from vision.layout.places import CORNERS
 
 HANDS = [shuffled(11)[6 * seat : 6 * seat + 6] for seat in range(8)]
 
@@ -63,6 +65,23 @@ def test_an_unreadable_card_is_not_taken_for_face_down_and_can_be_corrected():
     assert showdown[0][0].sure is False
     assert "glare on pyramid 1" in showdown.advice[0]
     assert names(showdown.corrected(0, 0, HANDS[0][0])) == HANDS[:1]
+
+
+def test_a_score_sheet_a_phone_and_a_coaster_are_no_players():
+    laid = showdown_table(HANDS[:2], radius=4.2)
+    stage = Stage(laid, size=(1600, 1200), table="wood", tilt=25)
+    picture = stage.picture(laid)
+    for (x, y), (across, down), colour in [
+        ((0, 0), (0.9, 1.1), (215, 228, 235)),
+        ((-3.4, 0), (0.6, 1.2), (25, 22, 20)),
+    ]:
+        corners = [stage.at(x + side * across, y + end * down) for side, end in CORNERS]
+        cv2.fillConvexPoly(picture, np.int32(corners), colour)
+    cv2.circle(picture, np.int32(stage.at(3.4, 0)).tolist(), round(0.8 * stage.scale), (60, 50, 160), -1)
+    for row, line in enumerate(["A 13 3", "K 2 4", "Q 27 5", "J 8 10", "B 16 4", "A 9 7"]):
+        at, ink = np.int32(stage.at(-0.7, 0.33 * row - 0.75)).tolist(), (30, 30, 200 - 170 * (row % 2))
+        cv2.putText(picture, line, at, cv2.FONT_HERSHEY_SIMPLEX, stage.scale / 150, ink, 2, cv2.LINE_AA)
+    assert names(vision.read_showdown(picture)) == HANDS[:2]
 
 
 def test_a_bare_table_gets_advice():

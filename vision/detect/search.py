@@ -30,7 +30,7 @@ _SMALLEST_SIDE = 200  # pixels, of the coarsest survey
 
 # Glyph heights, in the pixels that the finder is given.
 _BEST_HEIGHT = 10.5  # what glyphs are scaled to when their usual height is known
-_LEAST_HEIGHT = 9  # and what a patch's smaller ones are, by the survey's estimate
+_LEAST_HEIGHT = 9.4  # and what a patch's smaller ones are, by the survey's estimate
 _TOO_SMALL, _TOO_LARGE = 7.3, 24  # outside these it begins to miss some
 _SMALLER_GLYPHS = 15  # the percentile that counts as those
 # From the cards alone it overrates glyphs below this height, and this power of the estimate undoes that.

@@ -128,9 +128,9 @@ def grow(members: dict[Cell, DetectedCard], steps: Floats, cards: Sequence[Detec
         lattice = Lattice(members, _fit(members, steps))
         placed = set(members.values())
         loose = [card for card in cards if card not in placed]
-        near = _around(members)
+        near = around(members)
         # Further off is past a card that was not read.
-        rings = [_around(near)] if len(members) >= _ESTABLISHED else [near, _around(near)]
+        rings = [around(near)] if len(members) >= _ESTABLISHED else [near, around(near)]
         added = (
             next(filter(None, (_fitting(lattice, ring, loose) for ring in rings)), None) if loose else None
         )
@@ -139,7 +139,7 @@ def grow(members: dict[Cell, DetectedCard], steps: Floats, cards: Sequence[Detec
         members = members | added
 
 
-def _around(cells: Iterable[Cell]) -> set[Cell]:
+def around(cells: Iterable[Cell]) -> set[Cell]:
     return {(row + down, column + right) for row, column in cells for down, right in _NEIGHBOURS}
 
 

@@ -44,6 +44,9 @@ _PATCHY = 0.3  # card widths: on a finely patterned back, the finder may mark on
 _BACK_CRACK = 0.25  # card widths: a thinner gap in a plain back is filled
 _SOLID, _CERTAIN = 0.9, 0.99  # presence
 _NEARBY = 1.5  # card widths
+_JUST_ABOVE = 0.6  # half heights: the strip over a card in which the two that it lies on show
+_LEAST_ABOVE, _LEAST_SLOT = 0.05, 0.3  # square card widths
+_FAINT = 110  # of 255, from the backdrop's colour
 
 # These were set on rendered tables.
 _PATTERN = 0.3  # card widths, over which a back's design and its border average out
@@ -61,6 +64,10 @@ class Patch:
     area: float  # in cards
     points: Floats
     inked_area: float = 0  # the part of a face that is near ink, as all of a card is
+
+    @staticmethod
+    def of_card(frame: Floats) -> "Patch":
+        return Patch(frame, 1, frame[0] + grid(-1, 1, 1, 5) @ frame[1:], 1)
 
     @property
     def is_squared_up(self) -> bool:
@@ -118,17 +125,20 @@ class Surfaces:
         self._low, high = top.bounds
         self._size = ((high - self._low) * PIXELS).astype(int).clip(2).tolist()
         self._to_table = np.array([[1 / PIXELS, 0, self._low[0]], [0, 1 / PIXELS, self._low[1]], [0, 0, 1]])
-        self.shown: Bools = self._warped(np.ones((64, 64), np.uint8), top.to_picture, top.picture.size) > 0
+        window = top.screen.window if top.screen else np.ones((64, 64), np.uint8)
+        self.shown: Bools = self._warped(window, top.to_picture, top.picture.size) > 0
         self.face_chance, self.back_chance = (
             self._warped(chances, top.to_closest, top.closest.size) * self.shown
             for chances in top.closest.surfaces[1:].astype(np.float32)
         )
 
-    def _warped(self, image: Image, to_picture: Floats, size: tuple[int, int]) -> Image:
+    def _warped(
+        self, image: Image, to_picture: Floats, size: tuple[int, int], blending: int = cv2.INTER_LINEAR
+    ) -> Image:
         """`image` covers a picture of that size, at any resolution."""
         across, down = np.divide(image.shape[1::-1], size)
         to_image = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        flags = blending | cv2.WARP_INVERSE_MAP
         return cv2.warpPerspective(image, to_image @ to_picture @ self._to_table, self._size, flags=flags)
 
     @cached_property
@@ -214,6 +224,8 @@ class Surfaces:
     def backs(self) -> Bools:
         """The finder says roughly where, and their colour says exactly."""
         found = self._found_backs
+        if self._top.screen:
+            return np.asarray(self.rows_of_backs & (~self.inked_faces | _widened(found, _PATCHY)))
         if self._coloured_backs is not None:
             return np.asarray(self._coloured_backs & _widened(found, _NEARBY))
         if found.sum() > _MOST_PLAIN_BACKS * CARD_AREA * PIXELS**2:
@@ -232,8 +244,47 @@ class Surfaces:
     @cached_property
     def rows_of_backs(self) -> Bools:
         """For face-down rows, which lie about the face-up cards."""
+        if self._top.screen:
+            disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, square(_NARROWEST / 2).shape)
+            things = cv2.morphologyEx((self.shown & ~self.vacant).view(np.uint8), cv2.MORPH_OPEN, disc)
+            return np.asarray(things.view(np.bool_) & self._faceless)
         backs = backs_by_colour(self._colours, self._faceless, self._surroundings)
         return self.backs if backs is None else backs
+
+    @cached_property
+    def _regions(self) -> Floats:
+        top = self._top
+        assert top.screen
+        labels = top.screen.regions.astype(np.float32)
+        return self._warped(labels, top.to_picture, top.picture.size, cv2.INTER_NEAREST).astype(int)
+
+    def paper_around(self, frames: Floats, explained: Iterable[Floats]) -> float:
+        """How many cards' worth of a screenshot's paper lies close by these frames, and outside all."""
+        if not self._top.screen:
+            return 0
+        near = self.mask(frames, _NARROWEST) & ~self.mask([*frames, *explained], _FRAME_SLACK) & self.shown
+        return float(self._top.screen.is_paper[self._regions[near]].sum() / PIXELS**2 / CARD_AREA)
+
+    @cached_property
+    def vacant(self) -> Bools:
+        """A screenshot's backdrop, and the faint shapes with which an app marks an empty place.
+
+        A plain back is just like one of those, but shows above a face-up card, where no place is empty.
+        """
+        if not (screen := self._top.screen):
+            return np.zeros_like(self.shown)
+        regions = self._regions
+        frames = [card.facing(np.array([0, 1])) for card in self._top.cards if card.presence > _SOLID]
+        above = self.mask(np.vstack([frame[0] - _JUST_ABOVE * frame[2], frame[1:]]) for frame in frames)
+        areas, areas_above = (
+            np.bincount(regions[part], minlength=len(screen.areas)) / PIXELS**2
+            for part in (self.shown, above & self._faceless)
+        )
+        is_card = screen.is_paper | screen.is_like(np.flatnonzero(areas_above > _LEAST_ABOVE))
+        is_faint = np.abs(screen.colours - screen.colours[screen.is_backdrop][0]).max(1) < _FAINT
+        is_slot = (areas > _LEAST_SLOT) & is_faint & ~is_card
+        is_vacant = screen.is_backdrop | (screen.is_like(np.flatnonzero(is_slot)) & ~is_card)
+        return np.asarray(is_vacant[regions] & self.shown)
 
     @cached_property
     def _faceless(self) -> Bools:
@@ -327,7 +378,8 @@ def backs_by_colour(colours: Image, bare: Bools, likely: Bools) -> Bools | None:
     aside = np.linalg.norm(spots - along[:, None] * back, axis=1)
     backs = np.zeros_like(bare)
     backs[bare] = (along > _MOSTLY) & (aside < _USUAL + along * np.linalg.norm(back) / 2)
-    return solid(cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, square(_PATTERN)).view(np.bool_)) > 0
+    closed = cv2.morphologyEx(backs.view(np.uint8), cv2.MORPH_CLOSE, square(_PATTERN)).view(np.bool_)
+    return np.asarray((solid(closed | ~bare) > 0) & closed)  # a strip beside a face is no sliver
 
 
 def _against_the_table(spots: Floats) -> Floats:

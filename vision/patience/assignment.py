@@ -48,6 +48,7 @@ class Bearings(NamedTuple):
     axes: Floats  # the apex's middle, and a card's width rightward and downward from there
     base: float  # how far down its bottom row is, or was
     removed: int
+    on_screen: bool = False
 
 
 @dataclass
@@ -132,7 +133,10 @@ def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
 
 
 def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> None:
-    """It looks just like the waste, so it is taken to be the left of the two."""
+    """It looks just like the waste, so it is taken to be the left of the two.
+
+    An app that puts both in its lower right corner has the stock outermost, under the player's thumb.
+    """
     piles = [pile for pile in result.left_over if not (pile.patch and pile.is_heap)]
     pairs = sorted(combinations(piles, 2), key=lambda pair: pair[0].distance(pair[1].top.middle))
     neat = [pile for pile in piles if not pile.is_heap and len(pile.cards) < _THICK]
@@ -145,6 +149,10 @@ def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> 
             else sorted(piles, key=lambda pile: (bool(pile.patch), pile not in neat))[:1]
         )
     chosen.sort(key=lambda pile: float(within(pyramid.axes, pile.top.middle) @ _LEFT_FIRST))
+    if pyramid.on_screen and chosen:
+        across, down = within(pyramid.axes, np.mean([pile.top.middle for pile in chosen], 0))
+        if across > PILE_STEP and down > pyramid.base + 1:
+            chosen.reverse()
     is_waste = len(chosen) == 1 and _is_lone_waste(chosen[0], pyramid, rules)
     for name, pile in zip(("stock", "waste")[is_waste:], chosen, strict=False):
         if name not in result.named:

@@ -13,12 +13,13 @@ from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Bools, Floats
 from vision.detect.cards import DetectedCard, within
-from vision.layout.lattice import Cell
+from vision.layout.lattice import Cell, around, triangle
 from vision.layout.places import Layout, grid
 from vision.layout.surfaces import Patch, Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import HALF_CARD
 from vision.patience.assignment import Assignment, Bearings, name_piles
+from vision.patience.occupancy import hides_the_table, table_colours
 from vision.patience.piles import DetectedPile, UnreadCard, joined_in_columns, piles_beside, side_by_side
 from vision.patience.pyramid import bare_places, cards_on, covered_places
 
@@ -39,6 +40,10 @@ _SPARE_PILES_EACH = 1 / 5  # besides the discards
 _ADJOINING_EACH = 0.2  # cards' worth of faces that touch the pyramid and are no part of it
 
 _ACROSS = 1.45, 3.7  # half widths from one card of a row to the next
+_WIDEST_ON_SCREEN = 4.4
+_IN_STEP, _RUNNING_ON = 0.25, 3  # rows and columns off a cell; and such cards: a waste and a stock may be two
+_STRAY_PAPER = 0.45  # cards' worth
+_SOLID = 0.9  # presence
 _NEAR = 1.6  # half widths and half heights from a place's middle, within which a stray face casts doubt on it
 _FAR_ASIDE = -3, 3  # steps along a row: an app's title bar reaches so far, and a card does not
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
@@ -93,6 +98,8 @@ class Explanation:
             return frozenset()
         unread = self.held - self.layout.members.keys()
         covered = covered_places(self.rules.rows, self.held)
+        if self.top.is_screenshot:  # an app turns each card up as it is uncovered
+            return frozenset(unread & covered)
         frames, surfaces = self.layout.frames, self.surfaces
         return frozenset(
             p for p in unread if p in covered or surfaces.share(surfaces.rows_of_backs, frames[p]) > _BACK
@@ -145,7 +152,7 @@ class Explanation:
     @cached_property
     def assignment(self) -> Assignment:
         base = float(within(self.axes, self.layout.frames[-self.rules.rows :, 0].mean(0))[1])
-        bearings = Bearings(self.axes, base, self.rules.places - len(self.held))
+        bearings = Bearings(self.axes, base, self.rules.places - len(self.held), self.top.is_screenshot)
         assignment = name_piles(self.piles, self.backs, bearings, self.rules, self.known)
         for rule in self.rules.piles:
             if rule.shows != "none" and rule.name in assignment.middles.keys() - assignment.named.keys():
@@ -153,16 +160,23 @@ class Explanation:
         return assignment
 
     def _fill(self, assignment: Assignment, name: PileName) -> None:
-        """A pile is not called empty while a face that belongs to no other lies in its place."""
+        """A pile is not called empty while a hand, or a face of no other pile, lies in its place."""
         frame = np.vstack([assignment.middles[name], self.axes[1:] * HALF_CARD])
         taken = [
             *self.held_frames,
             *(card.frame for pile in self.piles if not pile.patch for card in pile.cards),
         ]
-        if self.surfaces.share(self.surfaces.inked_faces & ~self.surfaces.mask(taken), frame) > COVERED:
-            card = self.top.look_again(frame[None])[0]
-            assignment.named[name] = DetectedPile((card or UnreadCard.at(frame),))
-            assignment.doubtful.add(name)
+        top, surfaces, free = self.top, self.surfaces, ~self.surfaces.mask(taken)
+        if surfaces.share(surfaces.inked_faces & free, frame) <= COVERED:
+            free &= ~surfaces.mask(np.vstack([at, frame[1:]]) for at in self.backs)
+            if name not in self.known or top.is_screenshot or surfaces.share(free, frame) <= COVERED:
+                return
+            table, ends = table_colours(top, self.layout, self.rules.rows), (frame, frame * [[1], [-1], [-1]])
+            if not all(hides_the_table(top, surfaces, end, table) for end in ends):
+                return
+        card = top.look_again(frame[None])[0]
+        assignment.named[name] = DetectedPile((card or UnreadCard.at(frame),))
+        assignment.doubtful.add(name)
 
     @cached_property
     def spare_piles(self) -> list[DetectedPile]:
@@ -227,7 +241,20 @@ class Explanation:
             return False
         left, right = self.layout.frames[1:3]
         widths = np.hypot(*self.held_frames[:, 1].T)
-        return not _ACROSS[0] < np.hypot(*right[0] - left[0]) / widths.mean() < _ACROSS[1]
+        widest = _WIDEST_ON_SCREEN if self.top.is_screenshot else _ACROSS[1]
+        return not _ACROSS[0] < np.hypot(*right[0] - left[0]) / widths.mean() < widest
+
+    @property
+    def _rows_run_on(self) -> bool:
+        """Whether cards lie in step with it just beyond its sides, as in some larger layout."""
+        apex, left, right = self.layout.frames[:3, 0]
+        steps = np.array([apex, left - apex, right - left])
+        middles = np.array([card.middle for card in self.others if card.presence > _SOLID]).reshape(-1, 2)
+        cells = within(steps, middles)
+        in_step = np.rint(cells[np.abs(cells - np.rint(cells)).max(1) < _IN_STEP]).astype(int).tolist()
+        held = {cell for place, cell in enumerate(triangle(self.rules.rows)) if place in self.held}
+        beyond = {(row, column) for row, column in in_step if not 0 <= column <= row} & around(held)
+        return len(beyond) >= _RUNNING_ON
 
     @cached_property
     def higher_apexes(self) -> dict[Cell, bool]:
@@ -259,11 +286,13 @@ class Explanation:
     @cached_property
     def objection(self) -> Literal["unread", "other"] | None:
         """Why this will not do: too little was made out, or the cards are laid out in some other way."""
-        if self.objects_to_the_pyramid:
+        if self.objects_to_the_pyramid or self._rows_run_on:
             return "other"
         unread = len(self.unread)
         adjoining = sum(patch.inked_area for patch in self.adjoining)
         if unread > _UNREAD_EACH * self._support or adjoining > STRAY_FACE + _ADJOINING_EACH * self._support:
+            return "unread"
+        if self._has_misshapen_cards:
             return "unread"
         has_uncounted_rows = self.is_ambiguous and bool(self.face_down)
         if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
@@ -280,6 +309,13 @@ class Explanation:
         is_vouched_for = self._support > _FEW or self.known or self.is_recognised
         return None if is_vouched_for or self._is_an_ending else "other"
 
+    @property
+    def _has_misshapen_cards(self) -> bool:
+        """Whether a screen's cards reach well beyond their places. Then no gap can be trusted."""
+        piles = (card.frame for pile in self.piles for card in pile.cards)
+        has_gaps = len(self.held) < self.rules.places
+        return has_gaps and self.surfaces.paper_around(self.held_frames, piles) > _STRAY_PAPER
+
     def _may_be_of_the_pyramid(self, pile: DetectedPile) -> bool:
         return len(pile.cards) == 1 and pile.top.shows_both_ends and pile.top in self.cards_touching
 
@@ -289,12 +325,17 @@ class Explanation:
         if not self.rules.face_down and self._support > _FEW:
             return False
         patches = self.surfaces.back_patches(self.held_frames, in_rows=self.rules.face_down)
+        if self.top.is_screenshot:  # an app may put its stock close by
+            patches = [patch for patch in patches if not patch.is_card_shaped]
         touching = [patch for patch in patches if self.touches(patch.points)]
         if not self.rules.face_down:
             return sum(patch.area for patch in touching) > _HEAP_OF_BACKS
         piles = self.surfaces.mask((pile.top.frame for pile in self.piles), TOUCHING / 2)
         touching += [patch for patch in patches if self.surfaces.at(piles, patch.points).any()]
-        areas = [sum(patch.area for patch in each) for each in (set(touching), patches)]
+        likely = [
+            p for p in patches if self.surfaces.at(self.surfaces.back_chance, p.points).mean() > _BACK / 2
+        ]
+        areas = [sum(patch.area for patch in each) for each in (set(touching), likely)]
         return areas[0] > _STRAY_BACKS or areas[1] > _HEAP_OF_BACKS
 
     @property
@@ -310,6 +351,8 @@ class Explanation:
         if self.backs and neat_piles <= (0 if self.assignment.doubtful else 1):
             return True
         is_whole = len(self.held) == len(self.layout.members) + len(self.face_down)
+        if is_whole and self.top.screen and not self.spare_piles:
+            return True
         return is_whole and not self.cards_touching and all(pile.is_heap for pile in self.spare_piles)
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.layout.lattice import triangle
-from vision.layout.places import Layout
+from vision.layout.places import Layout, grid
 from vision.layout.surfaces import CARD_AREA, PIXELS, Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import CARD_HEIGHT, HALF_CARD
@@ -20,6 +20,7 @@ from vision.patience.pyramid import covered_places, implied_places
 # Set on rendered tables. Lengths are in card widths.
 _ACROSS, _DOWN = (0.95, 1.5), (0.36, 1.7)  # the spacings that people and apps use
 _USUAL_SPACINGS = 1.03, 1.15, 1.3
+_WIDER_SPACINGS = 1.45, 1.6, 1.75, 1.9, 2.05  # an app spreads its rows to fill a wide window
 _SLACK = np.array([0.3, 0.24])  # how far a card may be from its place
 _CLEAR_ABOVE = 1.2  # no other card lies this near above the apex
 _AROUND = 0.35  # the strip of table that should show around the apex
@@ -37,7 +38,8 @@ _APEXES = 3  # tried each way up
 _CARD_WORTH = 0.5  # of a face-up card in its place, where a card's area of backs or faces is worth 1
 _BORDERS_WORTH = 3  # of all the borders, likewise
 _PALER = 0.15  # how much brighter than a back its border is, at least
-_CLEAR_LEAD = 0.3  # in that score
+_UNLIKE = 12  # of 255
+_CLEAR_LEAD = 0.3  # in that score, where every border shows
 
 
 class _Fit(NamedTuple):
@@ -46,6 +48,8 @@ class _Fit(NamedTuple):
     taper: float
     """How fast things shrink toward the apex, for each card width. One row of faces says little of that."""
     members: dict[int, DetectedCard]
+    spacing: float = _USUAL_SPACINGS[1]
+    """Along a row, as far as the face-up cards leave that open."""
 
     def untapered(self, cards: Iterable[DetectedCard]) -> Floats:
         """Where these lie from the apex, with the taper taken out."""
@@ -55,7 +59,7 @@ class _Fit(NamedTuple):
     def frames(self, rows: int) -> tuple[Floats, float]:
         """Of every place; and how badly the face-up cards fit theirs."""
         cells, seen = _cells(rows), self.untapered(self.members.values())
-        steps = _steps(cells[list(self.members)], seen)
+        steps = _steps(cells[list(self.members)], seen, self.spacing)
         middles = cells @ steps
         skew = steps[0] @ steps[1] / np.linalg.norm(steps, axis=1).prod()
         misfit = float((((middles[list(self.members)] - seen) / _SLACK) ** 2).sum() + (skew / _SKEW) ** 2)
@@ -73,7 +77,8 @@ def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> tuple[Layout
     frames = best.frames(rows)[0]
     for place, card in best.members.items():
         frames[place] = card.facing(best.axes[1])
-    return Layout(frames, best.members), any(other > score - _CLEAR_LEAD for other, _ in others)
+    lead = _CLEAR_LEAD + (0 if top.is_screenshot else 1 - _borders(top, best, rows))
+    return Layout(frames, best.members), any(other > score - lead for other, _ in others)
 
 
 def _ranked_fits(top: Tabletop, surfaces: Surfaces, rows: int) -> list[tuple[float, _Fit]]:
@@ -90,7 +95,7 @@ def _ranked_fits(top: Tabletop, surfaces: Surfaces, rows: int) -> list[tuple[flo
         ([c for c in cards if turn_between(c.frame, card.frame) < _ALIGNED] for card in cards), key=len
     )
     down = np.mean([card.facing(cards[0].frame[2])[2] for card in cards], 0)
-    down /= np.hypot(*down)
+    down = np.array([0, 1]) if top.is_screenshot and abs(down[1]) > abs(down[0]) else down / np.hypot(*down)
     faces, backs = surfaces.mask(card.frame for card in cards), surfaces.rows_of_backs
     gains = np.where(faces | backs, 1, np.where(surfaces.shown, -1, 0)).astype(np.float32) / (
         PIXELS**2 * CARD_AREA
@@ -101,16 +106,20 @@ def _ranked_fits(top: Tabletop, surfaces: Surfaces, rows: int) -> list[tuple[flo
         covered = surfaces.mask(frames[sorted(implied_places(rows, list(fit.members)))])
         return float(gains[covered].sum()) + _CARD_WORTH * (len(fit.members) - misfit)
 
+    ways, warps = ([down], _WARPS[:1]) if top.is_screenshot and down[1] == 1 else ([down, -down], _WARPS)
     fits = [
         fit
-        for axes in (np.array([(way[1], -way[0]), way]) for way in (down, -down))
+        for axes in (np.array([(way[1], -way[0]), way]) for way in ways)
         for apex in _apexes(surfaces, axes)
-        for taper, turn in _WARPS
-        for fit in _fits(_Fit(apex, _turned(axes, turn), taper, {}), cards, rows)
+        for taper, turn in warps
+        for fit in _fits(_Fit(apex, _turned(axes, turn), taper, {}), cards, rows, top.is_screenshot)
     ]
     finalists = {tuple(fit.members.items()): fit for fit in sorted(fits, key=score)}
-    polished = [_polished(fit, score) for fit in sorted(finalists.values(), key=score)[-_FINALISTS:]]
-    ranking = [(score(fit) + _BORDERS_WORTH * _borders(top, fit, rows), fit) for fit in polished]
+    nudges = _NUDGE[: 2 if top.is_screenshot else None]
+    counts_rows = _sameness if top.is_screenshot else _borders
+
+    polished = [_polished(fit, score, nudges) for fit in sorted(finalists.values(), key=score)[-_FINALISTS:]]
+    ranking = [(score(fit) + _BORDERS_WORTH * counts_rows(top, fit, rows), fit) for fit in polished]
     return sorted(ranking, key=lambda pair: -pair[0])
 
 
@@ -130,13 +139,24 @@ def _borders(top: Tabletop, fit: _Fit, rows: int) -> float:
     return float(((lines.max(1) / (np.median(lines, axis=1) + 1) - 1) / _PALER).clip(0, 1).mean())
 
 
-def _polished(fit: _Fit, score: Callable[[_Fit], float]) -> _Fit:
+def _sameness(top: Tabletop, fit: _Fit, rows: int) -> float:
+    """How alike the tops of the backs are, each beside the next. On a screen they are all the same."""
+    backs = sorted(covered_places(rows, fit.members))
+    if len(backs) < 2:
+        return 0.5
+    frames = fit.frames(rows)[0][backs]
+    points = frames[:, None, 0] + grid(-1, -0.5, 0.9, 24) @ frames[:, 1:]
+    tops = top.colours(points).reshape(len(backs), 8, 3, 8, 3, 3).mean((2, 4))
+    return float(np.exp(-np.abs(tops - np.median(tops, 0)).mean() / _UNLIKE))
+
+
+def _polished(fit: _Fit, score: Callable[[_Fit], float], nudges: Floats) -> _Fit:
     """Nudges it for as long as that helps."""
     best = score(fit)
     for _ in range(_NUDGES):
         nudged = [
             fit._replace(apex=fit.apex + (x, y), axes=_turned(fit.axes, turn), taper=fit.taper + taper)
-            for x, y, taper, turn in (*_NUDGE, *-_NUDGE)
+            for x, y, taper, turn in (*nudges, *-nudges)
         ]
         scores = list(map(score, nudged))
         if max(scores) <= best:
@@ -169,21 +189,26 @@ def _apexes(surfaces: Surfaces, axes: Floats) -> Iterator[Floats]:
         cv2.circle(fits, at, round(_SAME_APEX * PIXELS), (0,), -1)
 
 
-def _fits(start: _Fit, cards: Sequence[DetectedCard], rows: int) -> Iterator[_Fit]:
+def _fits(start: _Fit, cards: Sequence[DetectedCard], rows: int, on_screen: bool) -> Iterator[_Fit]:
     """Each way to put the cards in places, with the spacing that any one of them would then set."""
     cells, seen, tried = _cells(rows), start.untapered(cards), set()
+    spacings = _USUAL_SPACINGS + _WIDER_SPACINGS * on_screen
+    widest = max(_ACROSS[1], *spacings) + 0.1 * on_screen
     for x, y in seen:
         for across, row in cells[1:]:
             # The apex may lie a little aside, which a card near the middle cannot tell from the spacing.
-            for spacing in [x / across] if abs(across) > 1 else _USUAL_SPACINGS:
+            for spacing in [x / across] if abs(across) > (not on_screen) else spacings:
                 shrink = 1 + start.taper * y  # spacings are judged where the card is
-                if _ACROSS[0] < spacing * shrink < _ACROSS[1] and _DOWN[0] < y / row * shrink < _DOWN[1]:
+                if _ACROSS[0] < spacing * shrink < widest and _DOWN[0] < y / row * shrink < _DOWN[1]:
                     members = _members(cells * (spacing, y / row), seen, rows)
-                    if members and (key := tuple(members.items())) not in tried:
+                    usual = spacing if on_screen else start.spacing
+                    if members and (key := (*members.items(), round(usual, 1))) not in tried:
                         tried.add(key)
-                        steps = _steps(cells[list(members)], seen[list(members.values())])
+                        steps = _steps(cells[list(members)], seen[list(members.values())], usual)
                         members = _members(cells @ steps, seen, rows) or members
-                        yield start._replace(members={place: cards[at] for place, at in members.items()})
+                        yield start._replace(
+                            members={place: cards[at] for place, at in members.items()}, spacing=usual
+                        )
 
 
 def _members(places: Floats, seen: Floats, rows: int) -> dict[int, int]:
@@ -194,9 +219,9 @@ def _members(places: Floats, seen: Floats, rows: int) -> dict[int, int]:
     return {place: members[place] for place in sorted(members.keys() - covered)}
 
 
-def _steps(cells: Floats, seen: Floats) -> Floats:
+def _steps(cells: Floats, seen: Floats, spacing: float) -> Floats:
     """One column's step and one row's, by least squares, leaning toward square and the usual spacing."""
-    usual = np.diag([_USUAL_SPACINGS[1], seen[:, 1].sum() / max(1, cells[:, 1].sum())])
+    usual = np.diag([spacing, seen[:, 1].sum() / max(1, cells[:, 1].sum())])
     terms, wanted = np.vstack([cells, _LEANING * np.eye(2)]), np.vstack([seen, _LEANING * usual])
     return np.asarray(np.linalg.solve(terms.T @ terms, terms.T @ wanted))
 

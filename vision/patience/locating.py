@@ -54,7 +54,7 @@ def _explanations(
     def completed(
         layout: Layout, known: Mapping[PileName, Floats], is_ambiguous: bool = False
     ) -> Explanation:
-        layout, held = complete(top, layout, rules.rows, rules.face_down)
+        layout, held = complete(top, surfaces, layout, rules.rows, rules.face_down)
         is_recognised = bool(apex and 0 in layout.members and _reads_as(layout.members[0], apex))
         return Explanation(top, surfaces, rules, layout, held, known, is_ambiguous, is_recognised)
 
@@ -99,6 +99,8 @@ def _last_cards(top: Tabletop, surfaces: Surfaces, rules: Rules, known: Card | N
     backs = surfaces.face_down_piles([])
 
     def seclusion(card: DetectedCard) -> tuple[float, float]:
+        if top.screen:  # an app's pyramid stands in the middle of its window
+            return -abs(project(top.to_picture, card.middle)[0] - top.screen.middle), 0
         others = [*backs, *(pile.top.middle for pile in piles if pile.top is not card)]
         nearest = min((float(np.hypot(*card.middle - other)) for other in others), default=0)
         return round(min(nearest, _SECLUDED + PILE_STEP * (rules.wastes - 1)), 1), -card.middle[1]

@@ -11,7 +11,8 @@ import numpy as np
 from pyramid_core.patience.layout import row_start
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
-from vision.layout.places import Layout
+from vision.layout.places import Layout, grid
+from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.pyramid import implied_places, open_places
 
@@ -24,6 +25,7 @@ _FAINT, _SOLID = 0.9, 0.8  # presence: a card that needs paper under it, and one
 _CLEAR = 0.97  # presence, below which a lone index is worth reading again where its place says it is
 _MAY_BE_FACE, _LIKELY_FACE, _FACE = 0.3, 0.5, 0.8  # the finder's chances
 _HOPELESS = 2.5  # places held for each card read, past which this is no pyramid and not worth reading again
+_VACANT = 0.5  # the share of a foot
 _ASIDE = 2.7  # half widths from a row's end, where there is only table
 # Tints are logarithms of the ratios of channels, which shadows leave alone.
 _SAME_TINT = 0.14
@@ -33,7 +35,9 @@ _USUAL_LIGHT = 20, 80  # percentiles of the table's brightness
 _SHADOW, _SHEEN = 0.25, 1.5  # how much darker and brighter than elsewhere the table can be
 
 
-def complete(top: Tabletop, layout: Layout, rows: int, face_down: bool) -> tuple[Layout, set[int]]:
+def complete(
+    top: Tabletop, surfaces: Surfaces, layout: Layout, rows: int, face_down: bool
+) -> tuple[Layout, set[int]]:
     """Looks again wherever a card must or may be. Gives the places that hold one."""
     members = dict(layout.members)
     for place in sorted(members, reverse=True):
@@ -56,12 +60,14 @@ def complete(top: Tabletop, layout: Layout, rows: int, face_down: bool) -> tuple
     while places := [place for place in open_places(rows, held) if place not in tried]:
         tried.update(places)
         others = [card for card in top.cards if card not in members.values() and card.presence > _SOLID]
-        table = _table_colours(top, layout, rows)
+        table = table_colours(top, layout, rows)
         for place in places:
-            if _is_seen_through(layout, place, members, others):
+            if not top.screen and _is_seen_through(layout, place, members, others):
                 continue
-            is_hidden = _is_hidden(top, layout, place, table)
+            is_hidden = hides_the_table(top, surfaces, layout.frames[place], table)
             in_view = top.shows(layout.patch(place, *_FOOT)).all()
+            if top.screen and in_view and not is_hidden:
+                continue
             if is_hidden or not in_view or _shows_a_face(top, layout, place, _MAY_BE_FACE):
                 look_again([place])
                 out_of_view = not top.shows(layout.patch(place, *_HEAD)).any()
@@ -98,17 +104,21 @@ def _shows_a_face(top: Tabletop, layout: Layout, place: int, least: float) -> bo
     return top.shows_ink(layout.frames[place], _FOOT[0], _PAST_THE_EDGE)
 
 
-def _table_colours(top: Tabletop, layout: Layout, rows: int) -> Floats:
+def table_colours(top: Tabletop, layout: Layout, rows: int) -> Floats:
     """Samples from either side of each row."""
     ends = [(row_start(row) + row * (way > 0), way) for row in range(rows) for way in (-1, 1)]
     samples = np.array([layout.patch(at, *_HEAD) + way * _ASIDE * layout.frames[at, 1] for at, way in ends])
     return _tints(top.colours(samples[top.shows(samples).all(1)]).mean(1))
 
 
-def _is_hidden(top: Tabletop, layout: Layout, place: int, table: Floats) -> bool:
-    """Whether something other than the table, such as a hand or a back, is all that shows there."""
-    foot = layout.patch(place, *_FOOT, across=6)
-    if len(table) < 3 or not top.shows(foot).all():
+def hides_the_table(top: Tabletop, surfaces: Surfaces, frame: Floats, table: Floats) -> bool:
+    """Whether something other than the table, such as a hand or a back, is all that shows at its foot."""
+    foot = frame[0] + grid(*_FOOT, 0.65, 6) @ frame[1:]
+    if not top.shows(foot).all():
+        return False
+    if top.screen:
+        return surfaces.share(surfaces.vacant, frame, *_FOOT) < _VACANT
+    if len(table) < 3:
         return False
     thirds = _tints(top.colours(foot).reshape(6, 3, 2, 3).mean((0, 2)))
     usual = np.median(table, 0)

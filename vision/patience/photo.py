@@ -1,5 +1,6 @@
 """Reads a game of Pyramid Patience from a picture."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,6 +36,7 @@ from vision.pictures import Picture, load_picture
 from vision.video.outlines import frame_of
 
 _SOLID = 0.8  # presence
+_TINY = 6.3  # pixels across a rank, either way, below which one picture can be sure and wrong
 
 
 def read_patience(
@@ -56,11 +58,12 @@ def read_table(
 ) -> PatienceTable:
     """If the game's `apex` is known, no other card by itself is taken for the pyramid."""
     table, is_settled = read_closely(
-        top, lambda view: _read(view, rules, like, apex), lambda reading: reading[1]
+        top, lambda view: _read(view, rules, like, apex, _TINY), lambda reading: reading[1]
     )
-    is_a_guess = not any(seen and seen.rank_sure for seen in table.pyramid)  # as a poker pyramid is
-    if (is_settled or is_a_guess) and like is None and not (rules.stock_size or table.rules_that_fit):
-        _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
+    if like is None and not (rules.stock_size or table.rules_that_fit):
+        is_a_guess = not any(seen and seen.rank_sure for seen in table.pyramid)  # as a poker pyramid is
+        if is_settled or is_a_guess:
+            _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
     return table
 
 
@@ -68,13 +71,16 @@ def read_scan(
     seen: Scan, rules: Rules, like: PatienceTable | None = None, apex: Card | None = None
 ) -> PatienceTable:
     """With no second scan from above: video has the next frame instead. The deal may be unfinished."""
-    return _read(Tabletop.of(seen), rules, like, apex)[0]
+    return _read(Tabletop.of(seen), rules, like, apex, 0)[0]
 
 
 def _read(
-    top: Tabletop, rules: Rules, like: PatienceTable | None, apex: Card | None
+    top: Tabletop, rules: Rules, like: PatienceTable | None, apex: Card | None, least_rank: float
 ) -> tuple[PatienceTable, bool]:
-    """The table, and whether a closer look would have nothing to settle."""
+    """The table, and whether a closer look would have nothing to settle.
+
+    No rank is sure that is fewer pixels across than `least_rank`.
+    """
     surfaces = Surfaces(top)
     seen = explain(top, surfaces, rules, like, apex)
     if contradiction := other_pyramid(top, surfaces, rules, seen):
@@ -84,7 +90,7 @@ def _read(
     )
     if seen is None or seen.objection:
         raise _contradicted(contradiction) if contradiction else _no_pyramid(top, seen)
-    table = _table(seen, contradiction)
+    table = _table(seen, contradiction, least_rank)
     cards = [*table.sightings.values(), *(card for pile in table.piles.values() for card in pile)]
     is_settled = all(card.rank_sure for card in cards) and not seen.has_unread_faces
     advice = (
@@ -92,7 +98,7 @@ def _read(
         *_advice(seen, table, bool(contradiction)),
         *duplicates_advice(cards),
     )
-    return replace(table, advice=advice), is_settled
+    return replace(table, advice=advice) if advice else table, is_settled
 
 
 def _require_pairs(cards: Sequence[Sighting]) -> None:
@@ -105,14 +111,16 @@ def _require_pairs(cards: Sequence[Sighting]) -> None:
         )
 
 
-def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTable:
+def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: float) -> PatienceTable:
     top, layout, assignment = seen.top, seen.layout, seen.assignment
     places = top.outlines(layout.frames)
+    members = dict(zip(layout.members, map_cards(top.to_picture, layout.members.values()), strict=True))
+    tiny = {place for place, card in members.items() if max(map(_narrowest, card.corners)) < least_rank}
     evidence: dict[Spot, CardEvidence] = {
         place: CardEvidence(
             places[place],
             layout.corners(place, seen.others) if place in layout.members else (),
-            place in seen.misplaced,
+            place in seen.misplaced or place in tiny,
         )
         for place in sorted(seen.held - seen.face_down)
     }
@@ -135,7 +143,6 @@ def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTa
         if cards[-1] is pile.top and not pile.top_is_clear:
             evidence[name] = replace(evidence[name], doubtful=True)
         beneath[name], outlines[name] = tuple(lower), evidence[name].outline
-    members = dict(zip(layout.members, map_cards(top.to_picture, layout.members.values()), strict=True))
     return PatienceTable(
         rules=seen.rules,
         size=top.picture.size,
@@ -149,6 +156,10 @@ def _table(seen: Explanation, contradiction: Contradiction | None) -> PatienceTa
         _beneath=beneath,
         _layout=Layout(map_frames(top.to_picture, layout.frames), members),
     )
+
+
+def _narrowest(corner: Corner) -> float:
+    return min(corner.height, math.hypot(*corner.right))
 
 
 def _by_colour(corner: Corner) -> Corner:

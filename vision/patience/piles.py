@@ -1,7 +1,7 @@
 """The piles and columns beside the pyramid, and the order of the cards that show in each."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, pairwise
 
@@ -22,6 +22,7 @@ BESIDE = 2.6  # a waste lies this close to its stock
 _ONE_PILE = 0.85
 _SIZES = 0.6, 1.7  # of the pyramid's cards: an app may draw its piles larger or smaller
 _CREDIBLE, _CREDIBLE_BY_ONE_END = 0.9, 0.98  # presence: a pile has no neighbours to vouch for it
+_UNMISTAKABLE = 0.98  # clarity, which writing and jokers do not reach
 _UNCOVERED = 0.2  # the reader's chance that another card lies on this one
 _CORNER_WORTH, _COVERED_COST = 0.4, 1.5  # in `_uppermost`, where showing both ends is worth 1
 _CLEARLY_UPPERMOST = 0.5  # a lead in `_uppermost`: more than one corner's worth
@@ -69,6 +70,8 @@ class DetectedPile:
     cards: tuple[DetectedCard, ...]
     patch: Patch | None = None
     """What showed it to be there, if its indices are too faint to."""
+    is_half_hidden: bool = False
+    """Only one end of it shows, as under a hand."""
 
     @cached_property
     def _ranking(self) -> list[tuple[float, DetectedCard]]:
@@ -81,6 +84,8 @@ class DetectedPile:
     @property
     def top_is_clear(self) -> bool:
         """A top card shows both ends; one that shows a single corner may be peeping from under another."""
+        if self.is_half_hidden:
+            return False
         if not self.top.corners or not (self.top.shows_both_ends or self.top.corners[0].covered < _UNCOVERED):
             return False
         return len(self.cards) == 1 or self._ranking[0][0] > self._ranking[1][0] + _CLEARLY_UPPERMOST
@@ -150,6 +155,12 @@ def piles_beside(
     cards = [card for card in cards if _SIZES[0] < card.width < _SIZES[1]]
     on_paper = [card for card in cards if _is_on_paper(surfaces, card)]
     piles = [pile for pile in find_piles(on_paper) if _is_credible(top, pile)]
+    taken = [card.frame for pile in piles for card in pile.cards]
+    piles += [
+        replace(pile, patch=Patch.of_card(pile.top.frame), is_half_hidden=True)
+        for pile in find_piles([card for card in cards if _is_unmistakable(surfaces, card)])
+        if not surfaces.share(surfaces.mask([*pyramid, *taken]), pile.top.frame)
+    ]
     patches = surfaces.face_patches([*pyramid, *(card.frame for pile in piles for card in pile.cards)])
     for patch in patches:
         marks = [
@@ -170,6 +181,14 @@ def _is_on_paper(surfaces: Surfaces, card: DetectedCard) -> bool:
     if card.shows_both_ends and card.presence > _CREDIBLE_BY_ONE_END:
         return True
     return all(surfaces.share(paper, card.frame) > 0.5 for paper in (surfaces.face_chance, surfaces.faces))
+
+
+def _is_unmistakable(surfaces: Surfaces, card: DetectedCard) -> bool:
+    """Whether one end of it is plainly a card's, whatever covers the other."""
+    corner = max(card.corners, key=lambda corner: corner.clarity)
+    if corner.clarity < _UNMISTAKABLE:
+        return False
+    return surfaces.share(surfaces.face_chance, card.facing(corner.down), -0.8, -0.3) > 0.5
 
 
 def _is_credible(top: Tabletop, pile: DetectedPile) -> bool:

@@ -85,7 +85,10 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
         for choice in _cuts(lattice, rows):
             leads = all(choice[0] > score for score, _, _ in choices)
             if leads and _is_beyond_doubt(*choice, len(solid)):
-                return Layout.cut(*choice[1:], rows), False
+                layout = Layout.cut(*choice[1:], rows)
+                gaps = np.delete(layout.frames, list(layout.members), 0)
+                if not cards_on(gaps, [card for card in solid if card not in layout.members.values()]):
+                    return layout, False
             choices.append(choice)
     ranking: list[tuple[float, Layout]] = []
     for score, lattice, apex in sorted(choices, key=lambda choice: -choice[0])[:_MOST_WEIGHED]:

@@ -216,12 +216,16 @@ def _cuts(top: Tabletop, lattice: Lattice, least: float) -> Iterator[tuple[float
         if held + _SURFACE_SCORES.max() * (PLACES - held) < least:
             continue
         layout = Layout.cut(lattice, apex, ROWS)
-        if held < PLACES - 1 and not _is_plausible(layout):
+        if not _is_plausible(layout):
             continue
         score = overlap_support(lattice, cells)
         missing = {*range(PLACES)} - layout.members.keys()
         if held == 1 and not all(is_face_down(top, layout, place) for place in missing):
             continue  # only five backs can vouch for a single card
+        if not any(card.shows_both_ends for card in layout.members.values()) and any(
+            is_bare(top, layout, place) for place in missing
+        ):
+            continue  # lines of writing, with the table where the other cards would be
         for place in missing:
             shown = top.shows(_band(layout, place)).mean() > 0.5
             score += float(_surface(top, layout, place) @ _SURFACE_SCORES) if shown else _OUT_OF_VIEW
@@ -231,7 +235,8 @@ def _cuts(top: Tabletop, lattice: Lattice, least: float) -> Iterator[tuple[float
 
 def _is_plausible(layout: Layout) -> bool:
     """A few marks on a score pad can line up too, but they are cramped, or none is clear."""
-    is_clear = any(corner.clarity > _CLEAR for card in layout.members.values() for corner in card.corners)
+    corners = (corner for card in layout.members.values() for corner in card.corners)
+    is_clear = len(layout.members) >= PLACES - 1 or any(corner.clarity > _CLEAR for corner in corners)
     return is_clear and bool(np.hypot(*layout.frames[2, 0] - layout.frames[1, 0]) > _LEAST_ACROSS)
 
 
