@@ -47,7 +47,14 @@ def plain_value(view, unseen, for_score):
     return max(values, default=view.score if for_score else int(view.is_won))
 
 
-@pytest.mark.parametrize(("stock", "beside"), list(product(STOCKS, BESIDE)), ids=str)
+@pytest.mark.parametrize(
+    ("stock", "beside"),
+    [
+        pytest.param(stock, beside, marks=[pytest.mark.slow] * bool(stock and beside))
+        for stock, beside in product(STOCKS, BESIDE)
+    ],
+    ids=str,
+)
 def test_an_exact_hint_agrees_with_plain_expectimax_on_chances_and_scores(stock, beside):
     rng, compared = random.Random(str((stock, beside))), Counter()
     choices = [rules for rules in rule_sets(stock, beside) if rules.passes in (1, 2)]

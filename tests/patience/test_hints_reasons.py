@@ -156,6 +156,7 @@ class Claims:
         return not option.chance and not self.advice.lost and solve(after).winnable is False
 
 
+@pytest.mark.slow
 def test_every_claim_in_200_hinted_games_is_true():
     assert sum(GAMES.values()) >= 200
     seen = Counter()

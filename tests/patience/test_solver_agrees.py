@@ -2,6 +2,7 @@
 
 import os
 import random
+from itertools import product
 
 import pytest
 
@@ -82,8 +83,14 @@ def test_the_solver_agrees_with_a_plain_search(rules):
         assert_agrees(small_position(rng, rules, rows, pile))
 
 
-@pytest.mark.parametrize("beside", BESIDE, ids=str)
-@pytest.mark.parametrize("stock", STOCKS, ids=str)
+@pytest.mark.parametrize(
+    ("stock", "beside"),
+    [
+        pytest.param(stock, beside, marks=[pytest.mark.slow] * bool(stock and beside))
+        for stock, beside in product(STOCKS, BESIDE)
+    ],
+    ids=str,
+)
 def test_so_does_every_combination_of_piles_and_house_rules_for_every_objective(stock, beside):
     rng = random.Random(f"{stock} {beside}")
     for rules in list(rule_sets(stock, beside)) * ROUNDS:

@@ -75,9 +75,7 @@ def test_the_rules_that_show_are_those_that_are_solved(page):
     page.get_by_text("Giza", exact=True).tap()
     expect(page.get_by_text("Rules: Giza")).to_be_visible()
     page.get_by_text("House rules").tap()
-    page.get_by_label("Cards to a draw").select_option("3")
-    expect(page.locator("#rules-refusal")).to_contain_text("no stock")
-    expect(page.get_by_label("Cards to a draw")).to_have_value("")
+    expect(page.get_by_label("Cards to a draw")).to_be_disabled()
     page.locator("#go").tap()
     expect(page.locator("#under-rules")).to_contain_text("Giza")
     expect(page.locator("#as-taken")).to_contain_text("No stock")
@@ -88,7 +86,7 @@ def test_a_picture_of_another_game_offers_its_rules_by_name(page):
     page.goto("/patience/solve?rules=standard")
     picture = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg(photograph(table_of(deal)))}
     page.get_by_label("Screenshot").set_input_files(picture)
-    expect(page.locator("#table-picture")).to_contain_text("choose the rules Giza.")
+    expect(page.locator("#table-picture")).to_contain_text("more face-up piles")
     page.get_by_role("button", name="Play it as Giza").tap()
     expect(page.get_by_text("Rules: Giza")).to_be_visible()
     expect(page.locator("#entry [data-card]")).to_have_count(52)
@@ -135,7 +133,7 @@ IS_UNCOVERED = """element => {
 }"""
 
 
-@pytest.mark.parametrize(("width", "height"), [(390, 720), (320, 568)])
+@pytest.mark.parametrize(("width", "height"), [pytest.param(390, 720, marks=pytest.mark.slow), (320, 568)])
 def test_nothing_covers_a_card_that_is_being_entered_or_played(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
     page.goto("/patience/solve?rules=standard")
