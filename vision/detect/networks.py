@@ -16,7 +16,7 @@ SURFACE_CELL = 8  # or this many, for surfaces
 USUAL_HEIGHT = 13  # it gives a glyph's height relative to this many pixels
 USUAL_REACH = (3, 4.5)  # the reader gives the way from a glyph to its card's middle relative to this
 _LOG_HEIGHTS = -1, 1.2  # relative to the usual: 5 to 43 pixels, a little beyond what it was trained on
-_BATCH = 16  # crops: this many stay in the processor's cache
+_BATCH = 32  # crops: this many stay in the processor's cache
 
 
 class FinderOutput(NamedTuple):

@@ -24,6 +24,7 @@ _NARROWEST = 0.5  # card widths: a thinner strip is the edge of a pile, or a bad
 _CARD_SIDES = (0.72, 1.4), (1.0, 1.95)  # card widths: the shorter and longer sides of a card or a neat pile
 _STOCK_SIDES = (0.55, 1.38), (0.8, 1.85)
 _CORNERED = 0.93  # an ellipse fills 0.79 of its rectangle, and a map's coarse pixels add about 0.1
+_OBLONG, _MOST_OF_A_CARD = 1.25, 0.85  # a ratio of sides, and an area in cards
 _RECTANGULAR = 0.72  # of its bounding rectangle, that a card fills
 
 # These were set on rendered tables and on photos of other games.
@@ -76,8 +77,10 @@ class Patch:
 
     @property
     def has_corners(self) -> bool:
-        """As a back has, and a mug has not."""
-        return self.area * CARD_AREA > _CORNERED * 4 * float(np.linalg.norm(self.frame[1:], axis=1).prod())
+        """As a back has, and a mug has not. The finder rounds them off, but leaves it oblong."""
+        across, down = np.linalg.norm(self.frame[1:], axis=1).tolist()
+        is_oblong = down > _OBLONG * across and self.area > _MOST_OF_A_CARD
+        return bool(is_oblong or self.area * CARD_AREA > _CORNERED * 4 * across * down)
 
     @property
     def is_card_shaped(self) -> bool:
