@@ -1,5 +1,7 @@
 """Screenshots of apps, in styles invented for these tests."""
 
+import cv2
+import numpy as np
 import pytest
 
 import vision
@@ -77,3 +79,11 @@ def test_of_two_piles_in_the_lower_right_the_stock_is_outermost():
     position = game("microsoft")
     table = vision.read_patience(screenshot(position, Style("classic", "lower right")), "microsoft")
     assert misreadings(table, position) == []
+
+
+def test_a_small_window_on_a_desktop_with_a_picture():
+    position = game("standard,face_down")
+    window = screenshot(position, Style("phone", "left", width=70, slots=True, back=(160, 70, 40)))
+    desktop = cv2.resize(np.random.default_rng(0).integers(0, 256, (135, 240, 3), np.uint8), (1920, 1080))
+    desktop[200:, 900:][: len(window), : window.shape[1]] = window
+    assert misreadings(vision.read_patience(desktop, position.rules), position) == []

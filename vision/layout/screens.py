@@ -13,7 +13,7 @@ from vision.detect.scales import INDEX_MARGIN
 
 # Set on screenshots of apps, and on real and rendered photos.
 _FLAT, _BLANK = 0.25, 0.8  # shares of pixels that equal their neighbour exactly, as noise seldom lets them
-_PLUMB = 0.05  # the share of edges that run straight down the picture, to the pixel
+_PLUMB, _PLAINLY_PLUMB = 0.05, 0.12  # the share of edges that run straight down the picture, to the pixel
 _EDGE, _SAME = 50, 5  # differences in brightness, of 255
 _UPRIGHT = 0.93  # the cosine of the most that the reader turns an upright index by
 _SAME_SIZE = 0.25  # in the logarithm of an index's height
@@ -193,17 +193,35 @@ class Screen:
 
 
 def is_screenshot(seen: Scan) -> bool:
-    green, (width, height) = seen.scales.image[..., 1], seen.size
+    """By the whole picture or, since a desktop may have a photograph on it, by the part with the cards."""
+    green, places = (
+        seen.scales.image[..., 1],
+        [corner.at for corner in seen.corners if corner.presence > _SOLID],
+    )
+    flat, plumb = _exactness(green)
+    if flat >= _FLAT and (flat > _BLANK or plumb > _PLUMB):
+        return True
+    if not places:
+        return False
+    margin = 2 * seen.corners[0].height
+    left, top, right, bottom = (
+        np.hstack([np.min(places, 0) - margin, np.max(places, 0) + margin]).clip(0).astype(int)
+    )
+    flat, plumb = _exactness(green[top:bottom, left:right])
+    return flat >= _FLAT and plumb > _PLAINLY_PLUMB
+
+
+def _exactness(green: Image) -> tuple[float, float]:
+    """The share of pixels that are flat, and of edges that are plumb."""
+    height, width = green.shape
     drop = max(8, height // 100)
     if width < 3 or height <= drop:
-        return False
+        return 0, 0
     rows, lower = (part[:: max(1, height // 40)].astype(np.int16) for part in (green[:-drop], green[drop:]))
     steps = np.abs(rows[:, 2:] - rows[:, :-2])
-    if (flat := (steps == 0).mean()) < _FLAT:
-        return False
     edges, same = steps > _EDGE, np.abs(rows - lower) < _SAME
     plumb = edges & same[:, 2:] & same[:, 1:-1] & same[:, :-2]
-    return bool(edges.any() and (flat > _BLANK or plumb.sum() > _PLUMB * edges.sum()))
+    return (float((steps == 0).mean()), float(plumb.sum() / edges.sum())) if edges.any() else (0, 0)
 
 
 def squared_up(corners: Sequence[Corner]) -> list[Corner]:
