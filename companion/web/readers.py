@@ -4,6 +4,7 @@ import multiprocessing
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, wait
+from functools import partial
 from importlib import import_module
 from typing import ParamSpec, TypeVar
 
@@ -17,15 +18,27 @@ P = ParamSpec("P")
 T = TypeVar("T")
 _PATIENCE_SECONDS = 1  # a new process takes about this long to start, so a shorter job is left to finish
 
-_pool: ProcessPool | None = None
-_starting = threading.Lock()
 
+class _Workers:
+    """Started when first needed. A pool is replaced if an idle process is killed, which breaks it."""
 
-def read_apart(read: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
-    """Calls a module's function there, in its turn. It is stopped if the client leaves."""
-    import_module("vision")  # which says so here, if OpenCV cannot be loaded
-    with READERS:
-        answer = warm_up().schedule(read, arguments, options)
+    def __init__(self, count: int, prepare: Callable[[], object]) -> None:
+        self._count, self._prepare = count, prepare
+        self._pool: ProcessPool | None = None
+        self._starting = threading.Lock()
+
+    def started(self) -> ProcessPool:
+        with self._starting:
+            while self._pool is None or not self._pool.active:
+                self.stop()
+                spawning = multiprocessing.get_context("spawn")
+                self._pool = ProcessPool(self._count, initializer=self._prepare, context=spawning)
+            return self._pool
+
+    def call(self, job: Callable[[], T]) -> T:
+        """It is stopped if the client leaves."""
+        import_module("vision")  # which says so here, if OpenCV cannot be loaded
+        answer = self.started().schedule(job)
         while not wait([answer], _PATIENCE_SECONDS).done:
             if client_gone().is_set():
                 answer.cancel()  # type: ignore[no-untyped-call]
@@ -37,26 +50,38 @@ def read_apart(read: Callable[P, T], *arguments: P.args, **options: P.kwargs) ->
                 "The card reader stopped on that file, perhaps for want of memory. Try a smaller one."
             ) from None
 
+    def stop(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.stop()  # type: ignore[no-untyped-call]
+            pool.join()
+
+
+def _prepare_a_reader() -> None:
+    give_way()
+    import_module("vision")
+
+
+_readers = _Workers(READERS.at_once, _prepare_a_reader)
+_decoder = _Workers(1, partial(import_module, "vision"))
+
+
+def read_apart(read: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+    """Calls a module's function there, in its turn."""
+    with READERS:
+        return _readers.call(partial(read, *arguments, **options))
+
+
+def decode_frame(decode: Callable[[bytes], T], frame: bytes) -> T:
+    """A camera's frames have a process of their own, since a frame that waited would leave a gap."""
+    return _decoder.call(partial(decode, frame))
+
 
 def warm_up() -> ProcessPool:
-    """Starts the processes, unless they are running. A pool is broken for good if an idle one is killed."""
-    global _pool
-    with _starting:
-        while _pool is None or not _pool.active:
-            stop()
-            spawning = multiprocessing.get_context("spawn")
-            _pool = ProcessPool(READERS.at_once, initializer=_prepare, context=spawning)
-        return _pool
+    """So that the first picture need not wait for a process to start."""
+    return _readers.started()
 
 
 def stop() -> None:
-    global _pool
-    pool, _pool = _pool, None
-    if pool:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
-
-
-def _prepare() -> None:
-    give_way()
-    import_module("vision")
+    _readers.stop()
+    _decoder.stop()

@@ -12,7 +12,7 @@ from werkzeug import Response as AnyResponse
 from companion.table.photos import as_jpeg
 from companion.web.components.fields import whole_number
 from companion.web.patience.table import WAIT_SECONDS, current_table, to_the_table
-from companion.web.readers import read_apart
+from companion.web.readers import decode_frame
 from companion.web.uploads import uploaded_picture
 from pyramid_core import InputError
 
@@ -97,7 +97,7 @@ def picture() -> Response:
 
 def _frame() -> Pixels:
     request.max_content_length = MAX_FRAME_BYTES
-    return read_apart(_decoded, uploaded_picture())
+    return decode_frame(_decoded, uploaded_picture())
 
 
 def _decoded(picture: bytes) -> Pixels:
