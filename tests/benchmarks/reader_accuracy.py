@@ -1,7 +1,6 @@
 """How often the reader is right on rendered tables of every kind, when it is sure and when it is not."""
 
-import math
-from collections import Counter
+from collections import Counter, defaultdict
 
 import click
 
@@ -17,7 +16,6 @@ from tests.vision.random_tables import (
 )
 
 KINDS = ("patience", "showdown", "screens", "reserve", "giza", "king-tut", "apophis", "thirteen", "views")
-LEGIBLE = 7  # pixels of a rank's height
 
 
 def mark_patience(seed, tally):
@@ -59,10 +57,9 @@ def judge(kind, seeds):
 
 
 def judge_views(_kind, seeds):
-    groups = {"legible tables": {}, "smaller tables": {}, "screens": {}}
+    groups = defaultdict(dict)
     for seed in seeds:
-        picture, position, rank = random_view(seed)
-        group = "screens" if rank == math.inf else "legible tables" if rank >= LEGIBLE else "smaller tables"
+        picture, position, group = random_view(seed)
         groups[group][seed] = verdict(picture, position)
     for group, verdicts in groups.items():
         print_verdicts(group, verdicts)

@@ -26,6 +26,7 @@ from vision.layout.lattice import triangle
 from vision.patience.arrangement import arrangement, fan_size
 
 _RANK_HEIGHT = 0.13  # card widths, in the plain pack
+_LEGIBLE = 7  # pixels of the smallest rank's height
 
 
 class Patience(NamedTuple):
@@ -82,17 +83,19 @@ def random_family(preset, seed):
 
 
 def random_view(seed):
-    """Any preset from any distance and angle, or a screen: a picture, its position, the least rank."""
+    """Any preset from any distance and angle, or a screen: a picture, its position, and which kind it is."""
     rng = np.random.default_rng([seed, 3])
     if rng.random() < 0.2:
-        return *random_screen(seed), np.inf
+        picture, position, is_photo = _on_screen(seed)
+        return picture, position, "photos of screens" if is_photo else "screenshots"
     laid, position, _ = _laid_out(rng.choice(list(PRESETS)), seed)
     size = [(1280, 720), (1920, 1080), (1080, 1920), (2048, 1536)][rng.choice(4, p=[0.15, 0.5, 0.1, 0.25])]
     camera = {"tilt": rng.uniform(0, 60), "fill": rng.triangular(0.35, 0.93, 0.95)}
     setting, light = _setting(rng, _pack(rng))
     stage = Stage(laid, size, **setting | camera)
     ranks = np.array([[stage.at(x, y + end * _RANK_HEIGHT) for end in (-0.5, 0.5)] for _, x, y, _ in laid])
-    return stage.picture(laid, **light), position, np.hypot(*np.diff(ranks, axis=1).T).min()
+    is_legible = np.hypot(*np.diff(ranks, axis=1).T).min() >= _LEGIBLE
+    return stage.picture(laid, **light), position, "legible tables" if is_legible else "smaller tables"
 
 
 def _laid_out(preset, seed):
@@ -124,12 +127,17 @@ def _laid_out(preset, seed):
 
 def random_screen(seed):
     """A screenshot of a game, or now and then a photo of the screen; and its position."""
+    return _on_screen(seed)[:2]
+
+
+def _on_screen(seed):
     rng = np.random.default_rng([seed, 2])
     position = random_position(
         rng.choice(["standard", "microsoft", "standard,face_down"], p=[0.5, 0.2, 0.3]), seed
     )
     screen = screenshot(position, random_style(rng, position.rules.face_down))
-    return photo_of(screen, rng.uniform(0, 25), rng.normal(0, 4)) if rng.random() < 0.2 else screen, position
+    is_photo = rng.random() < 0.2
+    return photo_of(screen, rng.uniform(0, 25), rng.normal(0, 4)) if is_photo else screen, position, is_photo
 
 
 def misreadings(table, position):

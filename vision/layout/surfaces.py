@@ -47,6 +47,7 @@ _SOLID, _CERTAIN = 0.9, 0.99  # presence
 _NEARBY = 1.5  # card widths
 _JUST_ABOVE = 0.6  # half heights: the strip over a card in which the two that it lies on show
 _LEAST_ABOVE, _LEAST_SLOT = 0.05, 0.3  # square card widths
+_SHARE_ABOVE = 0.15
 _FAINT = 110  # of 255, from the backdrop's colour
 
 # These were set on rendered tables.
@@ -283,7 +284,12 @@ class Surfaces:
             np.bincount(regions[part], minlength=len(screen.areas)) / PIXELS**2
             for part in (self.shown, above & self._faceless)
         )
-        is_card = screen.is_paper | screen.is_like(np.flatnonzero(areas_above > _LEAST_ABOVE))
+        # A pile beneath the pyramid may have a little of its empty places above it.
+        least = _SHARE_ABOVE * areas_above[~screen.is_backdrop].sum()
+        seen = np.flatnonzero(areas_above > _LEAST_ABOVE).tolist()
+        is_card = screen.is_paper | screen.is_like(
+            [at for at in seen if areas_above @ screen.is_like([at]) > least]
+        )
         is_faint = np.abs(screen.colours - screen.colours[screen.is_backdrop][0]).max(1) < _FAINT
         is_slot = (areas > _LEAST_SLOT) & is_faint & ~is_card
         is_vacant = screen.is_backdrop | (screen.is_like(np.flatnonzero(is_slot)) & ~is_card)
