@@ -346,7 +346,8 @@ def test_swaps_are_followed_on_video(table):
 def test_a_slow_hand_is_soon_allowed_its_time(table):
     film = table.film.play("5h+8c", "draw")
     for _ in range(5):
-        film.wait(1.4, hand=film.over(str(film.position.waste_top))).skip("draw").wait(0.5)
+        x, y = film.over(str(film.position.waste_top))
+        film.wait(1.4, hand=(x - 0.2, y - 0.4)).skip("draw").wait(0.5)  # over both indices
     seen = table.seen()
     assert (seen[2], seen[-1]) == ("catch-up", "draw Kd")
 
