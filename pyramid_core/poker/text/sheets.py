@@ -109,7 +109,7 @@ class Sheet:
 
     def answered(self, answers: Mapping[str, str], choices: Sequence[str]) -> dict[int, str]:
         """The user's meanings, each given for a heading or a column's number, by the column's index."""
-        meanings = {}
+        meanings: dict[int, str] = {}
         for key, meaning in answers.items():
             if meaning not in choices:
                 raise InputError(f"a column is {listed(choices, 'or')}, not {quoted(meaning)}")

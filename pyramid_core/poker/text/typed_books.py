@@ -189,7 +189,7 @@ class Books:
             counted = ("player nickname", "player id", "player", "net", "currency")
             return [each if word in counted else (SKIP,) for word, each in zip(words, readings, strict=True)]
         if words[:5] == ["date", "description", "category", "cost", "currency"]:  # Splitwise
-            return [(SKIP,)] * 4 + [("currency",)] + [("person",)] * (len(words) - 5)
+            return [(SKIP if at < 4 else "currency" if at == 4 else "person",) for at in columns]
         amounts = [at for at in columns if any(map(is_signed_amount, sheet.column(at)))]
         for at in set(columns) - set(amounts):
             if {*readings[at]} & {*_AMOUNTS} and not any(map(sheets.has_figures, sheet.column(at))):
