@@ -54,6 +54,11 @@ def test_a_new_deal_far_away_is_never_a_game_in_progress(width):
     assert is_sure or "move closer" in " ".join(advice_in(reading))
 
 
+def test_ranks_too_small_to_trust_are_refused():
+    with pytest.raises(vision.LayoutError, match="move closer"):
+        vision.read_patience(photograph(pyramid(DEAL), size=(480, 360), fill=0.7, blur=0.3))
+
+
 def test_cards_under_a_hand_are_unread_and_not_gone():
     stage = Stage(pyramid(DEAL), size=(1280, 960))
     picture = stage.picture(pyramid(DEAL))

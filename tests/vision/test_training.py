@@ -57,6 +57,7 @@ def test_a_true_index_is_never_offered_as_a_negative(examples):
         assert not Negative(scene, scene.indices[number]["at"], 1.2 * scene.indices[number]["down"]).is_fair
 
 
+@pytest.mark.slow
 def test_a_run_resumes_where_it_stopped_and_leaves_usable_weights(art, tmp_path):
     (tmp_path / "art").mkdir()
     (tmp_path / "art" / "artwork.pickle").write_bytes(pickle.dumps(art))

@@ -18,6 +18,7 @@ _OVER_THE_CARD = np.array([(x, y) for x in (0.1, 0.9, 1.7) for y in (0.1, 0.6, 1
 # The share of a card that may look like bare table, and the log odds lost as the rest does, up to a limit.
 _BARE_ALLOWED, _BARE_PENALTY, _BARE_LIMIT = 0.15, 9, 0.5
 _BACK_ALLOWED, _BACK_PENALTY = 0.3, 5
+_ANY_SUIT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +115,8 @@ def _card_odds(seen: Scan, indices: Indices) -> Floats:
 
 def _corners(scales: Scales, indices: Indices) -> list[Corner]:
     glyphs, suits, belied = checked_by_faces(scales, indices)
+    if scales.is_grey:  # the readers take grey ink for black
+        suits = (1 - _ANY_SUIT) * suits + _ANY_SUIT / suits.shape[1]
     at, right, down = indices.aims.transpose(1, 0, 2)
     fields = at, down, right, indices.reach, indices.presence.tolist(), glyphs, suits
     return list(map(Corner, *fields, indices.on_right.tolist(), indices.covered.tolist(), belied.tolist()))

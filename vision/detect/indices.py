@@ -19,6 +19,7 @@ from vision.detect.symbols import GLYPHS
 FAINTEST = 0.2  # the least presence that is worth passing on
 _WORTH_ANOTHER_LOOK = 0.02, 0.1  # the least presence for a second look, and for a third
 _SETTLED = 0.97  # the clarity at which another would add nothing
+_RANK_SETTLED = 0.995  # and the chance of its rank, which is what must never be sure and wrong
 _CLEAR = 0.9  # and at which an index shows how large its neighbours should be
 _WORTH_A_LOOK = 0.07  # the least odds for reading a weak candidate
 _WORTH_TURNING = 0.7  # and for trying a rejected one the other ways up
@@ -103,6 +104,7 @@ def read_indices(scales: Scales, aims: Floats, odds: Floats) -> Indices:
     for attempt, least in enumerate(_WORTH_ANOTHER_LOOK):
         slip = np.linalg.norm((seen.aims - aims)[:, ::2], axis=2).sum(1)
         unsettled = (seen.clarity < _SETTLED) | (slip > _BADLY_AIMED * _heights(seen.aims))
+        unsettled |= seen.glyphs.max(1) < _RANK_SETTLED
         again = (seen.presence > least) & unsettled
         aims = seen.aims.copy()
         for name, field, anew in zip(

@@ -14,6 +14,7 @@ from vision.arrays import Bools, Floats, Image
 from vision.detect.networks import SURFACE_CELL
 
 _SMALLEST_SIDE = 100  # pixels
+_GREY = 2  # levels between channels
 _CUBIC_FROM = 1.1  # the enlargement at which linear interpolation begins to blur
 _CROP_ENLARGEMENT = 1.18  # a crop may be enlarged this much from a halving, which aliases less than shrinking
 # Grey levels of a card's paper. A dim picture is brought to about the middle of the training scenes' range.
@@ -82,6 +83,12 @@ class Scales:
     def brightness(self) -> float:
         """How bright the cards are, taking them to be the brightest thing of any size."""
         return float(np.percentile(np.maximum.reduce(cv2.split(self.halvings[-1])), 99))
+
+    @cached_property
+    def is_grey(self) -> bool:
+        """As in a webcam's night mode."""
+        blue, green, red = cv2.split(self.halvings[-1])
+        return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= _GREY)
 
     @property
     def size(self) -> tuple[int, int]:

@@ -29,8 +29,7 @@ _WORTHWHILE = 1.2  # the least gain in scale for which a patch is searched again
 _SMALLEST_SIDE = 200  # pixels, of the coarsest survey
 
 # Glyph heights, in the pixels that the finder is given.
-_BEST_HEIGHT = 10.5  # what glyphs are scaled to when their usual height is known
-_LEAST_HEIGHT = 9.4  # and what a patch's smaller ones are, by the survey's estimate
+_BEST_HEIGHT = 10.6  # what a patch's smaller glyphs are scaled to
 _TOO_SMALL, _TOO_LARGE = 7.3, 24  # outside these it begins to miss some
 _SMALLER_GLYPHS = 15  # the percentile that counts as those
 # From the cards alone it overrates glyphs below this height, and this power of the estimate undoes that.
@@ -139,7 +138,7 @@ def _patches(
         height = np.percentile(heights, _SMALLER_GLYPHS) if len(heights) else usual
         height *= min(height / _TRUE_ESTIMATE, 1) ** (_ESTIMATE_POWER - 1)
         box = Box(*np.rint(np.array(cells) * np.tile(cell, 2)).astype(int).tolist())
-        yield box, scale * _LEAST_HEIGHT / float(height)
+        yield box, scale * _BEST_HEIGHT / float(height)
 
 
 def _contrast(image: Image) -> Image:

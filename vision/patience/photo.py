@@ -36,6 +36,7 @@ from vision.pictures import Picture, load_picture
 from vision.video.outlines import frame_of
 
 _SOLID = 0.8  # presence
+_EXACT = 0.98  # the chance of a rank
 _TINY = 6.3  # pixels across a rank, either way, below which one picture can be sure and wrong
 
 
@@ -116,11 +117,20 @@ def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: f
     places = top.outlines(layout.frames)
     members = dict(zip(layout.members, map_cards(top.to_picture, layout.members.values()), strict=True))
     tiny = {place for place, card in members.items() if max(map(_narrowest, card.corners)) < least_rank}
+    if 2 * len(tiny) > len(members):  # a whole pile could have been missed
+        raise refusal("The cards are too small to be read for sure.", top.picture, "Move closer.")
+    # A screen's ink is exact, so a rank there that is at all unclear has run into something else.
+    blurred = {
+        place
+        for place, card in members.items()
+        if top.is_screenshot and max(c.glyphs.max() for c in card.corners) < _EXACT
+    }
+    doubted = seen.misplaced | tiny | blurred
     evidence: dict[Spot, CardEvidence] = {
         place: CardEvidence(
             places[place],
             layout.corners(place, seen.others) if place in layout.members else (),
-            place in seen.misplaced or place in tiny,
+            place in doubted,
         )
         for place in sorted(seen.held - seen.face_down)
     }

@@ -155,11 +155,13 @@ def piles_beside(
     cards = [card for card in cards if _SIZES[0] < card.width < _SIZES[1]]
     on_paper = [card for card in cards if _is_on_paper(surfaces, card)]
     piles = [pile for pile in find_piles(on_paper) if _is_credible(top, pile)]
+    unclear = [card for card in cards if not _is_unmistakable(surfaces, card)]
     taken = [card.frame for pile in piles for card in pile.cards]
     piles += [
         replace(pile, patch=Patch.of_card(pile.top.frame), is_half_hidden=True)
-        for pile in find_piles([card for card in cards if _is_unmistakable(surfaces, card)])
+        for pile in find_piles([card for card in cards if card not in unclear])
         if not surfaces.share(surfaces.mask([*pyramid, *taken]), pile.top.frame)
+        and sum(pile.distance(card.middle) < _ONE_PILE for card in unclear) < _LINES_OF_WRITING - 1
     ]
     patches = surfaces.face_patches([*pyramid, *(card.frame for pile in piles for card in pile.cards)])
     for patch in patches:
