@@ -71,6 +71,8 @@ class Tab:
     def check_looks(self, page):
         """Saves a screenshot for a person to look at, and fails if the page scrolls sideways."""
         SCREENSHOTS.mkdir(parents=True, exist_ok=True)
+        # WebKit takes its screenshot at the next repaint, which a page at rest would never have.
+        self.run("document.body.animate({ opacity: [0.99, 1] }, 20_000)")
         (SCREENSHOTS / f"{page}-{self.name}.png").write_bytes(base64.b64decode(self.send("shoot")))
         assert (
             self.run("const page = document.documentElement; return page.scrollWidth - page.clientWidth") <= 1

@@ -26,7 +26,7 @@ def look(tab, page):
 def test_a_patience_player_gets_a_hint_from_a_photo_and_plays_it(tab):
     tab.go("/")
     look(tab, "home")
-    tab.tap("Get a patience hint")
+    tab.tap("Hints for my cards")
     tab.choose(".picture-choose input", FOLDER / "patience.jpg")
     tab.see("#hint-move")
     tab.tap(selector="#place-22")
@@ -65,7 +65,8 @@ def test_a_deal_is_solved_and_stepped_through(tab, tmp_path):
     deal = patience.numbered_deal(patience.winnable_deal("standard"))
     (tmp_path / "table.jpg").write_bytes(jpeg(photograph(table_of(deal))))
     tab.go("/")
-    tab.tap("Show me how to win")
+    tab.tap("Stuck in an app")
+    tab.tap("Standard")
     tab.choose(".picture-choose input", tmp_path / "table.jpg")
     tab.see(f'#card-0 [data-card="{deal.pyramid[0]}"]')
     tab.press("".join(str(Card(card.rank)) for card in deal.stock[:-1]))
@@ -78,8 +79,7 @@ def test_a_deal_is_solved_and_stepped_through(tab, tmp_path):
 
 def test_a_host_scores_a_hand(tab):
     tab.go("/")
-    tab.tap("Score a poker night")
-    tab.tap("New game")
+    tab.tap("Keep the score")
     tab.tap(selector="#no-chips")
     for seat, name in enumerate(("Ann", "Bo", "Cy")):
         tab.fill(f"[name=name-{seat}]", name)
@@ -113,6 +113,6 @@ def test_a_pot_is_ruled_on_from_a_photo(tab):
 
 def test_a_programmer_finds_an_example(tab):
     tab.go("/")
-    tab.tap("Solve from Python")
+    tab.tap("Python")
     tab.see("pre", "patience.solve")
     look(tab, "python")
