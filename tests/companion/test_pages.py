@@ -25,7 +25,7 @@ def test_every_link_from_the_home_page_on_leads_somewhere(client):
     assert {"/patience/results", "/rules/poker", "/static/css/tokens.css"} <= found
 
 
-@pytest.mark.parametrize(("game", "letter", "count"), [("patience", "P", 15), ("poker", "K", 12)])
+@pytest.mark.parametrize(("game", "letter", "count"), [("patience", "P", 16), ("poker", "K", 12)])
 def test_every_rule_can_be_linked_to(client, game, letter, count):
     anchors = re.findall(r'<h\d id="(\w+)"', client.get(f"/rules/{game}").text)
     assert sorted(anchors) == sorted(f"{letter}{number}" for number in range(1, count + 1))
