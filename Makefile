@@ -66,7 +66,7 @@ sanitize: $(VENV)/.dev
 	cd build/sanitize && PYRAMID_CHECKED=1 CFLAGS=-fsanitize=address LDFLAGS=-fsanitize=address \
 		../../$(BIN)/python setup.py --quiet build_ext --inplace
 	cd build/sanitize && ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" \
-		../../$(BIN)/python -m pytest -k 'not chromium' tests/patience tests/poker tests/companion
+		../../$(BIN)/python -m pytest -k 'not chromium' -m 'not slow' tests/patience tests/poker tests/companion
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

@@ -6,6 +6,7 @@ from pyramid_core import Card, patience
 from tests.vision.samples import FOLDER, SHOWDOWN
 from tests.vision.staging import jpeg, photograph, table_of
 
+ARROW_RIGHT = "\ue014"
 # Each tab whose name runs into the next.
 CROWDED = """
 const inkOf = (each) => {
@@ -66,6 +67,7 @@ def test_a_deal_is_solved_and_stepped_through(tab, tmp_path):
     (tmp_path / "table.jpg").write_bytes(jpeg(photograph(table_of(deal))))
     tab.go("/")
     tab.tap("Stuck in an app")
+    tab.see("h1", "Which app")
     tab.tap("Standard")
     tab.choose(".picture-choose input", tmp_path / "table.jpg")
     tab.see(f'#card-0 [data-card="{deal.pyramid[0]}"]')
@@ -73,14 +75,18 @@ def test_a_deal_is_solved_and_stepped_through(tab, tmp_path):
     tab.tap("Solve", "button")
     tab.see("#verdict", "It can be won")
     tab.tap(selector="#next")
-    tab.see(".stepper", "Step 2 of")
+    tab.see("#previous[href]")
     look(tab, "solve")
 
 
 def test_a_host_scores_a_hand(tab):
     tab.go("/")
     tab.tap("Keep the score")
-    tab.tap(selector="#no-chips")
+    if tab.by_keyboard:  # Tab reaches only the chosen one of a group
+        tab.tap(selector="[name=scoring]:checked")
+        tab.press(ARROW_RIGHT)
+    else:
+        tab.tap(selector="#no-chips")
     for seat, name in enumerate(("Ann", "Bo", "Cy")):
         tab.fill(f"[name=name-{seat}]", name)
     look(tab, "new-night")

@@ -199,8 +199,9 @@ class Books:
             readings[texts[0]] = ("name",)
         if not sheet.heading_line:
             bare = [at for at in amounts if not words[at] and (at or not readings[at])]
-            for at, meaning in zip(bare, _WITHOUT_HEADINGS.get(len(bare), ()), strict=False):
-                readings[at] = (meaning,)
+            if len(bare) != 2 or not _look_reversed(*map(sheet.column, bare)):
+                for at, meaning in zip(bare, _WITHOUT_HEADINGS.get(len(bare), ()), strict=False):
+                    readings[at] = (meaning,)
         for meaning in ("buy-in", "cash-out"):  # a column of totals stands for the columns that it adds up
             alike = [at for at in columns if readings[at][:1] == (meaning,)]
             if len(totals := [at for at in alike if "total" in words[at]]) == 1:
@@ -395,6 +396,11 @@ class Books:
         if unanswered and not sum(row.net for row in alike) and not self._columns("person"):
             line = next(line for line in self.sheet.lines if line.number == unanswered[0])
             raise self._question(line, "adds up the lines above it. Is it a player's?")
+
+
+def _look_reversed(buy_ins: Sequence[str], cash_outs: Sequence[str]) -> bool:
+    """Nobody buys in for nothing, and a whole table seldom leaves with the same."""
+    return "0" in buy_ins or (len(cash_outs) > 2 and len({*cash_outs}) == 1 < len({*buy_ins}))
 
 
 def _net(figures: Sequence[tuple[str, int]], money: Money) -> int:

@@ -25,7 +25,10 @@ _PLAINER = {
 }
 _DEBTS = re.compile(r"\b(owe[sd]?|owing|debts?|due)\b", re.IGNORECASE)
 _ONLY_A_TITLE = re.compile(r"((poker|pyramid|home|game|night|\w+day)\b\W*)+", re.IGNORECASE)
-SPEAKS_OF_MONEY = re.compile(r"\b(won|(?i:wins|lost|loses|owe[sd]|pays|gets|plus|minus))\b|(?<!\w)[-+−$€£]\d")
+SPEAKS_OF_MONEY = re.compile(
+    r"\b(won|(?i:wins|los[st]|loses|owe[sd]?|owing|pays?|paid|gets|receive[sd]?|sends|collects|plus|minus))\b"
+    r"|(?<!\w)[-+−$€£]\d"
+)
 """Won is a name too, so it counts only in small letters."""
 
 

@@ -82,3 +82,33 @@ def test_a_score_sheet_that_is_taken_for_a_pyramid_shifts_no_names(page):
     owners = page.locator("select").filter(visible=True)
     expect(owners).to_have_count(3)
     assert [owner.input_value() for owner in owners.all()] == ["Ann", "Bo", "Cy"]
+
+
+def test_mending_the_names_never_hands_cards_to_somebody_else(page):
+    def owners():
+        return [owner.input_value() for owner in page.locator("select").filter(visible=True).all()]
+
+    page.goto("/poker/pot")
+    names = page.get_by_label("Who is playing?")
+    for seat in (0, 1):
+        page.locator(f"[name=folded-{seat}]").check()
+    names.press_sequentially("Ann, Bo")
+    assert owners() == ["Ann", "Bo"]
+    page.get_by_label("Owner of pyramid 1").select_option("Bo")
+    names.press("End")
+    names.press_sequentially("b, Cy")
+    assert owners() == ["Bob", "Ann", "Cy"]
+    names.fill("Cy, Ann")
+    assert owners() == ["", "Ann"]
+
+    names.fill("Ann, Bo, Cy")
+    page.route("**/read", lambda route: route.fulfill(json={"pyramids": [FACE_DOWN] * 3, "advice": []}))
+    page.locator(".picture-take input").set_input_files(
+        {"name": "a", "mimeType": "image/png", "buffer": b"a"}
+    )
+    expect(page.locator("[data-reading]")).to_contain_text("follow clockwise")
+    page.get_by_label("Owner of pyramid 1").select_option("Bo")
+    names.fill("Anne, Bo, Cy")
+    assert owners() == ["Bo", "Cy", "Anne"]
+    names.fill("Anne, Cy, Bo")
+    assert owners() == ["", "", ""]

@@ -52,12 +52,29 @@ function offerNames() {
   }
 }
 
-/** Cards that are to be tapped in go under the names. Those from a picture wait to be told whose they are. */
+/** The one name that has been retyped, as [was, is], if nothing else in the list has changed. */
+function retyped(before, now) {
+  const changes = before.map((name, seat) => [name, now[seat]]).filter(([was, is]) => was !== is);
+  return before.length === now.length && changes.length === 1 ? changes[0] : [];
+}
+
+/** Cards keep their owner when the names are mended. Hands that are still to be tapped in get the other names, in order. */
 function seatPlayers() {
+  const [before, now] = [namesSeated, (namesSeated = namesNow())];
+  const [was, is] = retyped(before, now);
+  if (!wasPictured()) showHands((hand, seat) => hasEntry(hand) || seat < Math.max(2, now.length));
+  const had = shownHands().map((hand) => (hasEntry(hand) ? hand.querySelector("select").value : ""));
+  const kept = had.map((owner) => (owner === was ? is : now.includes(owner) ? owner : ""));
   offerNames();
-  if (wasPictured()) return askIfUnowned();
-  showHands((hand, seat) => hasEntry(hand) || seat < Math.max(2, namesNow().length));
-  owners.set(namesNow());
+  if (wasPictured()) {
+    const wereWorkedOut = form.elements.clockwise.checked && !was && String(before) !== String(now);
+    owners.set(wereWorkedOut ? [] : kept);
+    return askIfUnowned();
+  }
+  // Cards that were tapped in before any name was typed go by their places. No others change hands.
+  const isOpen = (hand, seat) => !hasEntry(hand) || (!had[seat] && seat >= before.length);
+  const free = now.filter((name) => !kept.includes(name));
+  owners.set(shownHands().map((hand, seat) => kept[seat] || (isOpen(hand, seat) ? free.shift() : "")));
   changed();
 }
 
@@ -81,6 +98,7 @@ offerNames();
 restoreAll();
 showHands((hand) => hasEntry(hand) || hand.querySelector("select").value);
 const owners = askOwners(form, namesNow);
+let namesSeated = namesNow();
 if (shownHands().length < 2) seatPlayers();
 
 const forgetPicture = enterCards(form, (pyramids) => {
