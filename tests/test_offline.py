@@ -84,6 +84,7 @@ def test_every_command_is_tried():
     assert set(ARGUMENTS) == set(COMMANDS)
 
 
+@pytest.mark.slow
 def test_no_command_connects_anywhere_or_leaves_a_file_but_ours(tmp_path):
     home, work, log = tmp_path / "home", tmp_path / "work", tmp_path / "calls"
     for folder in (home / "tmp", work):

@@ -54,6 +54,7 @@ def test_every_legal_move_is_ranked_and_following_the_hints_ends_the_game(rules)
     assert chances == sorted(chances, reverse=True)
 
 
+@pytest.mark.slow
 def test_hints_win_most_winnable_deals_with_three_passes():
     """Taking the first move in book order wins one in six."""
     deals = [deal for number in range(1, 40) if solve(deal := numbered_deal(number, "relaxed")).winnable]

@@ -46,6 +46,7 @@ def test_closing_the_stream_stops_its_searches():
             assert not thread.is_alive()
 
 
+@pytest.mark.slow
 def test_any_executor_will_do(executor):
     assert list(solve_many(DEALS, executor=executor, workers=2)) == list(map(solve, DEALS))
     far, near = survey("giza", 100, executor=executor, workers=2), survey("giza", 100)

@@ -134,6 +134,7 @@ def late_in_double(rng, house):
 
 
 @pytest.mark.parametrize("house", ["", "waste_pairing", "face_up_stock", "cover_pair"])
+@pytest.mark.slow
 def test_nine_rows_agree_too(house):
     rng = random.Random(house)
     positions = [late_in_double(rng, house) for _ in range(150)]

@@ -35,6 +35,7 @@ SPREADS = {
 
 
 @pytest.mark.parametrize("name", SPREADS)
+@pytest.mark.slow
 def test_another_game_is_refused_and_keeps_all_its_cards(name):
     seen = scan(photograph(SPREADS[name], size=(960, 540)))
     with pytest.raises(vision.LayoutError, match="not laid out as a pyramid") as refusal:

@@ -14,6 +14,7 @@ from tests.companion.learn.holding import hold
 from tests.companion.tapping import double_tap
 
 
+@pytest.mark.slow
 def test_a_practice_hand_is_played_to_its_end(page, monkeypatch):
     monkeypatch.setattr(practice, "_new_seed", lambda: 5)
     page.goto("/poker/practice")
@@ -93,6 +94,7 @@ def test_a_double_tap_checks_for_one_player_and_a_bet_with_no_answer_can_be_sent
     expect(page.locator("#undo-bet")).to_have_text("Undo Opponent 2’s bet")
 
 
+@pytest.mark.slow
 def test_my_hand_follows_a_night_through_a_rename_a_misdeal_and_its_end(page, database, my_hand):
     nights = Nights(database)
     number = nights.start(poker.Table.start({"Ann": 20, "Bo": 20, "Sy": 20}), Settings("bets", 20))
@@ -123,6 +125,7 @@ def test_my_hand_follows_a_night_through_a_rename_a_misdeal_and_its_end(page, da
 
 
 @pytest.mark.usefixtures("my_hand")
+@pytest.mark.slow
 def test_advice_and_errors_show_beside_the_pot_as_it_is_typed(page):
     page.get_by_text("Stakes", exact=True).tap()
     beside = page.locator("[data-beside-fields]")

@@ -37,6 +37,7 @@ def any_form(night, chance):
 
 @pytest.mark.parametrize("scoring", SCORINGS)
 @pytest.mark.parametrize("rebuys", ["", "on"])
+@pytest.mark.slow
 def test_nothing_breaks_a_page_loses_a_chip_or_stops_the_export_from_importing(host, scoring, rebuys):
     chance = random.Random(scoring + rebuys)
     host.start(scoring=scoring, rebuys=rebuys, buy_in="8")

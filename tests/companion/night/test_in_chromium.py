@@ -1,5 +1,6 @@
 """Poker night as a host has it: real Chromium, at a phone's size."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.companion.night.host import numbered
@@ -14,6 +15,7 @@ def tap(page, name):
     expect(page.locator("[data-version]")).to_have_attribute("data-version", str(version + 1))
 
 
+@pytest.mark.slow
 def test_four_players_play_to_a_winner(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto("/poker/nights/tonight")

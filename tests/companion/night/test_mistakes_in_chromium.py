@@ -213,6 +213,7 @@ def test_two_hosts_play_a_freezeout_with_a_misdeal_and_a_player_sitting_out(page
         expect(screen.get_by_role("heading", level=1)).to_have_text("Cy wins")
 
 
+@pytest.mark.slow
 def test_a_guest_s_screen_is_current_from_before_the_game_to_being_shut_out(page, host, app):
     app.before_request(
         lambda: setattr(g, "role", Role.GUEST) if "Chrome" in request.user_agent.string else None

@@ -156,6 +156,7 @@ def test_a_game_on_the_screen_by_keyboard_alone(page):
     expect(page.get_by_role("heading", name="Carry on")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_deal_that_is_lost_on_sight_is_swapped_photographed_again_and_followed(page):
     deals = map(patience.numbered_deal, range(1, 99))
     deal = next(each for each in deals if judge_deal(each.view()).grade == "lost")

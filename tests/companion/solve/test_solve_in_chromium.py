@@ -29,6 +29,7 @@ def follow(game, step):
         game.play("+".join(card + "@waste" * bool(where) for card, where in cards))
 
 
+@pytest.mark.slow
 def test_a_picture_and_a_tapped_stock_lead_to_a_won_game(page):
     page.goto("/")
     page.locator('main a[href="/patience/solve"]').tap()
@@ -114,6 +115,7 @@ def test_typed_cards_outlast_a_change_of_rules_and_house_rules_stay_behind(page)
     expect(page.locator("#entry [data-card]")).to_have_count(52)
 
 
+@pytest.mark.slow
 def test_a_card_that_was_drawn_stays_on_the_waste(page):
     drawn = DEAL.after("draw")
     page.goto("/patience/solve?" + urlencode({"rules": "relaxed", "deck": " ".join(map(str, DEAL.pyramid))}))
