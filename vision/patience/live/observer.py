@@ -10,6 +10,7 @@ from pyramid_core import Card
 from pyramid_core.patience import Position, Rules
 from pyramid_core.patience.follow import Glimpse, TableView
 from pyramid_core.patience.follow.spots import Spot, place_of, reserves, with_spots_under
+from pyramid_core.patience.follow.view import HIDDEN
 from pyramid_core.patience.move import Place
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
@@ -284,6 +285,10 @@ class Observer:
         for at, sighting in dealt.items():
             glimpses[at] = spots[at].reconsidered(glimpses[at], sighting)
         shown = {name: piles.glimpses(name, tops.get(name), near, scene) for name in piles.face_up}
+        if self._game and not all(glimpses.values()):
+            # A camera that joins a game may have missed a pile, so one that it has never found is not empty.
+            unfound = (name for name in piles.face_up if name not in piles.outlines)
+            shown |= {name: (HIDDEN,) for name in unfound if self._game.pile(name).cards}
         view = TableView((None,) * self.rules.places, shown)
         covered = (
             with_spots_under(at for at, glimpse in glimpses.items() if glimpse)
