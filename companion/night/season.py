@@ -16,6 +16,7 @@ from companion.night import settling
 from companion.night.settling import PlannedPayment
 from companion.night.state import Night, known_names
 from pyramid_core import poker
+from pyramid_core.phrases import counted
 from pyramid_core.poker.showdown.names import name_key
 
 StoredPlans = Mapping[int, Sequence[PlannedPayment]]
@@ -101,12 +102,14 @@ class Season:
     def as_text(self) -> str:
         """The totals, and what is still to pay, for a chat."""
         days = dict.fromkeys(settling.date_in_words(self.nights[at].day) for at in (0, -1))
-        title = f"Pyramid poker, {' to '.join(days)}, {_nights(len(self.nights))}"
+        title = f"Pyramid poker, {' to '.join(days)}, {counted(len(self.nights), 'night')}"
         owing = next((plan for plan in self.plans if not plan.is_paid), None)
         totals = {own.name: own.total for own in self.ranked}
         text = settling.as_text(title, totals, self.money, owing.payments if owing else ())
         others = len(self.outside(owing)) if owing else 0
-        return text + f"\nThe payments also settle {_nights(others)} outside these dates." * bool(others)
+        return text + f"\nThe payments also settle {counted(others, 'night')} outside these dates." * bool(
+            others
+        )
 
     def _plan(self, ids: Sequence[int], alone: Sequence[Night] = ()) -> SharedPlan:
         nights = (*(night for night in self.finished if night.season_plan in ids), *alone)
@@ -150,7 +153,3 @@ def seasons(
         for finished in by_currency.values()
         if (within := [night for night in finished if (first or date.min) <= night.day <= (last or date.max)])
     ]
-
-
-def _nights(count: int) -> str:
-    return f"{count} night{'s' * (count != 1)}"
