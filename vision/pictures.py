@@ -12,7 +12,7 @@ import filetype
 import numpy as np
 import pillow_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from pyramid_core.errors import InputError
 
@@ -56,9 +56,10 @@ def read_file(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise PictureError(f"{path} is a folder, not a picture.")
-        _check_bytes(path.stat().st_size, path.name)
+        size = path.stat().st_size
+        _check_bytes(size, path.name)
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)  # a pipe has no size to check beforehand
+            return file.read(size or MAX_BYTES + 1)  # a pipe has no size to check beforehand
     except PictureError:
         raise
     except FileNotFoundError:
@@ -89,10 +90,7 @@ def _decode(data: bytes, name: str) -> Pixels:
                     raise Image.DecompressionBombError
                 if image.width * image.height > LARGEST_KEPT_WHOLE:
                     image.thumbnail((image.width // 2, image.height // 2), Image.Resampling.BOX, 1.0)
-                image.load()
-                with suppress(Exception):  # damaged EXIF is no reason to refuse good pixels
-                    ImageOps.exif_transpose(image, in_place=True)
-                return _bgr(image)
+                return _upright_bgr(image)
     except Image.DecompressionBombError:
         raise _too_many_pixels(name) from None
     except UnidentifiedImageError:
@@ -103,6 +101,25 @@ def _decode(data: bytes, name: str) -> Pixels:
         raise PictureError(f"There is not enough free memory to open {name}.") from None
     except Exception as error:  # each decoder reports damage with exceptions of its own choosing
         raise damaged from error
+
+
+def _upright_bgr(image: ImageFile.ImageFile) -> Pixels:
+    if image.format == "JPEG" and image.mode == "RGB" and image.tile and _is_upright(image):
+        # Decoded straight into an array, since getting pixels out of Pillow takes two copies.
+        padded = np.empty((image.height, image.width, 4), np.uint8)
+        image.im = Image.frombuffer("RGBX", image.size, padded).im
+        image.load()
+        return np.asarray(cv2.cvtColor(padded, cv2.COLOR_RGBA2BGR), np.uint8)
+    image.load()
+    with suppress(Exception):  # damaged EXIF is no reason to refuse good pixels
+        ImageOps.exif_transpose(image, in_place=True)
+    return _bgr(image)
+
+
+def _is_upright(image: Image.Image) -> bool:
+    with suppress(Exception):
+        return bool(image.getexif().get(ExifTags.Base.Orientation, 1) == 1)
+    return True
 
 
 def _bgr(image: Image.Image) -> Pixels:
