@@ -12,7 +12,7 @@ import onnxruntime
 from PIL import ImageFont
 
 from tests.vision import staging
-from vision.detect.networks import run_face_reader, run_reader
+from vision.detect.networks import in_blocks, run_face_reader, run_reader
 from vision.detect.scales import INDEX_CROP
 from vision.training import artwork
 from vision.training.learner import Learner
@@ -65,9 +65,10 @@ def test_a_run_resumes_where_it_stopped_and_leaves_usable_weights(art, tmp_path)
     first.run(1, print)
     second = TrainingLoop(tmp_path)
     assert second.round == 1
-    assert second.reader.net.head.weight.equal(first.reader.net.head.weight)
+    assert second.learners["reader"].net.head.weight.equal(first.learners["reader"].net.head.weight)
     finder = onnxruntime.InferenceSession(tmp_path / "weights" / "finder.onnx")
-    assert finder.run(None, {"pictures": np.zeros((1, 64, 96, 4), np.uint8)})[0].shape == (1, 6, 16, 24)
+    blocks = in_blocks(np.zeros((64, 96, 3), np.uint8))
+    assert finder.run(None, {"pictures": blocks[None]})[0].shape == (1, 8, 12, 24)
     for name, learner in first.learners.items():
         loaded = Learner(type(learner.net)())
         loaded.load(tmp_path / f"{name}.onnx")

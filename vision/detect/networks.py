@@ -1,8 +1,8 @@
-"""Runs the three trained networks, and decodes what they say."""
+"""Runs the four trained networks, and decodes what they say."""
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -49,15 +49,20 @@ def softmax(scores: Floats, axis: int = -1) -> Floats:
     return np.asarray(odds / odds.sum(axis, keepdims=True))
 
 
+def in_blocks(image: Image) -> Image:
+    """With a grey border, and each 2x2 pixels as one of 12 channels, which 8-bit convolutions take faster."""
+    rows = cv2.copyMakeBorder(image.reshape(len(image), -1), 1, 1, 3, 3, cv2.BORDER_CONSTANT, value=(128,))
+    return cv2.merge([rows[::2], rows[1::2]]).reshape(len(rows) // 2, -1, 12)
+
+
 def run_finder(image: Image) -> FinderOutput:
-    glyphs, surfaces = _session("finder").run(
-        None, {"pictures": cv2.cvtColor(image, cv2.COLOR_BGR2BGRA)[None]}
-    )
-    return FinderOutput(glyphs[0], softmax(surfaces[0, :3], axis=0), USUAL_HEIGHT * np.exp(surfaces[0, 3]))
+    (glyphs,), (surfaces,) = _session("finder").run(None, {"pictures": in_blocks(image)[None]})
+    surfaces = np.ascontiguousarray(surfaces.transpose(2, 0, 1))
+    return FinderOutput(glyphs, softmax(surfaces[:3], axis=0), USUAL_HEIGHT * np.exp(surfaces[3]))
 
 
-def run_reader(crops: Image) -> ReaderOutput:
-    glyphs, suits, pose, flags = _in_batches("reader", crops)
+def run_reader(crops: Image, name: Literal["reader", "skimmer"] = "reader") -> ReaderOutput:
+    glyphs, suits, pose, flags = _in_batches(name, crops)
     return ReaderOutput(softmax(glyphs), softmax(suits), pose, 1 / (1 + np.exp(-flags)))
 
 
@@ -82,12 +87,13 @@ def corrected_aims(aims: Floats, poses: Floats) -> Floats:
 
 def glyph_peaks(maps: Floats, least: float, most: int) -> tuple[Floats, Floats, Floats]:
     """The place, downward vector and score of the finder's best peaks, best first."""
-    scores = np.ascontiguousarray(maps[0])
+    quarters = maps.reshape(*maps.shape[:2], 2, 2, -1)
+    scores = quarters[..., 0].transpose(0, 2, 1, 3).reshape(2 * len(maps), -1)
     peaks = (scores > np.log(least / (1 - least))) & (scores == cv2.dilate(scores, np.ones((3, 3), np.uint8)))
-    rows, columns = np.nonzero(peaks)
-    best = np.argsort(-scores[rows, columns])[:most]
-    found = maps[:, rows[best], columns[best]].T.astype(float)
-    places = (np.column_stack([columns[best], rows[best]]) + 0.5 + found[:, 1:3]) * CELL - 0.5
+    at = np.flatnonzero(peaks)
+    rows, columns = np.divmod(at[np.argsort(-scores.ravel()[at])[:most]], scores.shape[1])
+    found = quarters[rows // 2, columns // 2, rows % 2, columns % 2].astype(float)
+    places = (np.column_stack([columns, rows]) + 0.5 + found[:, 1:3]) * CELL - 0.5
     directions = found[:, 3:5] / (np.hypot(*found[:, 3:5].T)[:, None] + 1e-9)
     return (
         places,

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.detect.networks import CELL, SURFACE_CELL, FinderOutput, glyph_peaks, run_finder
+from vision.detect.networks import SURFACE_CELL, FinderOutput, glyph_peaks, run_finder
 from vision.detect.scales import Box, Scales
 
 MOST_CANDIDATES = 500  # two whole packs with four indices a card, and some to spare
@@ -114,7 +114,7 @@ def _heights(candidates: Floats) -> Floats:
 def _search_box(scales: Scales, box: Box, scale: float) -> tuple[Floats, FinderOutput]:
     maps = run_finder(scales.for_search(box, scale))
     places, downs, scores = glyph_peaks(maps.glyphs, least=_FAINTEST, most=MOST_CANDIDATES)
-    stretch = np.array(box.size) / maps.glyphs.shape[:0:-1] / CELL
+    stretch = np.array(box.size) / maps.heights.shape[::-1] / SURFACE_CELL
     places = (places + 0.5) * stretch - 0.5 + (box.left, box.top)
     return np.column_stack([places, downs * stretch, scores]), maps
 

@@ -50,7 +50,7 @@ def finder_loss(
 
     `heights` are the glyphs' in each window, in pixels.
     """
-    glyphs = glyphs.float().permute(0, 2, 3, 1)
+    glyphs = torch.unflatten(glyphs.float(), 3, (2, 2, -1)).transpose(2, 3).flatten(3, 4).flatten(1, 2)
     score, closeness, marked = glyphs[..., 0], targets[..., 0], targets[..., 1]
     centre, chance = closeness == 1, score.detach().sigmoid()
     missed = -(functional.logsigmoid(score[centre]) * (1 - chance[centre])).sum()
@@ -58,7 +58,7 @@ def finder_loss(
     near = closeness > 0.35
     errors = functional.smooth_l1_loss(glyphs[near][:, 1:], targets[near][:, 2:], reduction="none", beta=0.1)
     pose = (errors * torch.tensor([0.5, 0.5, 1.5, 1.5, 2])).sum() / near.sum().clamp(min=1)
-    surfaces = surfaces.float()
+    surfaces = surfaces.float().permute(0, 3, 1, 2)
     surface = functional.cross_entropy(surfaces[:, :3], true_surfaces, _SURFACE_WEIGHTS)
     on_face = true_surfaces == SURFACES.index("face")
     size_errors = (surfaces[:, 3] - (heights / USUAL_HEIGHT).log()[:, None, None]).abs()

@@ -63,8 +63,8 @@ class Learner:
                 matrix = next(unnamed)
                 tensor.copy_(matrix.permute(0, 2, 3, 1).flatten(1) if matrix.ndim == 4 else matrix.T)
 
-    def export(self, path: Path, height: int, width: int, free_axes: dict[int, str]) -> None:
-        example = torch.zeros(2, height, width, 3, dtype=torch.uint8)
+    def export(self, path: Path, shape: tuple[int, ...], free_axes: dict[int, str]) -> None:
+        example = torch.zeros(2, *shape, dtype=torch.uint8)
         with warnings.catch_warnings(action="ignore"):
             # The tracing exporter needs no further package, and writes no source paths into the file.
             torch.onnx.export(

@@ -54,14 +54,10 @@ def quantise(source: Path, target: Path, batches: Iterable[Image]) -> None:
 
 
 def _on_raw_pixels(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The first layer takes the picture's own bytes, with a fourth channel: its fast code needs four."""
+    """The first layer takes the picture's own bytes."""
     graph = model.graph
     at, first = next((at, node) for at, node in enumerate(graph.node) if node.op_type == "QLinearConv")
     del graph.node[:at]
     graph.node.insert(0, onnx.helper.make_node("Transpose", ["pictures"], first.input[:1], perm=(0, 3, 1, 2)))
-    kernel = next(each for each in graph.initializer if each.name == first.input[3])
-    wider = np.pad(onnx.numpy_helper.to_array(kernel), ((0, 0), (0, 1), (0, 0), (0, 0)))
-    kernel.CopyFrom(onnx.numpy_helper.from_array(wider, kernel.name))
-    graph.input[0].type.tensor_type.shape.dim[3].dim_value = 4
     del graph.value_info[:]
     return model
