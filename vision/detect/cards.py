@@ -3,16 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from vision.arrays import Bools, Floats
+from vision.arrays import Bools, Floats, percentile
 from vision.detect.corners import Corner
-from vision.detect.plane import right_of
+from vision.detect.plane import distances, offsets_in
 from vision.detect.scales import INDEX_MARGIN
 
 # All tuned on the pictures of docs/model.md.
@@ -28,6 +27,7 @@ _TWIN_ERROR, _LEVEL = 0.6, 0.35  # in reaches: a twin's distance from its place,
 _RIGHT_HANDED = 0.2  # the share of corners that look right-handed, if the pack has any
 _MAYBE_RIGHT, _SURELY_RIGHT = 0.02, 0.98  # chances of being a right-hand corner
 _ENOUGH_CORNERS = 10  # to be sure that a pack has none
+_AXIS_WEIGHT = 4  # of a corner's axes against its place, in fitting a frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +43,10 @@ class DetectedCard:
 
         By least squares: each corner gives rough axes, and two corners far apart give a precise turn.
         """
-        (across, along), first, count = self.reach.tolist(), self.corners[0].down, len(self.corners)
-        terms, seen = [], []
-        for corner in self.corners:
-            end, side = 1 if corner.down @ first > 0 else -1, 1 if corner.on_right > 0.5 else -1
-            terms += [(1, end * side * across, -end * along), (0, 2 * end, 0), (0, 0, 2 * end)]
-            seen += [corner.at, corner.right, corner.down]
-        weighted = np.array(seen) * np.array([(1,), (2,), (2,)] * count)
-        fitted = cv2.solve(np.array(terms, float), weighted, flags=cv2.DECOMP_NORMAL)[1]
-        fitted[1:] *= (self.reach + INDEX_MARGIN)[:, None]
-        return np.asarray(fitted)
+        aims = np.array([(corner.at, corner.right, corner.down) for corner in self.corners])
+        upright = (aims[:, 2] @ aims[0, 2] > 0).tolist()
+        places = tuple(zip(upright, [corner.on_right > 0.5 for corner in self.corners], strict=True))
+        return np.asarray(_frame_fitter(*self.reach.tolist(), places) @ aims.reshape(-1, 2))
 
     @property
     def middle(self) -> Floats:
@@ -60,7 +54,7 @@ class DetectedCard:
 
     @cached_property
     def width(self) -> float:
-        return 2 * math.hypot(*self.frame[1])
+        return 2 * math.hypot(*self.frame[1].tolist())
 
     @cached_property
     def presence(self) -> float:
@@ -85,6 +79,19 @@ class DetectedCard:
         return np.stack([frame[0] + (sides * self.reach) @ axes, ends * axes[0], ends * axes[1]], 1)
 
 
+@lru_cache(maxsize=64)
+def _frame_fitter(across: float, along: float, places: tuple[tuple[bool, bool], ...]) -> Floats:
+    """From corners' stacked aims to their card's frame, given which are at its top and on its right."""
+    rows = []
+    for is_top, is_right in places:
+        end, side = 1 if is_top else -1, 1 if is_right else -1
+        rows += [(1, end * side * across, -end * along), (0, end, 0), (0, 0, end)]
+    terms = np.array(rows, float)
+    weighted = terms.T * ([1, _AXIS_WEIGHT, _AXIS_WEIGHT] * len(places))
+    sizes = np.array([1, across + INDEX_MARGIN[0], along + INDEX_MARGIN[1]])
+    return np.asarray(np.linalg.solve(weighted @ terms, weighted) * sizes[:, None])
+
+
 def within(frame: Floats, points: Floats) -> Floats:
     """Points in a card's own terms: from -1 to 1 across it and down it."""
     (a, b), (c, d) = frame[1:].tolist()  # inverted by hand: this is the geometry's innermost step
@@ -103,9 +110,11 @@ def find_cards(corners: Sequence[Corner]) -> list[DetectedCard]:
     if not corners:
         return []
     aims = np.array([(corner.at, corner.right, corner.down) for corner in corners])
-    pairs = _pairs(corners, aims)
-    reach = _pack_reach(corners, pairs)
-    on_right = _settle_sides(corners, pairs, reach)
+    glyphs, suits = np.array([c.glyphs for c in corners]), np.array([c.suits for c in corners])
+    clarities = glyphs.max(1) * suits.max(1) * [corner.presence for corner in corners]
+    pairs = _pairs(aims, glyphs, suits)
+    reach = _pack_reach(corners, clarities, pairs)
+    on_right = _settle_sides(corners, clarities, pairs, reach)
     cost = (_apart(aims, on_right, pairs, reach) / _MIDDLE_ERROR) ** 2 - np.log(pairs.agreement + _MISREAD)
     settled = [replace(corner, on_right=float(side)) for corner, side in zip(corners, on_right, strict=True)]
     return [DetectedCard(tuple(settled[i] for i in sorted(group)), reach) for group in _groups(cost)]
@@ -128,39 +137,33 @@ def _groups(cost: Floats) -> list[list[int]]:
     return list(groups.values())
 
 
-def _pairs(corners: Sequence[Corner], aims: Floats) -> _Pairs:
-    glyphs, suits = np.array([c.glyphs for c in corners]), np.array([c.suits for c in corners])
-    places, rights, downs = aims.transpose(1, 0, 2)
+def _pairs(aims: Floats, glyphs: Floats, suits: Floats) -> _Pairs:
+    places, _, downs = aims.transpose(1, 0, 2)
     directions = downs / np.hypot(*downs.T)[:, None]
     alignment = directions @ directions.T
-    parallel = (np.abs(alignment) > _PARALLEL) & ~np.eye(len(corners), dtype=bool)
-    areas = (rights * right_of(downs)).sum(1)
-    inverse_axes = (
-        np.stack([right_of(downs), -right_of(rights)], 2) / np.where(areas, areas, 1e-9)[:, None, None]
-    )
-    offsets = (places[None] - places[:, None]) @ inverse_axes
-    return _Pairs(alignment, (glyphs @ glyphs.T) * (suits @ suits.T) * parallel, offsets)
+    parallel = (np.abs(alignment) > _PARALLEL) & ~np.eye(len(aims), dtype=bool)
+    return _Pairs(alignment, (glyphs @ glyphs.T) * (suits @ suits.T) * parallel, offsets_in(aims, places))
 
 
-def _pack_reach(corners: Sequence[Corner], pairs: _Pairs) -> Floats:
+def _pack_reach(corners: Sequence[Corner], clarities: Floats, pairs: _Pairs) -> Floats:
     """Measured on cards that show opposite corners; failing those, the reader's own guess."""
-    guess = np.average([c.reach for c in corners], 0, [c.clarity**2 for c in corners])
+    guess = clarities**2 @ np.array([corner.reach for corner in corners]) / (clarities**2).sum()
     i, j = np.nonzero((pairs.agreement > _SURE_TWINS) & (pairs.alignment < 0))
     halves = (np.abs(pairs.offsets[i, j]) + np.abs(pairs.offsets[j, i])) / 4
     halves = halves[((halves > _REACH_ERRORS[0] * guess) & (halves < _REACH_ERRORS[1] * guess)).all(-1)]
-    return np.asarray(np.median(halves, 0) if len(halves) else guess)
+    return np.asarray(percentile(halves.T, 50) if len(halves) else guess)
 
 
-def _settle_sides(corners: Sequence[Corner], pairs: _Pairs, reach: Floats) -> Bools:
+def _settle_sides(corners: Sequence[Corner], clarities: Floats, pairs: _Pairs, reach: Floats) -> Bools:
     """Which are right-hand corners, from each one's twin across the card and from the pack as a whole."""
-    across, down = np.moveaxis(pairs.offsets / reach, -1, 0)
+    across, down = pairs.offsets[..., 0] / reach[0], pairs.offsets[..., 1] / reach[1]
     chances = np.array([corner.on_right for corner in corners])
     # Two red sevens side by side, on a screen that hides suits, are no twins.
     either_is_right = np.maximum(chances[None], chances[:, None]) > _MAYBE_RIGHT
     beside = (pairs.alignment > 0) & (np.abs(down) < _LEVEL) & either_is_right
     opposite = (pairs.alignment < 0) & (np.abs(down - 2) < _TWIN_ERROR)
     twins = (pairs.agreement > _TWINS) & (np.abs(np.abs(across) - 2) < _TWIN_ERROR) & (beside | opposite)
-    share_on_right = np.average(chances, weights=[corner.clarity for corner in corners])
+    share_on_right = chances @ clarities / clarities.sum()
     # With enough corners to judge by, one that looks right-handed in a pack of left-handed ones is not.
     least = 0.5 if share_on_right > _RIGHT_HANDED else _SURELY_RIGHT if len(corners) < _ENOUGH_CORNERS else 1
     # A fan shows both ends of one edge. One of those is a right-hand corner, however left-handed both look.
@@ -174,9 +177,8 @@ def _settle_sides(corners: Sequence[Corner], pairs: _Pairs, reach: Floats) -> Bo
 def _apart(aims: Floats, on_right: Bools, pairs: _Pairs, reach: Floats) -> Floats:
     """How far apart each two corners put their cards' middles, in half card heights."""
     places, rights, downs = aims.transpose(1, 0, 2)
-    x, y = (places + np.where(on_right, -reach[0], reach[0])[:, None] * rights + reach[1] * downs).T
+    middles = places + np.where(on_right, -reach[0], reach[0])[:, None] * rights + reach[1] * downs
     heights = np.hypot(*downs.T)
-    distances = np.hypot(x[None] - x[:, None], y[None] - y[:, None])
-    apart = distances / ((heights[None] + heights[:, None]) / 2 * reach[1])
+    apart = distances(middles, middles) / ((heights[None] + heights[:, None]) / 2 * reach[1])
     # No card has two indices in one corner, so these are neighbours in a fan or a pile.
     return np.where((pairs.alignment > 0) & (on_right[None] == on_right[:, None]), _FAR, apart)

@@ -38,11 +38,11 @@ class Corner:
 
     @cached_property
     def height(self) -> float:
-        return math.hypot(*self.down)
+        return math.hypot(*self.down.tolist())
 
     @cached_property
     def clarity(self) -> float:
-        return float(self.presence * self.glyphs.max() * self.suits.max())
+        return float(self.presence * max(self.glyphs.tolist()) * max(self.suits.tolist()))
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ class Scan:
         return self.scales.size
 
     def shows(self, points: Floats) -> Floats:
-        return np.asarray(((points >= 0) & (points < self.size)).all(-1))
+        (width, height), x, y = self.size, points[..., 0], points[..., 1]
+        return np.asarray((x >= 0) & (x < width) & (y >= 0) & (y < height))
 
     def colours(self, points: Floats) -> Floats:
         pixels = points.clip(0, np.array(self.size) - 1).astype(int)
@@ -107,8 +108,8 @@ def _card_odds(seen: Scan, indices: Indices) -> Floats:
     aims = indices.inward_aims
     points = aims[:, :1] + (_OVER_THE_CARD * indices.reach[:, None]) @ aims[:, 1:]
     shown = seen.shows(points)
-    bare = (seen.surfaces_at(points)[0] * shown).sum(1) / np.maximum(shown.sum(1), 1)
-    on_a_back = seen.surfaces_at(points[:, 0])[2]
+    table, _, back = seen.surfaces_at(points)
+    bare, on_a_back = (table * shown).sum(1) / np.maximum(shown.sum(1), 1), back[:, 0]
     penalty = _BARE_PENALTY * (bare - _BARE_ALLOWED).clip(0, _BARE_LIMIT)
     return np.asarray(np.exp(-penalty - _BACK_PENALTY * (on_a_back - _BACK_ALLOWED).clip(0)))
 

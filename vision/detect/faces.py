@@ -5,6 +5,7 @@ import numpy as np
 from vision.arrays import Bools, Floats
 from vision.detect.indices import FAINTEST, Indices
 from vision.detect.networks import run_face_reader
+from vision.detect.plane import distances, offsets_in
 from vision.detect.scales import FACE_CROP, Scales, face_aims
 from vision.detect.symbols import GLYPHS, MIDDLES, NUMERALS, middle_of
 
@@ -38,9 +39,7 @@ def checked_by_faces(scales: Scales, indices: Indices) -> tuple[Floats, Floats, 
         middles, pips = (
             each[card_of] for each in run_face_reader(scales.crops(FACE_CROP, frames[shown][cards]))
         )
-        covered = np.maximum(
-            indices.covered[shown], _is_overlaid(frames[shown], indices.only(shown.tolist()))
-        )
+        covered = np.maximum(indices.covered[shown], _is_overlaid(frames[shown], indices.only(shown)))
         fits = _fits(middles) + _COVERED_WRONG * covered[:, None]
         glyphs[shown] = _weighed(glyphs[shown], fits[:, _MIDDLE_OF_GLYPH])
         suits[shown] = _weighed(suits[shown], (pips + _SUIT_WRONG) ** _SUIT_OVERLAP)
@@ -50,7 +49,7 @@ def checked_by_faces(scales: Scales, indices: Indices) -> tuple[Floats, Floats, 
 
 def _first_of_its_card(frames: Floats, glyphs: Floats) -> Floats:
     """For each index, the first that reads alike and frames the same card, which is then looked at once."""
-    apart = np.linalg.norm(frames[:, 0] - frames[:, :1], axis=2) / np.hypot(*frames[:, 2].T)
+    apart = distances(frames[:, 0], frames[:, 0]) / np.hypot(*frames[:, 2].T)
     is_twin = (apart < _SAME_CARD) & (glyphs @ glyphs.T > _CLEARLY_ALIKE)
     return np.asarray((is_twin | np.eye(len(frames), dtype=bool)).argmax(1))
 
@@ -64,7 +63,7 @@ def _fits(middles: Floats) -> Floats:
 
 def _is_overlaid(frames: Floats, indices: Indices) -> Bools:
     """Whether the index of some other rank lies on the top half of each card."""
-    across, down = np.moveaxis((indices.aims[:, 0] - frames[:, :1]) @ np.linalg.pinv(frames[:, 1:]), -1, 0)
+    across, down = offsets_in(frames, indices.aims[:, 0]).transpose(2, 0, 1)
     glyphs = indices.glyphs.argmax(1)
     on_top_half = (np.abs(across) < 1) & (down > -1) & (down < 0)
     return np.asarray((on_top_half & (glyphs != glyphs[:, None]) & (indices.presence > 0.5)).any(1))

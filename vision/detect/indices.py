@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyramid_core.cards import SUITS
-from vision.arrays import Bools, Floats
+from vision.arrays import Bools, Floats, percentile
 from vision.detect.networks import USUAL_REACH, corrected_aims, run_reader
-from vision.detect.plane import right_of
+from vision.detect.plane import distances, right_of
 from vision.detect.scales import INDEX_CROP, Scales
 from vision.detect.search import FIRM, MOST_CANDIDATES
 from vision.detect.symbols import GLYPHS
@@ -106,6 +106,8 @@ def read_indices(scales: Scales, aims: Floats, odds: Floats) -> Indices:
         unsettled = (seen.clarity < _SETTLED) | (slip > _BADLY_AIMED * _heights(seen.aims))
         unsettled |= seen.glyphs.max(1) < _RANK_SETTLED
         again = (seen.presence > least) & unsettled
+        if not again.any():
+            break
         aims = seen.aims.copy()
         for name, field, anew in zip(
             seen._fields, seen, _look(scales, aims[again], odds[again]), strict=True
@@ -119,11 +121,11 @@ def read_indices(scales: Scales, aims: Floats, odds: Floats) -> Indices:
 def distinct(places: Floats, heights: Floats, scores: Floats, spacing: float) -> list[int]:
     """Best first, leaving out any within `spacing` glyph heights of a better one."""
     best = np.argsort(-scores)[: 4 * MOST_CANDIDATES]
-    (x, y), heights = places[best].T, heights[best]
-    apart = (x - x[:, None]) ** 2 + (y - y[:, None]) ** 2
+    places, heights = places[best], heights[best]
     is_kept = [True] * len(best)
-    close = np.triu(apart <= (spacing * np.minimum(heights, heights[:, None])) ** 2, 1)
-    for better, worse in np.argwhere(close).tolist():
+    close = distances(places, places) <= spacing * np.minimum(heights, heights[:, None])
+    pairs = np.column_stack(np.divmod(np.flatnonzero(close), len(best)))
+    for better, worse in pairs[pairs[:, 0] < pairs[:, 1]].tolist():
         is_kept[worse] &= not is_kept[better]
     return list(map(int, best[is_kept][:MOST_CANDIDATES]))
 
@@ -149,11 +151,15 @@ def _heights(aims: Floats) -> Floats:
     return np.asarray(np.hypot(*aims[:, 2].T))
 
 
+def _nearest(aims: Floats, clear: Floats) -> Floats:
+    return distances(aims[:, 0], clear[:, 0]).argsort(1)[:, :_NEIGHBOURS]
+
+
 def _lies_like_a_neighbour(aims: Floats, clear: Floats) -> Bools:
     """Whether each runs along one of the nearest clear indices, either way up."""
-    if len(clear) < _NEIGHBOURS:
+    if len(clear) < _NEIGHBOURS or not len(aims):
         return np.ones(len(aims), bool)
-    nearest = np.linalg.norm(aims[:, None, 0] - clear[:, 0], axis=2).argsort(1)[:, :_NEIGHBOURS]
+    nearest = _nearest(aims, clear)
     along = np.abs((clear[nearest, 2] * aims[:, None, 2]).sum(2)) / _heights(clear)[nearest]
     return np.asarray(along.max(1) > _PARALLEL * _heights(aims))
 
@@ -162,6 +168,5 @@ def _size_odds(aims: Floats, clear: Floats) -> Floats:
     """Cards near each other are about one size, so a much larger or smaller index is suspect."""
     if len(clear) < 2:
         return np.ones(len(aims))
-    nearest = np.linalg.norm(aims[:, None, 0] - clear[:, 0], axis=2).argsort(1)[:, :_NEIGHBOURS]
-    misfit = np.abs(np.log(_heights(aims) / np.median(_heights(clear)[nearest], 1)))
+    misfit = np.abs(np.log(_heights(aims) / percentile(_heights(clear)[_nearest(aims, clear)], 50)))
     return np.asarray(np.exp(-_SIZE_PENALTY * (misfit - _SIZE_ALLOWED).clip(0, _SIZE_LIMIT)))

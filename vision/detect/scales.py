@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Bools, Floats, Image
+from vision.arrays import Bools, Floats, Image, percentile
 from vision.detect.networks import SURFACE_CELL
 
 _SMALLEST_SIDE = 100  # pixels
@@ -83,7 +83,8 @@ class Scales:
     @cached_property
     def brightness(self) -> float:
         """How bright the cards are, taking them to be the brightest thing of any size."""
-        return float(np.percentile(np.maximum.reduce(cv2.split(self.halvings[-1])), 99))
+        brightest = np.maximum.reduce(cv2.split(self.halvings[-1]), dtype=np.float32)
+        return float(percentile(brightest.ravel(), 99))
 
     @cached_property
     def is_grey(self) -> bool:
@@ -112,10 +113,12 @@ class Scales:
     def crops(self, shape: CropShape, aims: Floats) -> Image:
         """An upright view for each aim: a place, and its rightward and downward vectors."""
         steps = aims[:, 1:] / np.array(shape.axes)[:, None]
-        reductions = np.sqrt(np.linalg.norm(steps, axis=2).prod(1))
-        levels = self._level(reductions * _CROP_ENLARGEMENT)
-        origins = aims[:, 0] - shape.centre @ steps + 0.5
-        warps = np.dstack([steps[:, 0], steps[:, 1], origins]) / 2.0 ** levels[:, None, None] - (0, 0, 0.5)
+        lengths = np.hypot(steps[..., 0], steps[..., 1])
+        levels = self._level(np.sqrt(lengths[:, 0] * lengths[:, 1]) * _CROP_ENLARGEMENT)
+        warps = np.empty((len(aims), 2, 3))
+        warps[..., :2], warps[..., 2] = steps.transpose(0, 2, 1), aims[:, 0] - shape.centre @ steps + 0.5
+        warps *= 0.5 ** levels[:, None, None]
+        warps[..., 2] -= 0.5
         crops = np.empty((len(aims), shape.height, shape.width, 3), np.uint8)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         for crop, level, warp in zip(crops, levels.tolist(), warps, strict=True):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Image
+from vision.arrays import Floats, Image, percentile
 from vision.detect.networks import SURFACE_CELL, FinderOutput, glyph_peaks, run_finder
 from vision.detect.scales import Box, Scales
 
@@ -58,8 +58,9 @@ def search(scales: Scales, glyph_height: float | None = None) -> Search:
         return Search(candidates, maps.surfaces)
 
     survey_scale = scale = min((_SURVEY_PIXELS / whole.area) ** 0.5, 1)
-    surveyed, survey = _search_box(scales, whole, scale)
-    patches = list(_patches(survey, scales.for_search(whole, scale), surveyed, whole, scale))
+    reduced = scales.for_search(whole, scale)
+    surveyed, survey = _search_view(reduced, whole)
+    patches = list(_patches(survey, reduced, surveyed, whole, scale))
     has_small_cards = ((surveyed[:, 4] > FIRM) & (scale * _heights(surveyed) < _BEST_HEIGHT)).sum() >= _PLENTY
     while not has_small_cards and max(scales.size) * (scale := scale / _SCALE_STEP) >= _SMALLEST_SIDE:
         surveyed = np.vstack([surveyed, _search_box(scales, whole, scale)[0]])
@@ -101,7 +102,7 @@ def _search_patch(scales: Scales, box: Box, scale: float, limit: float) -> tuple
     """Searches again, up to the scale `limit`, if the glyphs prove smaller than the survey thought."""
     candidates, maps = _search_box(scales, box, scale)
     heights = _heights(candidates[candidates[:, 4] > FIRM])
-    smaller = float(np.percentile(heights, _SMALLER_GLYPHS)) if len(heights) else np.inf
+    smaller = float(percentile(heights, _SMALLER_GLYPHS)) if len(heights) else np.inf
     if scale * smaller < _TOO_SMALL and (finer := min(_BEST_HEIGHT / smaller, limit)) > _WORTHWHILE * scale:
         return *_search_box(scales, box, finer), finer
     return candidates, maps, scale
@@ -112,7 +113,11 @@ def _heights(candidates: Floats) -> Floats:
 
 
 def _search_box(scales: Scales, box: Box, scale: float) -> tuple[Floats, FinderOutput]:
-    maps = run_finder(scales.for_search(box, scale))
+    return _search_view(scales.for_search(box, scale), box)
+
+
+def _search_view(view: Image, box: Box) -> tuple[Floats, FinderOutput]:
+    maps = run_finder(view)
     places, downs, scores = glyph_peaks(maps.glyphs, least=_FAINTEST, most=MOST_CANDIDATES)
     stretch = np.array(box.size) / maps.heights.shape[::-1] / SURFACE_CELL
     places = (places + 0.5) * stretch - 0.5 + (box.left, box.top)
@@ -132,13 +137,13 @@ def _patches(
     grown = cv2.dilate(card_like, np.ones((2 * _MARGIN + 1,) * 2, np.uint8))
     _, _, stats, _ = cv2.connectedComponentsWithStats(grown)
     faces = marked & (survey.surfaces[1] > 0.5)
-    usual = np.median(survey.heights[faces]) if faces.any() else _TOO_SMALL
+    usual = percentile(survey.heights[faces], 50) if faces.any() else _TOO_SMALL
     for cells in _merged([Box(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]):
         heights = survey.heights[cells.slices][faces[cells.slices]]
-        height = np.percentile(heights, _SMALLER_GLYPHS) if len(heights) else usual
+        height = float(percentile(heights, _SMALLER_GLYPHS) if len(heights) else usual)
         height *= min(height / _TRUE_ESTIMATE, 1) ** (_ESTIMATE_POWER - 1)
         box = Box(*np.rint(np.array(cells) * np.tile(cell, 2)).astype(int).tolist())
-        yield box, scale * _BEST_HEIGHT / float(height)
+        yield box, scale * _BEST_HEIGHT / height
 
 
 def _contrast(image: Image) -> Image:

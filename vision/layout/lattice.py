@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Bools, Floats
 from vision.detect.cards import DetectedCard
-from vision.detect.plane import project
+from vision.detect.plane import distances, offsets_in, project
 
 # A row, and a place in it. The cards lying on (r, c) are (r + 1, c) and (r + 1, c + 1).
 Cell: TypeAlias = tuple[int, int]
@@ -105,7 +105,7 @@ def _seeds(cards: Sequence[DetectedCard]) -> Iterator[tuple[DetectedCard, Detect
     if not cards:
         return
     frames = np.array([card.frame for card in cards])
-    offsets = (frames[:, 0] - frames[:, :1]) @ np.linalg.inv(frames[:, 1:] + 1e-9 * np.eye(2))
+    offsets = offsets_in(frames, frames[:, 0])
     near = ((np.abs(offsets) > _SEED_OFFSETS[0]) & (np.abs(offsets) < _SEED_OFFSETS[1])).all(2)
     widths = np.hypot(*frames[:, 1].T)
     uppers, lowers = np.nonzero(near & _lie_alike(frames[:, 2], widths[:, None], frames))
@@ -151,7 +151,7 @@ def _fitting(lattice: Lattice, cells: set[Cell], cards: Sequence[DetectedCard]) 
     # Rows dealt by hand wander, so each card is expected to stray as its neighbours did.
     expected = _points(free)
     expected += _blend(expected, held, points[: len(held)] - held)
-    misfit = np.hypot(*((points[len(held) :, None] - expected) / _SLACK).T)
+    misfit = distances(expected / _SLACK, points[len(held) :] / _SLACK)
     if not (misfit < 1).any():
         return {}
     half_width = np.hypot(*frames[: len(held), 1].T).mean()
@@ -168,7 +168,7 @@ def _fitting(lattice: Lattice, cells: set[Cell], cards: Sequence[DetectedCard]) 
 
 def _blend(points: Floats, known: Floats, values: Floats) -> Floats:
     """At each point, the values at the known points nearby, averaged and shrunk toward nothing."""
-    weights = np.exp(-((points[:, None] - known[None]) ** 2).sum(2) / _STRAY_REACH)
+    weights = np.exp(-(distances(points, known) ** 2) / _STRAY_REACH)
     return np.asarray(weights @ values / (weights.sum(1, keepdims=True) + _STRAY_SHRINKAGE))
 
 

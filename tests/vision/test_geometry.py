@@ -1,0 +1,24 @@
+"""The reader's own quick arithmetic agrees with NumPy's."""
+
+import numpy as np
+import pytest
+
+from vision.arrays import percentile
+from vision.detect.plane import distances, offsets_in
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 50])
+@pytest.mark.parametrize("percent", [0, 15, 50, 99, 100])
+def test_percentiles(count, percent):
+    values = np.random.default_rng(count).normal(size=(3, count))
+    assert percentile(values, percent) == pytest.approx(np.percentile(values, percent, axis=1))
+
+
+def test_distances():
+    assert distances(np.array([(0, 0), (3, 0)]), np.array([(3, 4)])).tolist() == [[5], [4]]
+
+
+def test_offsets_lead_from_each_frame_to_each_point():
+    rng = np.random.default_rng(0)
+    frames, points = rng.normal(size=(4, 3, 2)), rng.normal(size=(5, 2))
+    assert np.allclose(frames[:, :1] + offsets_in(frames, points) @ frames[:, 1:], points)
