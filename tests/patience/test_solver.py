@@ -2,6 +2,7 @@
 
 import _thread
 import pickle
+import random
 import signal
 import threading
 from dataclasses import replace
@@ -26,9 +27,9 @@ ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any
 LARGE_STOCKS = ["microsoft,packs=2", "apophis,packs=2,goal=pyramid", "king-tut,packs=2"]
 SIGNATURE = {
     ("standard", "win", 300): 72_801,
-    ("relaxed", "win", 1000): 153_354,
-    ("microsoft", "win", 1000): 144_616,
-    ("microsoft", "shortest", 10): 43_958,
+    ("relaxed", "win", 1000): 158_071,
+    ("microsoft", "win", 1000): 136_913,
+    ("microsoft", "shortest", 10): 46_248,
     ("tuts-tomb", "score", 100): 49_902,
     ("double", "win", 5): 18_878,
     ("reserve", "win", 20): 48_902,
@@ -100,6 +101,41 @@ def test_the_tuned_searches_agree_with_the_general_one_on_whole_deals(rules, num
         (each.winnable, each.score) for each in general
     ]
     assert deals
+
+
+@pytest.mark.parametrize("house", ["", "goal=pyramid", "face_up_stock", "cover_pair"])
+def test_and_on_hard_positions_with_cards_in_the_waste(house):
+    rng, rules, hard = random.Random(house), f"passes=2,{house}", []
+    for number in range(1, 70):
+        game = Game(numbered_deal(number, rules))
+        for _ in range(rng.randint(2, 14)):
+            game.play(rng.choice(game.legal_moves()))
+        solution, general = solve(game), for_the_general_search(game.position)
+        if general and solution.nodes > 200:  # past the first dive
+            for move in solution.moves:
+                game.play(move)
+            assert solution.winnable == game.is_won == solve(general).winnable
+            hard.append(game.is_won)
+    assert set(hard) == {True, False}
+
+
+@pytest.mark.parametrize("house", ["", "passes=1", "passes=unlimited", "cover_pair", "waste_pairing"])
+def test_their_shortest_wins_are_as_short_from_the_deal_and_half_way(house):
+    rules, compared = f"microsoft,{house}", 0
+    for number in range(1, 80 if house == "passes=1" else 9):
+        deal = numbered_deal(number, rules)
+        general, game = for_the_general_search(deal), Game(deal)
+        if not (general and solve(game)):
+            continue
+        # The reserve's king need not go, so the tuned search plays without it.
+        game = Game(replace(deal, stock=general.stock))
+        for moves in (0, 12):
+            for move in solve(game).moves[:moves]:
+                game.play(move)
+            twin = replace(game.position, rules=general.rules, side_piles=general.side_piles)
+            assert len(solve(game, "shortest").moves) == len(solve(twin, "shortest").moves)
+            compared += 1
+    assert compared > 4
 
 
 def test_the_node_counts_are_as_signed():

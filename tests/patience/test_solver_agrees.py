@@ -100,6 +100,14 @@ def test_so_does_every_combination_of_piles_and_house_rules_for_every_objective(
         assert_challenges_agree(position, rng)
 
 
+@pytest.mark.parametrize("passes", [1, 2, 3, "unlimited"])
+@pytest.mark.parametrize("house", ["", "cover_pair", "waste_pairing"])
+def test_so_does_the_shortest_win_with_a_face_up_stock(passes, house):
+    rng, rules = random.Random(f"{passes} {house}"), Rules.parse(f"microsoft,passes={passes},{house}")
+    for rows, pile in SIZES * 3 * ROUNDS:
+        assert_agrees(small_position(rng, rules, rows, pile))
+
+
 @pytest.mark.parametrize("house", ["", "cover_pair", "goal=pyramid", "goal=pyramid,cover_pair"])
 def test_so_does_a_game_with_no_stock(house):
     rng = random.Random(house)

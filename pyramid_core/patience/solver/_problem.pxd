@@ -101,6 +101,11 @@ cdef inline bint has_pile_pairs(const Problem* problem) noexcept nogil:
     return problem.fresh_pair or problem.face_up_stock or problem.waste_pairing
 
 
+cdef inline bint has_fresh_pair(const Problem* problem) noexcept nogil:
+    cdef int top = problem.waste_size - 1
+    return problem.fresh and top > 0 and problem.pile[top] + problem.pile[top - 1] == KING
+
+
 cdef inline bint is_classic(const Problem* problem) noexcept nogil:
     """One waste, drawn to a card at a time, whose neighbours can pair; and nothing beside the pyramid."""
     return problem.draw == 1 and has_pile_pairs(problem) and not problem.reserve_size and problem.pile_size <= MAX_PILE

@@ -24,7 +24,7 @@ cdef inline bint is_short_of_moves(const Turn* turn, const State* state, int sha
     cdef const Goal* goal = turn.goal
     cdef const Problem* problem = &turn.deal.problem
     cdef int spare = goal.to_beat - 1 - state.moves - (<uint8_t*>goal.distances.data)[state.shape], to_dig = spare
-    if spare >= problem.pile_size or goal.stock_sizes and not state.redeals:  # then it seldom pays
+    if spare >= problem.pile_size or goal.must_redeal and not state.redeals:  # then it seldom pays
         return False
     cdef Tally pyramid = cards_in(goal.open_pile, shape), takers = pyramid if problem.face_up_stock else 0
     cdef Bits waste = chosen(state.pile[0], below(state.drawn))
@@ -56,25 +56,13 @@ cdef enum:
     CLEARS = 2
 
 
-cdef inline Tally mirrored(Tally tally) noexcept nogil:
-    """Each rank's count, moved to its partner's."""
-    cdef Tally result = 0
-    cdef int rank
-    for rank in range(1, KING):
-        result = result << 5 | tally & 15
-        tally >>= 5
-    return result
-
-
-cdef bint strands_a_waste_card(const Jumps* jumps, const State* state, Tally pyramid) noexcept nogil:
-    """On the last pass, two cards that lie in one waste never pair. So each needs a partner from elsewhere."""
-    cdef Bits cards = state.pile[0]
-    cdef Tally needs = 0
-    cdef int drawn
-    for drawn in range(state.drawn):
-        needs += jumps.turn.partner[jumps.turn.rank[PILE + lowest(cards)]]
+cdef inline Tally partners_in_waste(const Turn* turn, const State* state) noexcept nogil:
+    cdef Bits cards = chosen(state.pile[0], below(state.drawn))
+    cdef Tally partners = 0
+    while cards:
+        partners += turn.partner[turn.rank[PILE + lowest(cards)]]
         cards &= cards - 1
-    return not at_least(pyramid + mirrored(state.partners - needs), needs)
+    return partners
 
 
 cdef inline bint has_first_draw_column(const Problem* problem) noexcept nogil:
@@ -147,7 +135,7 @@ cdef bint is_dead_end(Jumps* jumps, const State* state, int shape) noexcept nogi
     if problem.pile_size > MAX_PILE:
         return False
     if state.redeals == problem.redeals and not problem.waste_pairing and not is_first(state):
-        if strands_a_waste_card(jumps, state, pyramid):
+        if strands_a_waste_card(state.partners, partners_in_waste(&jumps.turn, state), pyramid):
             return True
     return not state.reserve and pairs_must_cross(deal, state.pile[0], state.partners, pyramid)
 

@@ -141,9 +141,7 @@ cdef Verdict dive(Deal* deal, Bits witness, int64_t budget) noexcept nogil:
             last_rank = problem.pile[card]
     memset(&search, 0, sizeof(Dive))
     search.deal, search.last_node = deal, deal.meter.nodes + budget
-    cdef int top = problem.waste_size - 1
-    cdef bint is_fresh = problem.fresh and top > 0 and problem.pile[top] + problem.pile[top - 1] == KING
-    cdef bint won = wins(&search, &start, is_fresh)
+    cdef bint won = wins(&search, &start, has_fresh_pair(problem))
     release(&deal.meter, &search.seen.visits)
     if won:
         deal.answer.implied[0], deal.answer.left = deal.in_pile[KING], 0

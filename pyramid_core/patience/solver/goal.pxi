@@ -12,6 +12,7 @@ cdef struct Goal:
     OpenPile* open_pile
     Objective objective
     bint must_win
+    bint must_redeal          # it is proved that this pass cannot win
     uint8_t counts[KING + 1]  # 1 for each rank whose removals count
     int per_removal, per_pyramid_card
     int for_rows[MAX_ROWS + 1]
@@ -30,9 +31,6 @@ cdef struct Goal:
     int endings
     int removals_for[MAX_ROWS + 1]  # by ending: how many have to count
     Buffer distances          # by shape, then ending: the fewest removals that get there
-    # Set by `require_redeal`. By shape, then cards left in the first pass's stock: the fewest other moves to a win.
-    Buffer besides_stock
-    int stock_sizes           # the length of a row, which follows one spare byte. 0 if a win may not need a redeal
 
 
 cdef inline int value_of(const Goal* goal, const State* state) noexcept nogil:
@@ -61,18 +59,16 @@ cdef inline int removals_at_least(const Goal* goal, const State* state) noexcept
 
 cdef inline int moves_at_least(const Goal* goal, const State* state) noexcept nogil:
     """No line through this state is shorter."""
-    cdef const uint8_t* besides_stock = <uint8_t*>goal.besides_stock.data + 1
     cdef int stock, fewest = removals_at_least(goal, state)
-    if goal.stock_sizes and not state.redeals:
+    if goal.must_redeal and not state.redeals:
         stock = count(state.pile[0]) - state.drawn
-        if goal.deal.problem.face_up_stock:
-            fewest = max(fewest - stock, besides_stock[state.shape * goal.stock_sizes + stock])
-        fewest += stock + 1 + goal.tolls - state.tolls
+        # A face-up card may go in the move that gets past it.
+        fewest = max(fewest, stock) if goal.deal.problem.face_up_stock else fewest + stock
+        fewest += 1 + goal.tolls - state.tolls
     return state.moves + fewest
 
 
 cdef enum:
-    BLOCK = 32  # bytes that are worked on together, in loops that the compiler makes vector code of
     FAR = 200  # removals: more than any line has
 
 
@@ -241,64 +237,6 @@ cdef bint aim(Goal* goal, int target, bint counts_moves) noexcept nogil:
     return can_clear(goal.open_pile, deal.start, deal.partners) and (not counts_moves or find_distances(goal))
 
 
-cdef bint require_redeal(Goal* goal) noexcept nogil:
-    """Under classic rules, says that this pass cannot win. A line then has to get through the whole stock, and turn
-    it."""
-    """A face-up card that goes with the pyramid costs no move besides the one that gets past it. For any other
-    removal the pile is taken to have a partner ready."""
-    cdef Deal* deal = goal.deal
-    cdef const Problem* problem = &deal.problem
-    cdef uint8_t passes[KING + 1][MAX_PILE + 1]  # by a pyramid card's rank and the stock's size: 0 if its top pairs
-    cdef int index, shape, place, size, sizes = 1
-    cdef Bits exposed, mates
-    cdef uint8_t fewest
-    cdef uint8_t* row
-    cdef const uint8_t* after
-    memset(passes, 0xFF, sizeof(passes))
-    for index in range(problem.pile_size - 1, problem.waste_size - 1, -1):
-        if problem.pile[index] != KING:  # kings are implied
-            passes[KING - problem.pile[index]][sizes] = 0
-            sizes += 1
-    goal.stock_sizes = (sizes + BLOCK - 1) // BLOCK * BLOCK
-    if not problem.face_up_stock:
-        return True
-    if not ensure(&deal.meter, &goal.besides_stock, (deal.shape + 1) * goal.stock_sizes + 1):
-        return False
-    cdef uint8_t* table = <uint8_t*>goal.besides_stock.data + 1
-    cdef int stride = goal.stock_sizes
-    memset(goal.besides_stock.data, FAR, 1)
-    for shape in range(deal.shape + 1):
-        row, exposed = table + shape * stride, SHAPES[shape].exposed if can_arise(deal, shape) else 0
-        if exposed & deal.in_pyramid[KING]:
-            exposed = bit(lowest(exposed & deal.in_pyramid[KING]))
-        memset(row, FAR if shape else 0, stride)
-        while exposed:
-            place = lowest(exposed)
-            exposed &= exposed - 1
-            after = table + without(shape, place) * stride
-            add_removal(row, after, passes[problem.pyramid[place]], stride)
-            mates = mates_of(deal, shape, place)
-            while mates:
-                add_removal(row, table + without(without(shape, place), lowest(mates)) * stride, passes[KING], stride)
-                mates &= mates - 1
-        fewest = FAR
-        for size in range(sizes):
-            fewest = row[size] = min(row[size], fewest)
-    return True
-
-
-cdef inline void add_removal(uint8_t* row, const uint8_t* after, const uint8_t* passes, int stride) noexcept nogil:
-    """It costs a move, or else nothing where it takes the stock's top card."""
-    cdef uint8_t block[BLOCK]
-    cdef Py_ssize_t size
-    while stride:
-        for size in range(BLOCK):
-            block[size] = min(row[size], <uint8_t>(after[size] + 1), <uint8_t>(after[size - 1] | passes[size]))
-        memcpy(row, block, BLOCK)
-        row, after, passes, stride = row + BLOCK, after + BLOCK, passes + BLOCK, stride - BLOCK
-
-
 cdef void drop_goal(Goal* goal) noexcept nogil:
     release(&goal.deal.meter, &goal.ceilings)
     release(&goal.deal.meter, &goal.distances)
-    release(&goal.deal.meter, &goal.besides_stock)

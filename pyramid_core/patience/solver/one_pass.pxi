@@ -278,7 +278,7 @@ cdef void end_retrace(Retrace* search) noexcept nogil:
 
 
 cdef bint win_in_one_pass(Deal* deal, Bits witness) noexcept nogil:
-    """Looks for a win, and writes it to the answer. `witness` is that of `can_pair_up`."""
+    """Writes to the answer a win that draws as few cards as any. `witness` is that of `can_pair_up`."""
     cdef Retrace search
     cdef bint won = begin_retrace(&search, deal, True, witness) and ends_at(&search, 0)
     end_retrace(&search)

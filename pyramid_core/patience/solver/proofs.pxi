@@ -113,6 +113,25 @@ cdef bint can_pair_up(const Deal* deal, Bits cards, Tally shortfall, int suspect
 find_far_beneath()
 
 
+# Stranded cards
+# --------------
+
+cdef inline Tally mirrored(Tally tally) noexcept nogil:
+    """Each rank's count, moved to its partner's."""
+    cdef Tally result = 0
+    cdef int rank
+    for rank in range(1, KING):
+        result = result << 5 | tally & 15
+        tally >>= 5
+    return result
+
+
+cdef inline bint strands_a_waste_card(Tally partners, Tally in_waste, Tally pyramid) noexcept nogil:
+    """On the last pass, two cards that lie in one waste never pair, but for waste_pairing or the fresh pair. So when
+    every card has to go, each needs a partner from elsewhere."""
+    return not at_least(pyramid + mirrored(partners - in_waste), in_waste)
+
+
 # Crossing pairs
 # --------------
 # When every card has to go, the pile cards that the pyramid has no partners for must pair with each other. Two

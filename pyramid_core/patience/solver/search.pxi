@@ -9,7 +9,7 @@ from ._bits cimport (
 from ._problem cimport (
     BYTES, CHALLENGE, INTERRUPTED, KING, LOST, LOW_RANKS, MAX_CARDS, MAX_PILE, MAX_PLACES, MAX_RESERVE, MAX_STEPS,
     MAX_WASTES, NO_CARD, NO_MEMORY, NODES, PILE, RESERVE, SCORE, SECONDS, SHORTEST, STOPPED, UNLIMITED, WIN, WON,
-    Answer, Challenge, Limit, Limits, Objective, Problem, Step, Verdict, has_pile_pairs, is_classic,
+    Answer, Challenge, Limit, Limits, Objective, Problem, Step, Verdict, has_fresh_pair, has_pile_pairs, is_classic,
 )
 
 include "meter.pxi"
@@ -23,6 +23,8 @@ include "states.pxi"
 include "goal.pxi"
 include "jumps.pxi"
 include "beam.pxi"
+include "ways.pxi"
+include "sweep.pxi"
 
 
 # Verdicts
@@ -38,7 +40,7 @@ cdef inline bint is_one_pass(const Problem* problem) noexcept nogil:
 cdef enum:
     SHAPES_OF_SEVEN_ROWS = 1430  # with no more than these, a subgame's graph saves less than it costs
     # Nodes:
-    FIRST_DIVE = 400
+    FIRST_DIVE = 150
     SHORT_SUBGAME_DIVE = 1500
     LONG_SUBGAME_DIVE = 30000
     # Widths:
@@ -122,6 +124,12 @@ cdef inline bint can_dive(const Deal* deal) noexcept nogil:
     return is_classic(problem) and not (problem.must_play or problem.waste_pairing and problem.waste_size != 0)
 
 
+cdef inline Verdict seek_win(Goal* goal, size_t narrowest, size_t widest) noexcept nogil:
+    if can_dive(goal.deal):
+        return sweep_for_win(goal.deal, goal.open_pile, narrowest, widest)
+    return win_within(goal, narrowest, widest)
+
+
 cdef bint find_win(Deal* deal, Goal* goal, OpenPile* open_pile) noexcept nogil:
     """Writes any win to the answer. `goal` and `open_pile` are for the general search, if it is needed."""
     cdef Verdict verdict
@@ -141,21 +149,25 @@ cdef bint find_win(Deal* deal, Goal* goal, OpenPile* open_pile) noexcept nogil:
         return reach(goal, 0)
 
     # Time is short in this game. A beam is good at finding the few wins, and subgames at showing that there are none.
-    verdict = win_within(goal, NARROWEST, NARROW)
+    verdict = seek_win(goal, NARROWEST, NARROW)
     if verdict == STOPPED:
-        verdict = LOST if loses_a_subgame(deal) else win_within(goal, WIDE, ANY_WIDTH)
+        verdict = LOST if loses_a_subgame(deal) else seek_win(goal, WIDE, ANY_WIDTH)
     return verdict == WON
 
 
-cdef bint needs_redeal(Deal* deal) noexcept nogil:
-    """Whether it is proved that a game with a limited number of redeals cannot be won without one."""
+cdef bint needs_redeal(Deal* deal, int* reached) noexcept nogil:
+    """Whether it is proved that a game cannot be won without a redeal. Only for classic rules without must_play.
+
+    No win ends before `reached` cards of the pile have come up.
+    """
     cdef Deal last_pass = deal[0]
-    cdef Answer unwanted
-    last_pass.problem.redeals, last_pass.answer, unwanted.length = 0, &unwanted, 0
-    if deal.problem.redeals in (0, UNLIMITED) or not is_one_pass(&last_pass.problem):
-        return False
+    cdef Answer earliest
+    last_pass.problem.redeals, last_pass.answer, earliest.length = 0, &earliest, 0
     cdef bint is_won = find_win(&last_pass, NULL, NULL)
     give_back(deal, &last_pass)
+    reached[0] = 0 if is_won else deal.problem.pile_size
+    for index in range(earliest.length):
+        reached[0] = max(reached[0], earliest.steps[index].card - PILE + 1)
     return not is_won
 
 
@@ -173,6 +185,18 @@ cdef bint meet_challenge(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept n
     if not reach(goal, best):
         best = maximise(goal, best - 1)
     return best >= 0 and minimise_moves(goal, best) and best >= target
+
+
+cdef void shorten(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept nogil:
+    """For a game that can be won."""
+    cdef const Problem* problem = &deal.problem
+    cdef int reached = 0
+    cdef bint must_redeal = is_classic(problem) and not problem.must_play and needs_redeal(deal, &reached)
+    if can_sweep_for_shortest(problem):
+        sweep_for_shortest(deal, open_pile, reached, must_redeal)
+    elif set_goal(goal, deal, open_pile, SHORTEST) and begin_open_pile(open_pile, deal, 0):
+        goal.must_redeal = must_redeal and problem.redeals != UNLIMITED  # a State does not count those
+        minimise_moves(goal, 0)
 
 
 cdef bint search(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objective) noexcept nogil:
@@ -193,9 +217,7 @@ cdef bint search(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objectiv
 
     # When every card has to be drawn once and removed once, all wins are as long as each other.
     if won and objective == SHORTEST and (problem.redeals or problem.face_up_stock or not problem.clear_all):
-        if set_goal(goal, deal, open_pile, SHORTEST) and begin_open_pile(open_pile, deal, 0):
-            if not needs_redeal(deal) or require_redeal(goal):
-                minimise_moves(goal, 0)
+        shorten(goal, deal, open_pile)
     return won
 
 
