@@ -26,14 +26,14 @@ from tests.patience.test_rules import small
 ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any test's patience
 LARGE_STOCKS = ["microsoft,packs=2", "apophis,packs=2,goal=pyramid", "king-tut,packs=2"]
 SIGNATURE = {
-    ("standard", "win", 300): 72_801,
-    ("relaxed", "win", 1000): 158_071,
-    ("microsoft", "win", 1000): 136_913,
-    ("microsoft", "shortest", 10): 46_248,
+    ("standard", "win", 300): 58_880,
+    ("relaxed", "win", 1000): 172_069,
+    ("microsoft", "win", 1000): 145_328,
+    ("microsoft", "shortest", 10): 46_856,
     ("tuts-tomb", "score", 100): 49_902,
-    ("double", "win", 5): 18_878,
-    ("reserve", "win", 20): 48_902,
-    ("giza", "win", 50): 64_625,
+    ("double", "win", 5): 30_910,
+    ("reserve", "win", 20): 49_952,
+    ("giza", "win", 50): 68_179,
     ("king-tut", "win", 30): 72_557,
     ("apophis", "win", 50): 11_690,
 }

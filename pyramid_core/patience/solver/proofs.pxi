@@ -225,9 +225,8 @@ cdef void make_kings(Deal* deal, int rank) noexcept nogil:
     deal.partners &= ~(15 * one(rank))
 
 
-cdef void without_rank(const Deal* deal, int low_rank, Deal* smaller) noexcept nogil:
-    """Fills in `smaller`, which takes over the meter and the answer. `give_back` returns the meter."""
-    smaller[0] = deal[0]
+cdef void drop_rank(Deal* smaller, int low_rank) noexcept nogil:
+    """For a copy of the deal, which has taken over its meter. `give_back` returns that."""
     make_kings(smaller, low_rank)
     make_kings(smaller, KING - low_rank)
-    smaller.start = past_kings(smaller, deal.start)
+    smaller.start = past_kings(smaller, smaller.start)

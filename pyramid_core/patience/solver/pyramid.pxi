@@ -10,6 +10,7 @@
 cdef enum:
     MAX_ROWS = 9
     SHAPE_COUNT = 16796
+    SHAPES_OF_SEVEN_ROWS = 1430
 
 cdef struct Shape:
     Bits cards

@@ -28,6 +28,11 @@ cdef extern from *:
     #define pyramid_spread(word) (word)
     #define pyramid_zeros(v) ((v) == 0)
     #endif
+    #ifdef __GNUC__
+    #define pyramid_prefetch(at) __builtin_prefetch(at)
+    #else
+    #define pyramid_prefetch(at) ((void)(at))
+    #endif
     #define PYRAMID_LANES (int)(sizeof(pyramid_vector) / sizeof(uint64_t))
     """
     ctypedef uint64_t Vector "pyramid_vector"  # only for & and |
@@ -36,6 +41,7 @@ cdef extern from *:
     void store "pyramid_store" (Bits* words, Vector vector) noexcept nogil
     Vector spread "pyramid_spread" (Bits word) noexcept nogil
     int zeros "pyramid_zeros" (Vector vector) noexcept nogil  # a bit for each word that is zero
+    void prefetch "pyramid_prefetch" (const void* memory) noexcept nogil
 
 cdef enum:
     # Kings are left out, and the other pile cards numbered from 1, so that card n is drawn to reach level n.
@@ -47,6 +53,7 @@ cdef enum:
     ANY_WASTE = 0
     MOST_EDGES = MAX_ROWS * (MAX_ROWS + 5) // 2  # from one shape: each exposed card with the pile, or another
     USUAL_SHAPES = 600
+    CACHE_LINE = 64  # bytes
 
 # What is known of a shape. A row follows it: by level, the cards that can be on top of the waste.
 cdef struct Reach:
@@ -324,6 +331,19 @@ cdef inline void take_pair(Graph* graph, const Reach* reach, int shape, int plac
         memset(into, 0, graph.first_level * sizeof(Bits))
 
 
+cdef inline void fetch_ahead(const Graph* graph, int shape) noexcept nogil:
+    """What its removals will touch. The graph of a large pyramid outgrows the processor's cache."""
+    cdef Bits places = SHAPES[shape].exposed
+    cdef size_t line
+    cdef int after
+    while places:
+        after = without(shape, lowest(places))
+        prefetch(&SHAPES[after])
+        for line in range(graph.reach_size // CACHE_LINE):
+            prefetch(<char*>reach_of(graph, after) + line * CACHE_LINE)
+        places &= places - 1
+
+
 cdef void expand_shape(Graph* graph, int shape) noexcept nogil:
     cdef Deal* deal = graph.deal
     cdef Reach* reach = reach_of(graph, shape)
@@ -392,6 +412,8 @@ cdef bint build_graph(Graph* graph, Deal* deal, bint must_clear, Bits witness) n
             graph.waiting[word] ^= bit(shape & 63)
             if not (make_room_for_shapes(graph, 1) and tick(&deal.meter)):
                 return False
+            if deal.start >= SHAPES_OF_SEVEN_ROWS:
+                fetch_ahead(graph, shape)
             expand_shape(graph, shape)
     return True
 

@@ -31,91 +31,90 @@ include "sweep.pxi"
 # --------
 # Whether a game can be won, by the quickest search that its rules allow.
 #
-# Tries cheap proofs before dear ones. The budgets were tuned on `bench solver`, and cannot change a verdict.
+# Tries cheap proofs before dear ones. Budgets and guesses were tuned on shuffled deals, and cannot change a verdict.
 
 cdef inline bint is_one_pass(const Problem* problem) noexcept nogil:
     return is_classic(problem) and not (problem.redeals or problem.must_play)
 
 
 cdef enum:
-    SHAPES_OF_SEVEN_ROWS = 1430  # with no more than these, a subgame's graph saves less than it costs
-    # Nodes:
-    FIRST_DIVE = 150
-    SHORT_SUBGAME_DIVE = 1500
-    LONG_SUBGAME_DIVE = 30000
+    FIRST_DIVE = 150  # nodes
     # Widths:
     NARROWEST = 8
     NARROW = 64
     WIDE = 512
-    SHORT_SUBGAME_BEAM = 8
-    LONG_SUBGAME_BEAM = 512
 
 
 cdef inline bint has_witness(const Deal* deal, Bits* witness) noexcept nogil:
     return can_pair_up(deal, SHAPES[deal.start].cards, excess(tally_of(deal, deal.start), deal.partners), 0, witness)
 
 
-cdef int by_pyramid_cards(const Deal* deal, int* low_ranks) noexcept nogil:
-    """Lists the pairs of ranks that the pyramid has, those with the fewest cards first, and returns how many."""
-    cdef int[LOW_RANKS] sizes
-    cdef int rank, size, at, listed = 0
+cdef inline int hold_of(const Deal* deal, int rank) noexcept nogil:
+    """A guess at how much a rank is to blame for a loss: more if its top card is uncovered late, and less for each card
+    that it has in the pyramid."""
+    cdef Bits cards = deal.in_pyramid[rank]
+    cdef int rows = SHAPES[deal.shape].rows - ROW[lowest(cards)] if cards else 0
+    return 2 * rows * (rows + 1) - SHAPES[deal.shape].size * count(cards)
+
+
+cdef int freest_first(const Deal* deal, int* low_ranks) noexcept nogil:
+    """Lists the pairs of ranks that the pyramid has, those with the least hold first, and returns how many."""
+    cdef int[LOW_RANKS] holds
+    cdef int rank, hold, at, listed = 0
     for rank in range(1, LOW_RANKS + 1):
-        size, at = count(deal.in_pyramid[rank] | deal.in_pyramid[KING - rank]), listed
-        if size:
-            while at and sizes[at - 1] > size:
-                sizes[at], low_ranks[at] = sizes[at - 1], low_ranks[at - 1]
+        if deal.in_pyramid[rank] | deal.in_pyramid[KING - rank]:
+            hold, at = hold_of(deal, rank) + hold_of(deal, KING - rank), listed
+            while at and holds[at - 1] > hold:
+                holds[at], low_ranks[at] = holds[at - 1], low_ranks[at - 1]
                 at -= 1
-            sizes[at], low_ranks[at], listed = size, rank, listed + 1
+            holds[at], low_ranks[at], listed = hold, rank, listed + 1
     return listed
 
 
 cdef bint loses_a_one_pass_subgame(Deal* deal) noexcept nogil:
     cdef int[LOW_RANKS] low_ranks
-    cdef int listed = by_pyramid_cards(deal, low_ranks)
-    cdef Deal smaller
+    cdef Deal smaller = deal[0]
     cdef Bits witness
-    if not listed:
-        return False
-    without_rank(deal, low_ranks[listed - 1], &smaller)
+    cdef int index
+    for index in range(min(freest_first(deal, low_ranks), 2 if deal.start < SHAPES_OF_SEVEN_ROWS else 1)):
+        drop_rank(&smaller, low_ranks[index])
     cdef bint is_lost = not (has_witness(&smaller, &witness) and may_win_in_one_pass(&smaller, witness))
     give_back(deal, &smaller)
     return is_lost
 
 
-cdef Verdict try_to_win(Deal* deal, Bits witness, bint at_length) noexcept nogil:
-    """For a subgame. STOPPED if its budget settles nothing."""
+cdef Verdict seek_win(Deal* deal, size_t narrowest, size_t widest) noexcept nogil:
+    """By sweeps, or else beams, between these widths. STOPPED if they find none and prove nothing."""
     cdef OpenPile open_pile
     cdef Goal goal
     cdef Verdict verdict = STOPPED
-    cdef size_t width = LONG_SUBGAME_BEAM if at_length else SHORT_SUBGAME_BEAM
-    if can_dive(deal):
-        return dive(deal, witness, LONG_SUBGAME_DIVE if at_length else SHORT_SUBGAME_DIVE)
     memset(&open_pile, 0, sizeof(OpenPile))
+    if can_dive(deal):
+        return sweep_for_win(deal, narrowest, widest)
     if set_goal(&goal, deal, &open_pile, WIN) and begin_open_pile(&open_pile, deal, 0):
-        verdict = win_within(&goal, width, WIDENING * width)
+        verdict = win_within(&goal, narrowest, widest)
     end_open_pile(&open_pile)
     return verdict
 
 
 cdef bint loses_a_subgame(Deal* deal) noexcept nogil:
-    """Most subgames are won at once. The first that is not is worth going into, by way of its own subgames."""
+    """Most subgames are won at once. One that is not is worth going into, by way of its own subgames."""
     cdef int[LOW_RANKS] low_ranks
     cdef Verdict verdict
     cdef Deal smaller
     cdef Answer unwanted
     cdef Bits witness
-    cdef int index, listed = by_pyramid_cards(deal, low_ranks)
-    cdef bint is_lost
-    for index in range(listed):
-        without_rank(deal, low_ranks[index], &smaller)
+    cdef int index
+    for index in range(freest_first(deal, low_ranks)):
+        smaller = deal[0]
         smaller.answer = &unwanted
-        verdict = try_to_win(&smaller, witness, False) if has_witness(&smaller, &witness) else LOST
-        is_lost = verdict == LOST or verdict == STOPPED and (
-            loses_a_subgame(&smaller) or try_to_win(&smaller, witness, True) == LOST
-        )
+        drop_rank(&smaller, low_ranks[index])
+        verdict = seek_win(&smaller, NARROWEST, NARROW) if has_witness(&smaller, &witness) else LOST
+        if verdict == STOPPED:
+            verdict = LOST if loses_a_subgame(&smaller) else seek_win(&smaller, WIDE, ANY_WIDTH)
         give_back(deal, &smaller)
-        if verdict != WON:
-            return is_lost
+        if verdict != WON:  # lost, or else the meter has stopped
+            return True
     return False
 
 
@@ -124,34 +123,27 @@ cdef inline bint can_dive(const Deal* deal) noexcept nogil:
     return is_classic(problem) and not (problem.must_play or problem.waste_pairing and problem.waste_size != 0)
 
 
-cdef inline Verdict seek_win(Goal* goal, size_t narrowest, size_t widest) noexcept nogil:
-    if can_dive(goal.deal):
-        return sweep_for_win(goal.deal, goal.open_pile, narrowest, widest)
-    return win_within(goal, narrowest, widest)
-
-
-cdef bint find_win(Deal* deal, Goal* goal, OpenPile* open_pile) noexcept nogil:
-    """Writes any win to the answer. `goal` and `open_pile` are for the general search, if it is needed."""
+cdef bint find_win(Deal* deal) noexcept nogil:
+    """Writes any win to the answer."""
     cdef Verdict verdict
     cdef Bits witness
     if not (check(&deal.meter) and has_witness(deal, &witness)):
         return False
     if is_one_pass(&deal.problem):
-        if deal.start >= SHAPES_OF_SEVEN_ROWS and not deal.problem.waste_size and loses_a_one_pass_subgame(deal):
+        if not deal.problem.waste_size and loses_a_one_pass_subgame(deal):
             return False
         return win_in_one_pass(deal, witness)
     verdict = dive(deal, witness, FIRST_DIVE) if can_dive(deal) else STOPPED
     if verdict != STOPPED:
         return verdict == WON
-    if not (set_goal(goal, deal, open_pile, WIN) and begin_open_pile(open_pile, deal, 0)):
-        return False
     if not draws_singly(&deal.problem):
-        return reach(goal, 0)
+        return seek_win(deal, FIRST_WIDTH, ANY_WIDTH) == WON
 
-    # Time is short in this game. A beam is good at finding the few wins, and subgames at showing that there are none.
-    verdict = seek_win(goal, NARROWEST, NARROW)
+    # Time is short in this game. A wide search is good at finding the few wins, and subgames at showing that there are
+    # none.
+    verdict = seek_win(deal, NARROWEST, NARROW)
     if verdict == STOPPED:
-        verdict = LOST if loses_a_subgame(deal) else seek_win(goal, WIDE, ANY_WIDTH)
+        verdict = LOST if loses_a_subgame(deal) else seek_win(deal, WIDE, ANY_WIDTH)
     return verdict == WON
 
 
@@ -163,7 +155,7 @@ cdef bint needs_redeal(Deal* deal, int* reached) noexcept nogil:
     cdef Deal last_pass = deal[0]
     cdef Answer earliest
     last_pass.problem.redeals, last_pass.answer, earliest.length = 0, &earliest, 0
-    cdef bint is_won = find_win(&last_pass, NULL, NULL)
+    cdef bint is_won = find_win(&last_pass)
     give_back(deal, &last_pass)
     reached[0] = 0 if is_won else deal.problem.pile_size
     for index in range(earliest.length):
@@ -193,7 +185,7 @@ cdef void shorten(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept nogil:
     cdef int reached = 0
     cdef bint must_redeal = is_classic(problem) and not problem.must_play and needs_redeal(deal, &reached)
     if can_sweep_for_shortest(problem):
-        sweep_for_shortest(deal, open_pile, reached, must_redeal)
+        sweep_for_shortest(deal, reached, must_redeal)
     elif set_goal(goal, deal, open_pile, SHORTEST) and begin_open_pile(open_pile, deal, 0):
         goal.must_redeal = must_redeal and problem.redeals != UNLIMITED  # a State does not count those
         minimise_moves(goal, 0)
@@ -205,12 +197,12 @@ cdef bint search(Goal* goal, Deal* deal, OpenPile* open_pile, Objective objectiv
         return meet_challenge(goal, deal, open_pile)
     cdef bint won
     if objective == SCORE and is_one_pass(problem):
-        won = problem.clear_all and find_win(deal, goal, open_pile)
+        won = problem.clear_all and find_win(deal)
         if not won:
             score_in_one_pass(deal)
             won = not (problem.clear_all or deal.answer.left)
     else:
-        won = find_win(deal, goal, open_pile)
+        won = find_win(deal)
         if not won and objective == SCORE and set_goal(goal, deal, open_pile, SCORE):
             maximise(goal, goal.ceiling - (not problem.clear_all))
     deal.answer.takes_all = won and problem.clear_all

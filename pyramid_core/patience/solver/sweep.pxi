@@ -28,7 +28,7 @@ cdef struct Runner:
 
 cdef struct Sweep:
     Deal* deal
-    OpenPile* open_pile
+    OpenPile open_pile
     Ways ways
     Bits kings              # they are left out of every line's pile, and each is removed as it comes up
     Bits planes[4]          # the cards whose rank plus one has this bit. Partners differ in all four
@@ -180,11 +180,11 @@ cdef inline bint is_topped_by(Bits waste, Bits cards) noexcept nogil:
 cdef inline bint may_win(Sweep* sweep, Bits pile, int shape) noexcept nogil:
     cdef const Problem* problem = &sweep.deal.problem
     cdef Tally partners = partners_in(sweep, pile)
-    if not can_clear(sweep.open_pile, shape, partners):
+    if not can_clear(&sweep.open_pile, shape, partners):
         return False
     if not problem.clear_all:
         return True
-    cdef Tally pyramid = cards_in(sweep.open_pile, shape)
+    cdef Tally pyramid = cards_in(&sweep.open_pile, shape)
     if sweep.redeals == problem.redeals and not problem.waste_pairing and sweep.line_count:
         if strands_a_waste_card(partners, partners_in(sweep, pile & sweep.waste), pyramid):
             return False
@@ -261,7 +261,7 @@ cdef void add_line(Sweep* sweep, Bits pile, int shape, int moves, uint32_t previ
 # A narrow run finds most wins, and nearly every shortest one. A run that drops no runner is a proof.
 
 cdef enum:
-    # The widths and the promise were tuned on `bench solver`.
+    # The widths and the promise were tuned on shuffled deals.
     FIRST_RUNNERS_FOR_MOVES = 16
 
 
@@ -355,15 +355,15 @@ cdef void run_sweep(Sweep* sweep, size_t width) noexcept nogil:
         sweep.redeals += 1
 
 
-cdef bint begin_sweep(Sweep* sweep, Deal* deal, OpenPile* open_pile, Bits kings) noexcept nogil:
+cdef bint begin_sweep(Sweep* sweep, Deal* deal, Bits kings) noexcept nogil:
     """`sweep` need not be initialised. Its bounds are all 0. False if the meter stopped."""
     memset(sweep, 0, sizeof(Sweep))
-    sweep.deal, sweep.open_pile, sweep.kings, sweep.to_beat = deal, open_pile, kings, NO_WIN
+    sweep.deal, sweep.open_pile.deal, sweep.kings, sweep.to_beat = deal, deal, kings, NO_WIN
     deal.answer.implied[0], deal.answer.kept_kings = kings, 0
     tabulate_pile(sweep)
     return (
         begin_ways(&sweep.ways, deal)
-        and begin_open_pile(open_pile, deal, 0)
+        and begin_open_pile(&sweep.open_pile, deal, 0)
         and make_slots(sweep)
         and zeroed(&deal.meter, &sweep.bounds, 2)
     )
@@ -372,6 +372,7 @@ cdef bint begin_sweep(Sweep* sweep, Deal* deal, OpenPile* open_pile, Bits kings)
 cdef void end_sweep(Sweep* sweep) noexcept nogil:
     meter = &sweep.deal.meter
     end_ways(&sweep.ways)
+    end_open_pile(&sweep.open_pile)
     release(meter, &sweep.bounds)
     release(meter, &sweep.runners)
     release(meter, &sweep.takers)
@@ -379,10 +380,10 @@ cdef void end_sweep(Sweep* sweep) noexcept nogil:
     release(meter, &sweep.slots)
 
 
-cdef Verdict sweep_for_win(Deal* deal, OpenPile* open_pile, size_t width, size_t widest) noexcept nogil:
+cdef Verdict sweep_for_win(Deal* deal, size_t width, size_t widest) noexcept nogil:
     """Like `win_within`, for a game that `can_dive`."""
     cdef Sweep sweep
-    if begin_sweep(&sweep, deal, open_pile, deal.in_pile[KING]):
+    if begin_sweep(&sweep, deal, deal.in_pile[KING]):
         run_sweep(&sweep, width)
     while sweep.dropped and sweep.to_beat and width != widest and not deal.meter.stopped:
         width *= WIDENING
@@ -398,11 +399,11 @@ cdef inline bint can_sweep_for_shortest(const Problem* problem) noexcept nogil:
     return is_classic(problem) and problem.face_up_stock and not (problem.must_play or problem.clear_all)
 
 
-cdef void sweep_for_shortest(Deal* deal, OpenPile* open_pile, int reached, bint must_redeal) noexcept nogil:
+cdef void sweep_for_shortest(Deal* deal, int reached, bint must_redeal) noexcept nogil:
     """For a game that can be won, but not before so many cards of the pile have come up."""
     cdef Bits stock = ~below(deal.problem.waste_size)
     cdef Sweep sweep
-    if begin_sweep(&sweep, deal, open_pile, stock & deal.in_pile[KING]):  # a king in the waste need not go
+    if begin_sweep(&sweep, deal, stock & deal.in_pile[KING]):  # a king in the waste need not go
         sweep.counts_moves, sweep.must_redeal, sweep.needed = True, must_redeal, stock & below(reached)
         if find_bounds(&sweep):
             run_sweep(&sweep, FIRST_RUNNERS_FOR_MOVES)
