@@ -85,3 +85,7 @@ def test_a_v_is_a_jack_beside_an_r_and_a_queen_beside_an_h():
 
 def test_a_foreign_letter_is_unlikely_in_an_english_pack():
     assert said(reading({"B": 0.6, "8": 0.4}, "s"), reading("Q", "h"), reading("J", "d"))[0] == "8s"
+
+
+def test_a_v_beside_an_a_is_likelier_a_dutch_queen_than_a_french_jack():
+    assert said(reading("V", "s"), reading("A", "h")) == ["Qs?", "Ah"]

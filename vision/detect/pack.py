@@ -17,7 +17,9 @@ from vision.detect.sighting import Outline, Sighting
 from vision.detect.symbols import GLYPHS, LANGUAGES
 
 _RANK_GLYPHS = np.array([[GLYPHS.index(glyph) for glyph in glyphs] for glyphs in LANGUAGES.values()])
-_LANGUAGE_ODDS = np.array([{"English": 25, "German": 3}.get(name, 1) for name in LANGUAGES])
+_LANGUAGE_ODDS = np.array(
+    [{"English": 25, "German": 3, "French, ace A": 0.5}.get(name, 1) for name in LANGUAGES]
+)
 _SAME_COLOUR = np.array([[(one in "dh") == (other in "dh") for other in SUITS] for one in SUITS])
 
 # Chances. `_SURE` is the promise made to users; the rest were tuned on the pictures of docs/model.md.
