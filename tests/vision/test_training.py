@@ -65,7 +65,7 @@ def test_a_run_resumes_where_it_stopped_and_leaves_usable_weights(art, tmp_path)
     first.run(1, print)
     second = TrainingLoop(tmp_path)
     assert second.round == 1
-    assert second.learners["reader"].net.head.weight.equal(first.learners["reader"].net.head.weight)
+    assert second.reader.net.head.weight.equal(first.reader.net.head.weight)
     finder = onnxruntime.InferenceSession(tmp_path / "weights" / "finder.onnx")
     blocks = in_blocks(np.zeros((64, 96, 3), np.uint8))
     assert finder.run(None, {"pictures": blocks[None]})[0].shape == (1, 8, 12, 24)

@@ -1,8 +1,8 @@
-"""Runs the four trained networks, and decodes what they say."""
+"""Runs the three trained networks, and decodes what they say."""
 
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -61,8 +61,8 @@ def run_finder(image: Image) -> FinderOutput:
     return FinderOutput(glyphs, softmax(surfaces[:3], axis=0), USUAL_HEIGHT * np.exp(surfaces[3]))
 
 
-def run_reader(crops: Image, name: Literal["reader", "skimmer"] = "reader") -> ReaderOutput:
-    glyphs, suits, pose, flags = _in_batches(name, crops)
+def run_reader(crops: Image) -> ReaderOutput:
+    glyphs, suits, pose, flags = _in_batches("reader", crops)
     return ReaderOutput(softmax(glyphs), softmax(suits), pose, 1 / (1 + np.exp(-flags)))
 
 

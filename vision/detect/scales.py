@@ -32,7 +32,6 @@ class CropShape(NamedTuple):
 
 # Aimed at a rank glyph, with vectors as long as it is high. It sits high, to leave room for the suit.
 INDEX_CROP = CropShape(40, 48, centre=(19.5, 15.5), axes=(14, 14))
-SKIM_CROP = CropShape(32, 40, centre=(15.5, 12.5), axes=(11.5, 11.5))  # the same view, smaller
 # Aimed at a card's middle, with vectors that reach its edges.
 FACE_CROP = CropShape(40, 56, centre=(19.5, 27.5), axes=(19, 27))
 # From an index to its card's edges, sideways and up, in glyph heights: the mean of the rendered packs.

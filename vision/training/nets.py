@@ -1,14 +1,10 @@
-"""The four networks. Each takes a batch of uint8 pictures, channels last."""
+"""The three networks. Each takes a batch of uint8 pictures, channels last."""
 
-from math import ceil
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from pyramid_core.cards import SUITS
-from vision.detect.scales import INDEX_CROP, SKIM_CROP
 from vision.detect.symbols import GLYPHS, MIDDLES
 
 
@@ -66,44 +62,30 @@ class Reader(nn.Module):
     middle (8, in glyph heights); and scores for being a right-hand corner and for being partly covered.
     """
 
-    WIDTHS, HIDDEN = (24, 48, 96, 128), 192
-    CROP = INDEX_CROP
-    PAPER, INK = np.s_[:, :, 8:36, 10:30], np.s_[:, :, 8:36, 12:28]  # around the glyph
-
     def __init__(self) -> None:
         super().__init__()
-        first, second, third, last = self.WIDTHS
-        cells = ceil(self.CROP.height / 16) * ceil(self.CROP.width / 16)
         self.body = nn.Sequential(
-            Block(3, first, 2, size=4),
-            Block(first, second, 2),
-            Block(second, second),
-            Block(second, third, 2),
-            Block(third, third),
-            Block(third, last, 2),
+            Block(3, 24, 2, size=4),
+            Block(24, 48, 2),
+            Block(48, 48),
+            Block(48, 96, 2),
+            Block(96, 96),
+            Block(96, 128, 2),
             nn.Flatten(),
-            nn.Linear(last * cells, self.HIDDEN, bias=False),
-            nn.BatchNorm1d(self.HIDDEN),
+            nn.Linear(128 * 3 * 3, 192, bias=False),
+            nn.BatchNorm1d(192),
             nn.ReLU(),
         )
         self.sizes = [len(GLYPHS) + 1, len(SUITS), 8, 2]
-        self.head = nn.Linear(self.HIDDEN, sum(self.sizes))
+        self.head = nn.Linear(192, sum(self.sizes))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         x = crops.permute(0, 3, 1, 2).float()
         # The brightest patch near the glyph is bare card: dividing by it takes out the light's colour.
-        paper = functional.avg_pool2d(x[self.PAPER], 4).amax((2, 3), keepdim=True)
+        paper = functional.avg_pool2d(x[:, :, 8:36, 10:30], 4).amax((2, 3), keepdim=True)
         ink = (1 - x / (paper + 4)).clamp(min=-0.5)
-        contrast = ink[self.INK].square().mean((1, 2, 3), keepdim=True).sqrt()
+        contrast = ink[:, :, 8:36, 12:28].square().mean((1, 2, 3), keepdim=True).sqrt()
         return tuple(self.head(self.body(ink / (contrast + 0.06) - 0.6)).float().split(self.sizes, 1))
-
-
-class Skimmer(Reader):
-    """A reader with a quarter of the arithmetic, for the first look."""
-
-    WIDTHS, HIDDEN = (16, 32, 64, 64), 128
-    CROP = SKIM_CROP
-    PAPER, INK = np.s_[:, :, 6:30, 8:24], np.s_[:, :, 6:30, 10:22]
 
 
 class FaceReader(nn.Module):

@@ -11,7 +11,7 @@ from torch.nn import functional
 from vision.arrays import Floats, Image
 from vision.detect.networks import USUAL_REACH, corrected_aims
 from vision.detect.plane import right_of
-from vision.detect.scales import FACE_CROP, CropShape, face_aims
+from vision.detect.scales import FACE_CROP, INDEX_CROP, CropShape, face_aims
 from vision.detect.symbols import GLYPHS, middle_of
 from vision.training.scenes import SIZE, Scene
 
@@ -45,8 +45,8 @@ class Negative(NamedTuple):
         )
         return bool(4 < height < 64 and not (near & alike).any())
 
-    def crop(self, shape: CropShape) -> Image:
-        return np.asarray(self.scene.scales.crops(shape, self.aim[None])[0])
+    def crop(self) -> Image:
+        return np.asarray(self.scene.scales.crops(INDEX_CROP, self.aim[None])[0])
 
     def varied(self, rng: np.random.Generator, turn: float = 0) -> "Negative":
         right, down = _turned(self.aim[1:], np.full(2, rng.normal(turn, 0.1))) * np.exp(rng.normal(0, 0.08))
@@ -82,9 +82,7 @@ def _turned(vectors: Floats, angles: Floats) -> Floats:
     return np.asarray(vectors * np.cos(angles)[:, None] + right_of(vectors) * np.sin(angles)[:, None])
 
 
-def true_crops(
-    examples: Sequence[Example], shape: CropShape, rng: np.random.Generator
-) -> tuple[Image, Floats]:
+def true_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[Image, Floats]:
     """Crops aimed well or badly, and the truth for each.
 
     Some are square, as the finder aims them. The rest undo the perspective, as a second look does.
@@ -101,7 +99,7 @@ def true_crops(
     pose = (true_aims @ np.linalg.inv(np.stack([right, down], 1))).reshape(count, 6) - (0, 0, 1, 0, 0, 1)
     reach = np.log(truth["reach"] / USUAL_REACH)
     labels = [truth["glyph"], truth["suit"], pose, reach, truth["on_right"], truth["covered"]]
-    return crops_of(examples, shape, np.stack([at, right, down], 1)), np.column_stack(labels)
+    return crops_of(examples, INDEX_CROP, np.stack([at, right, down], 1)), np.column_stack(labels)
 
 
 def face_crops(examples: Sequence[Example], rng: np.random.Generator) -> tuple[Image, Floats]:

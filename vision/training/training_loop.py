@@ -1,8 +1,8 @@
-"""Trains the networks from one endless stream of freshly rendered scenes."""
+"""Trains the three networks from one endless stream of freshly rendered scenes."""
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,11 +12,11 @@ from torch.nn import functional
 
 from vision.arrays import Floats
 from vision.detect.networks import CELL, glyph_peaks, in_blocks
-from vision.detect.scales import FACE_CROP, INDEX_CROP, SKIM_CROP
+from vision.detect.scales import FACE_CROP, INDEX_CROP
 from vision.training.artwork import load_artwork
 from vision.training.finder_targets import WINDOW, finder_loss, finder_targets, window_origin
 from vision.training.learner import Learner, quick_arithmetic
-from vision.training.nets import FaceReader, Finder, Reader, Skimmer
+from vision.training.nets import FaceReader, Finder, Reader
 from vision.training.quantising import quantise
 from vision.training.reader_targets import (
     Example,
@@ -32,8 +32,6 @@ from vision.training.reader_targets import (
 from vision.training.scenes import Scene, render_scene
 
 T = TypeVar("T")
-NETS = {"finder": Finder, "skimmer": Skimmer, "reader": Reader, "faces": FaceReader}
-_CROPS = {"skimmer": SKIM_CROP, "reader": INDEX_CROP, "faces": FACE_CROP}
 _WARM_UP, _SAVE_EVERY = 60, 100  # rounds
 _REFINING = 0.15  # of the full learning rate
 _COOLING = 0.4  # the share of the run over which the learning rate falls to nothing
@@ -49,19 +47,20 @@ _COMPETENT_FROM, _HOPELESS_LOSS, _MOST_FROM_A_SCENE = 2750, 2.5, 30
 
 
 class TrainingLoop:
-    """A round renders a scene or two, and gives each net two batches.
+    """A round renders a scene or two, and gives the finder one batch and each reader two.
 
-    With `weights`, a folder of .onnx files, the run refines those gently. Any other net starts afresh.
+    With `weights`, a folder of .onnx files, the run refines those gently instead of starting afresh.
     """
 
-    def __init__(self, folder: Path, weights: Path | None = None, names: Iterable[str] = NETS) -> None:
+    def __init__(self, folder: Path, weights: Path | None = None) -> None:
         self.folder, self.art = folder, load_artwork(folder / "art")
         torch.manual_seed(0)
-        self.learners = {name: Learner(NETS[name]()) for name in names}
-        self.round = 0
-        self.refined = {path.stem: path for path in weights.glob("*.onnx")} if weights else {}
-        for name in self.learners.keys() & self.refined.keys():
-            self.learners[name].load(self.refined[name])
+        self.finder, self.reader, self.faces = Learner(Finder()), Learner(Reader()), Learner(FaceReader())
+        self.learners = {"finder": self.finder, "reader": self.reader, "faces": self.faces}
+        self.round, self.is_refining = 0, weights is not None
+        if weights:
+            for name, learner in self.learners.items():
+                learner.load(weights / f"{name}.onnx")
         if (folder / "checkpoint.pt").exists():
             saved = torch.load(folder / "checkpoint.pt")
             for name, learner in self.learners.items():
@@ -84,14 +83,11 @@ class TrainingLoop:
             self.round += 1
             pace = min(self.round / _WARM_UP, 1, 0.01 + (1 - self.round / rounds) / _COOLING)
             self._render(1 + self.round % 2)
-            for name in [*self.learners] * 2:
-                gentle = pace * _REFINING if name in self.refined else pace
-                if name == "finder":
-                    self._train_finder(gentle)
-                elif name == "faces":
-                    self._train_faces(gentle)
-                else:
-                    self._train_reader(name, gentle)
+            gentle = pace * _REFINING if self.is_refining else pace
+            self._train_finder(gentle)
+            for _ in range(2):
+                self._train_reader(gentle)
+                self._train_faces(gentle)
             if self.round % _SAVE_EVERY == 0 or self.round == rounds:
                 self._save()
                 figures = "  ".join(f"{name} {np.mean(losses):.4f}" for name, losses in self.losses.items())
@@ -101,7 +97,7 @@ class TrainingLoop:
 
     @property
     def _is_competent(self) -> bool:
-        return "reader" in self.refined or self.round >= _COMPETENT_FROM
+        return self.is_refining or self.round >= _COMPETENT_FROM
 
     def _render(self, count: int) -> None:
         for _ in range(count):
@@ -129,7 +125,7 @@ class TrainingLoop:
 
         pictures = np.stack(list(map(in_blocks, windows([scene.picture for scene in scenes], 1))))
         with quick_arithmetic():
-            glyphs, surfaces = self.learners["finder"].net(torch.from_numpy(pictures))
+            glyphs, surfaces = self.finder.net(torch.from_numpy(pictures))
         loss = finder_loss(
             glyphs,
             surfaces,
@@ -137,23 +133,23 @@ class TrainingLoop:
             torch.from_numpy(windows([scene.surfaces for scene in scenes], 8)).long(),
             torch.tensor([scene.glyph_height for scene in scenes]),
         )
-        self.learners["finder"].learn(loss, pace)
+        self.finder.learn(loss, pace)
         self.losses["finder"].append(loss.item())
         for scene, origin, answer in zip(scenes, origins, glyphs.detach().float().numpy(), strict=True):
             places, downs, _ = glyph_peaks(answer, least=0.06, most=8)
             found = (Negative(scene, at, down) for at, down in zip(places + origin, downs, strict=True))
             self.negatives.extend(negative for negative in found if negative.is_fair)
 
-    def _train_reader(self, name: str, pace: float) -> None:
+    def _train_reader(self, pace: float) -> None:
         fresh, negatives = self._pick(self.examples, _FRESH), self._pick_negatives()
-        crops, truth = true_crops(fresh + self._pick(self.hard_examples, _HARD), _CROPS[name], self.rng)
-        batch = np.stack([*crops, *(negative.crop(_CROPS[name]) for negative in negatives)])
+        crops, truth = true_crops(fresh + self._pick(self.hard_examples, _HARD), self.rng)
+        batch = np.stack([*crops, *(negative.crop() for negative in negatives)])
         with quick_arithmetic():
-            outputs = self.learners[name].net(torch.from_numpy(batch))
+            outputs = self.reader.net(torch.from_numpy(batch))
         losses = reader_losses(outputs, torch.from_numpy(truth).float())
-        self.learners[name].learn(torch.cat(list(losses.values())).sum() / len(crops), pace)
-        for kind, loss in losses.items():
-            self.losses[f"{name}'s {kind}"].append(loss[:_FRESH].mean().item())
+        self.reader.learn(torch.cat(list(losses.values())).sum() / len(crops), pace)
+        for name, loss in losses.items():
+            self.losses[name].append(loss[:_FRESH].mean().item())
 
         for example, glyph, suit in zip(
             fresh, losses["glyph"].tolist(), losses["suit"].tolist(), strict=False
@@ -171,9 +167,9 @@ class TrainingLoop:
     def _train_faces(self, pace: float) -> None:
         crops, truth = face_crops(self._pick(self.whole_cards, _FACES), self.rng)
         with quick_arithmetic():
-            outputs = self.learners["faces"].net(torch.from_numpy(crops))
+            outputs = self.faces.net(torch.from_numpy(crops))
         middle, suit = map(functional.cross_entropy, outputs, torch.from_numpy(truth).T)
-        self.learners["faces"].learn(middle + 0.7 * suit, pace)
+        self.faces.learn(middle + 0.7 * suit, pace)
         self.losses["face's middle"].append(middle.item())
         self.losses["face's suit"].append(suit.item())
 
@@ -195,27 +191,22 @@ class TrainingLoop:
             "finder": np.stack(
                 [in_blocks(scene.picture) for scene, _ in self._pick(self.scenes, _SAMPLE_SCENES)]
             ),
-            "skimmer": true_crops(examples, SKIM_CROP, self.rng)[0],
-            "reader": true_crops(examples, INDEX_CROP, self.rng)[0],
+            "reader": true_crops(examples, self.rng)[0],
             "faces": face_crops(examples, self.rng)[0],
         }
         (self.folder / "weights").mkdir(exist_ok=True)
-        for name in self.learners:
+        for name, pictures in samples.items():
             file = f"{name}.onnx"
-            quantise(self.folder / file, self.folder / "weights" / file, np.array_split(samples[name], 8))
+            quantise(self.folder / file, self.folder / "weights" / file, np.array_split(pictures, 8))
 
     def _save(self) -> None:
         draft = self.folder / "checkpoint.draft"
         states = {name: learner.state() for name, learner in self.learners.items()}
         torch.save({"round": self.round, **states}, draft)
         draft.replace(self.folder / "checkpoint.pt")
-        for name, learner in self.learners.items():
-            path = self.folder / f"{name}.onnx"
-            if crop := _CROPS.get(name):
-                learner.export(path, (crop.height, crop.width, 3), {0: "batch"})
-            else:
-                learner.export(
-                    path,
-                    in_blocks(np.zeros((WINDOW, WINDOW, 3), np.uint8)).shape,
-                    {0: "batch", 1: "height", 2: "width"},
-                )
+        blocks = in_blocks(np.zeros((WINDOW, WINDOW, 3), np.uint8)).shape
+        self.finder.export(self.folder / "finder.onnx", blocks, {0: "batch", 1: "height", 2: "width"})
+        self.reader.export(
+            self.folder / "reader.onnx", (INDEX_CROP.height, INDEX_CROP.width, 3), {0: "batch"}
+        )
+        self.faces.export(self.folder / "faces.onnx", (FACE_CROP.height, FACE_CROP.width, 3), {0: "batch"})
