@@ -47,6 +47,19 @@ def test_after_a_gap_the_stock_is_a_range_and_is_asked_about():
     assert not any(event.move for event in follower.story)
 
 
+@pytest.mark.parametrize("has_gone", [False, True])
+def test_an_exposed_card_whose_place_is_hidden_is_not_taken_to_be_there(has_gone):
+    table, place = photographed(), PYRAMID.split().index("Td")
+    view, follower = table.play(*OPENING[: 7 if has_gone else 6]).view(continuous=False), table.follower
+    follower.see(
+        replace(view, pyramid=(*view.pyramid[:place], Glimpse(), *view.pyramid[place + 1 :]), is_photo=True)
+    )
+    assert follower.question.text == "I cannot make out 10♦. Show me again, or carry on if it is still there."
+    assert (follower.hint(), follower.position.score) == (None, 0)
+    assert "catch-up" in (table.photo() if has_gone else told(follower.carry_on()))
+    assert follower.position.pyramid == table.position.pyramid
+
+
 def test_a_count_settles_the_gap_before_it_though_moves_were_tapped_since():
     table = photographed()
     table.follower.play("draw 3c")

@@ -202,6 +202,15 @@ def returned_question(start: Position, back: set[Spot]) -> Question:
     return Question("lost", text, tuple(map(spots.place_of, cards)))
 
 
+def unread_question(position: Position, unread: set[Spot]) -> Question:
+    cards = {spot: card for spot, card in spots.dealt_cards(position).items() if spot in unread}
+    there = "it is" if len(cards) == 1 else "they are"
+    text = (
+        f"I cannot make out {named(list(cards.values()))}. Show me again, or carry on if {there} still there."
+    )
+    return Question("lost", text, tuple(map(spots.place_of, cards)))
+
+
 def card_question(position: Position, place: Place, *, blocks: bool) -> Question:
     if isinstance(place, int):
         text = f"What is card {place - row_start(row_of(place)) + 1} of row {row_of(place) + 1}?"

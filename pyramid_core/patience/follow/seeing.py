@@ -289,6 +289,8 @@ def see_after_a_gap(
             return asked.asking(question, view)
         if not gap.is_fair:
             return asked.asking(events.lost_question(before.position, view), view)
+        if unread := _may_have_gone_unseen(memory, change, view):
+            return asked.asking(events.unread_question(before.position, unread), view)
     memory = replace(
         memory.settled_on(memory.record.extended([gap]), view), is_dealing=False, may_throw_kings=False
     )
@@ -298,6 +300,18 @@ def see_after_a_gap(
     return Outcome(
         memory, (*events.undone(before, kept), *events.told(memory.record, kept), *corrections, *more)
     )
+
+
+def _may_have_gone_unseen(memory: Memory, change: TableChange, view: TableView) -> set[Spot]:
+    """Known cards whose places are neither read nor bare. A hand looks the same with the card gone."""
+    cards = spots.dealt_cards(memory.position)
+    held = cards.keys() - change.gone
+    exposed = held.difference(*map(spots.spots_under, held)) - memory.overrides.missed
+    unread = {spot for spot in exposed if cards[spot] and (seen := view.at(spot)) and not seen.cards}
+    if view.continuous or not unread:
+        return set()
+    changes = (change._replace(gone=change.gone | gone) for gone in (unread, *({spot} for spot in unread)))
+    return unread if any(_fair_gap(memory.record, each).is_fair for each in changes) else set()
 
 
 def _about_the_end(position: Position, view: TableView) -> Question | None:
