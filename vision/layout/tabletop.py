@@ -47,7 +47,7 @@ class Tabletop:
     picture: Scan
     to_picture: Floats
     cards: list[DetectedCard]
-    is_screenshot: bool
+    is_app: bool
     closest: Scan
     """The best view of the table that has been scanned: the picture, or its copy from above."""
     to_closest: Floats

@@ -98,7 +98,7 @@ class Explanation:
             return frozenset()
         unread = self.held - self.layout.members.keys()
         covered = covered_places(self.rules.rows, self.held)
-        if self.top.is_screenshot:  # an app turns each card up as it is uncovered
+        if self.top.is_app:  # an app turns each card up as it is uncovered
             return frozenset(unread & covered)
         frames, surfaces = self.layout.frames, self.surfaces
         return frozenset(
@@ -121,7 +121,7 @@ class Explanation:
     @cached_property
     def _indexless(self) -> list[DetectedPile]:
         """Nothing hides an index on a screen, so a card there that has none is a back."""
-        if self.rules.face_up_stock or not self.top.is_screenshot:
+        if self.rules.face_up_stock or not self.top.is_app:
             return []
         piles = [pile for pile in self._beside[0] if not pile.is_heap]
         # A back's design can pass for a faint index. The stock must be somewhere in a new deal.
@@ -152,7 +152,7 @@ class Explanation:
     @cached_property
     def assignment(self) -> Assignment:
         base = float(within(self.axes, self.layout.frames[-self.rules.rows :, 0].mean(0))[1])
-        bearings = Bearings(self.axes, base, self.rules.places - len(self.held), self.top.is_screenshot)
+        bearings = Bearings(self.axes, base, self.rules.places - len(self.held), self.top.is_app)
         assignment = name_piles(self.piles, self.backs, bearings, self.rules, self.known)
         for rule in self.rules.piles:
             if rule.shows != "none" and rule.name in assignment.middles.keys() - assignment.named.keys():
@@ -169,7 +169,7 @@ class Explanation:
         top, surfaces, free = self.top, self.surfaces, ~self.surfaces.mask(taken)
         if surfaces.share(surfaces.inked_faces & free, frame) <= COVERED:
             free &= ~surfaces.mask(np.vstack([at, frame[1:]]) for at in self.backs)
-            if name not in self.known or top.is_screenshot or surfaces.share(free, frame) <= COVERED:
+            if name not in self.known or top.is_app or surfaces.share(free, frame) <= COVERED:
                 return
             table, ends = table_colours(top, self.layout, self.rules.rows), (frame, frame * [[1], [-1], [-1]])
             if not all(hides_the_table(top, surfaces, end, table) for end in ends):
@@ -241,7 +241,7 @@ class Explanation:
             return False
         left, right = self.layout.frames[1:3]
         widths = np.hypot(*self.held_frames[:, 1].T)
-        widest = _WIDEST_ON_SCREEN if self.top.is_screenshot else _ACROSS[1]
+        widest = _WIDEST_ON_SCREEN if self.top.is_app else _ACROSS[1]
         return not _ACROSS[0] < np.hypot(*right[0] - left[0]) / widths.mean() < widest
 
     @property
@@ -325,7 +325,7 @@ class Explanation:
         if not self.rules.face_down and self._support > _FEW:
             return False
         patches = self.surfaces.back_patches(self.held_frames, in_rows=self.rules.face_down)
-        if self.top.is_screenshot:  # an app may put its stock close by
+        if self.top.is_app:  # an app may put its stock close by
             patches = [patch for patch in patches if not patch.is_card_shaped]
         touching = [patch for patch in patches if self.touches(patch.points)]
         if not self.rules.face_down:

@@ -77,7 +77,7 @@ def find_face_down(top: Tabletop, surfaces: Surfaces, rows: int) -> tuple[Layout
     frames = best.frames(rows)[0]
     for place, card in best.members.items():
         frames[place] = card.facing(best.axes[1])
-    lead = _CLEAR_LEAD + (0 if top.is_screenshot else 1 - _borders(top, best, rows))
+    lead = _CLEAR_LEAD + (0 if top.is_app else 1 - _borders(top, best, rows))
     return Layout(frames, best.members), any(other > score - lead for other, _ in others)
 
 
@@ -95,7 +95,7 @@ def _ranked_fits(top: Tabletop, surfaces: Surfaces, rows: int) -> list[tuple[flo
         ([c for c in cards if turn_between(c.frame, card.frame) < _ALIGNED] for card in cards), key=len
     )
     down = np.mean([card.facing(cards[0].frame[2])[2] for card in cards], 0)
-    down = np.array([0, 1]) if top.is_screenshot and abs(down[1]) > abs(down[0]) else down / np.hypot(*down)
+    down = np.array([0, 1]) if top.is_app and abs(down[1]) > abs(down[0]) else down / np.hypot(*down)
     faces, backs = surfaces.mask(card.frame for card in cards), surfaces.rows_of_backs
     gains = np.where(faces | backs, 1, np.where(surfaces.shown, -1, 0)).astype(np.float32) / (
         PIXELS**2 * CARD_AREA
@@ -106,17 +106,17 @@ def _ranked_fits(top: Tabletop, surfaces: Surfaces, rows: int) -> list[tuple[flo
         covered = surfaces.mask(frames[sorted(implied_places(rows, list(fit.members)))])
         return float(gains[covered].sum()) + _CARD_WORTH * (len(fit.members) - misfit)
 
-    ways, warps = ([down], _WARPS[:1]) if top.is_screenshot and down[1] == 1 else ([down, -down], _WARPS)
+    ways, warps = ([down], _WARPS[:1]) if top.is_app and down[1] == 1 else ([down, -down], _WARPS)
     fits = [
         fit
         for axes in (np.array([(way[1], -way[0]), way]) for way in ways)
         for apex in _apexes(surfaces, axes)
         for taper, turn in warps
-        for fit in _fits(_Fit(apex, _turned(axes, turn), taper, {}), cards, rows, top.is_screenshot)
+        for fit in _fits(_Fit(apex, _turned(axes, turn), taper, {}), cards, rows, top.is_app)
     ]
     finalists = {tuple(fit.members.items()): fit for fit in sorted(fits, key=score)}
-    nudges = _NUDGE[: 2 if top.is_screenshot else None]
-    counts_rows = _sameness if top.is_screenshot else _borders
+    nudges = _NUDGE[: 2 if top.is_app else None]
+    counts_rows = _sameness if top.is_app else _borders
 
     polished = [_polished(fit, score, nudges) for fit in sorted(finalists.values(), key=score)[-_FINALISTS:]]
     ranking = [(score(fit) + _BORDERS_WORTH * counts_rows(top, fit, rows), fit) for fit in polished]

@@ -120,7 +120,7 @@ def other_piles(seen: Explanation) -> Contradiction | None:
 
 def _is_a_vacant_slot(seen: Explanation, middle: Floats) -> bool:
     """An app marks an empty pile with a faint shape, which can pass for a back."""
-    if not seen.top.is_screenshot:
+    if not seen.top.is_app:
         return False
     inside = seen.top.colours(middle + grid(-0.6, 0.6, 0.45, 12))
     backdrop = np.median(seen.top.colours(middle + grid(-1.2, 1.2, 1.2, 12)), axis=0)

@@ -123,7 +123,7 @@ def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: f
     blurred = {
         place
         for place, card in members.items()
-        if top.is_screenshot and max(c.glyphs.max() for c in card.corners) < _EXACT
+        if top.is_app and max(c.glyphs.max() for c in card.corners) < _EXACT
     }
     doubted = seen.misplaced | tiny | blurred
     evidence: dict[Spot, CardEvidence] = {
@@ -253,7 +253,7 @@ def _no_pyramid(top: Tabletop, best: Explanation | None) -> LayoutError:
         found = f"{cards} cards were found, but not laid out as a pyramid."
     else:
         found = "One card was found, but no pyramid." if cards else "No cards were found."
-    if top.is_screenshot:
+    if top.is_app:
         usual = "Take a screenshot of the whole game, at full size and with nothing over the cards."
     else:
         usual = "Take the whole pyramid from above, close and in good light, with each index showing."
