@@ -55,7 +55,7 @@ def advise(top: Tabletop, troubled: Mapping[str, list[Floats]], clear: list[Floa
         if not all(top.shows(frame[0] + _INDEX_AND_TOP @ frame[1:]).all() for frame in frames)
     ]
     check = f"Check {listed(list(troubled))}."
-    if top.is_app:
+    if is_screenshot(top.picture):
         advice += [f"The screenshot cuts off {listed(cut_off)}: take in the whole game."] if cut_off else []
         return tuple(advice) or (f"{check} A screenshot reads best with nothing over the cards.",)
     usual_ink = np.median([_darkest(top, frame) for frame in clear]) if clear else _USUAL_INK

@@ -51,7 +51,7 @@ class Screen:
         corners = [corner for corner in seen.corners if corner.presence > _SOLID] or seen.corners
         glyph = float(np.median([corner.height for corner in corners]))
         level = min(int(np.log2(max(glyph / _SMALLEST_GLYPH, 1))), len(seen.scales.halvings) - 1)
-        self._scales = seen.scales
+        self._scales, self.size = seen.scales, seen.size
         image, self._scale = seen.scales.halvings[level], 0.5**level
         steps = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
         smooth = cv2.inRange(steps, (0,) * 3, (_SMOOTH,) * 3)

@@ -129,8 +129,9 @@ class Surfaces:
         self._low, high = top.bounds
         self._size = ((high - self._low) * PIXELS).astype(int).clip(2).tolist()
         self._to_table = np.array([[1 / PIXELS, 0, self._low[0]], [0, 1 / PIXELS, self._low[1]], [0, 0, 1]])
-        window = top.screen.window if top.screen else np.ones((64, 64), np.uint8)
-        self.shown: Bools = self._warped(window, top.to_picture, top.picture.size) > 0
+        self.shown: Bools = self._warped(np.ones((64, 64), np.uint8), top.to_picture, top.picture.size) > 0
+        if top.screen:
+            self.shown &= self._warped(top.screen.window, top.to_screen, top.screen.size) > 0
         self.face_chance, self.back_chance = (
             self._warped(chances, top.to_closest, top.closest.size) * self.shown
             for chances in top.closest.surfaces[1:].astype(np.float32)
@@ -260,7 +261,7 @@ class Surfaces:
         top = self._top
         assert top.screen
         labels = top.screen.regions.astype(np.float32)
-        return self._warped(labels, top.to_picture, top.picture.size, cv2.INTER_NEAREST).astype(int)
+        return self._warped(labels, top.to_screen, top.screen.size, cv2.INTER_NEAREST).astype(int)
 
     def paper_around(self, frames: Floats, explained: Iterable[Floats]) -> float:
         """How many cards' worth of a screenshot's paper lies close by these frames, and outside all."""

@@ -1,7 +1,7 @@
 """The picture as if taken from straight above. Points on the table are in card widths."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
 from statistics import median
@@ -18,6 +18,7 @@ from vision.detect.scales import INDEX_MARGIN
 from vision.detect.sighting import Outline
 from vision.layout.perspective import fit_plane, map_frames
 from vision.layout.places import CORNERS, Layout, LayoutError, grid
+from vision.layout.screen_photos import square_on
 from vision.layout.screens import Screen, is_screenshot, sized_by_rows, squared_up
 
 T = TypeVar("T")
@@ -52,11 +53,12 @@ class Tabletop:
     """The best view of the table that has been scanned: the picture, or its copy from above."""
     to_closest: Floats
     screen: Screen | None = None
-    """A screenshot's regions, if its cards lie on a smooth backdrop."""
+    """An app's regions, if its cards lie on a smooth backdrop."""
+    to_screen: Floats = field(default_factory=lambda: np.eye(3))
 
     @staticmethod
     def of(seen: Scan) -> "Tabletop":
-        return _tabletop(seen, seen.corners, seen, np.eye(3))
+        return _tabletop(seen, seen.corners, seen, np.eye(3), is_screenshot(seen))
 
     @property
     def is_steep(self) -> bool:
@@ -99,9 +101,17 @@ class Tabletop:
             self._warped(copy_to_picture, scale * (high - low), coarsest / scale), glyph_height=glyph * scale
         )
         found = [c for c in _mapped(copy.corners, copy_to_picture) if self.picture.shows(c.at)]
-        return _tabletop(
-            self.picture, _merged(found, self.picture.corners), copy, np.linalg.inv(copy_to_picture)
-        )
+        corners = _merged(found, self.picture.corners)
+        return _tabletop(self.picture, corners, copy, np.linalg.inv(copy_to_picture), self.is_app)
+
+    @cached_property
+    def as_screen(self) -> "Tabletop | None":
+        """A photo of an app, read as its screenshot would be. None if it is no such photo."""
+        if self.is_app or (squared := square_on(self.picture)) is None:
+            return None
+        copy = scan(squared[0])
+        top = _tabletop(copy, copy.corners, copy, np.eye(3), is_app=True)
+        return top.screen and replace(top, picture=self.picture, to_picture=squared[1] @ top.to_picture)
 
     def _warped(self, to_picture: Floats, size: Floats, reduction: float) -> Floats:
         image = self.picture.scales.image
@@ -193,28 +203,27 @@ def map_cards(homography: Floats, cards: Collection[DetectedCard]) -> list[Detec
 
 
 def _tabletop(
-    picture: Scan, corners: Sequence[Corner], closest: Scan, picture_to_closest: Floats
+    picture: Scan, corners: Sequence[Corner], closest: Scan, picture_to_closest: Floats, is_app: bool
 ) -> Tabletop:
-    flat = is_screenshot(picture)
-    screen = Screen(picture) if flat and picture.corners else None
+    screen = Screen(picture) if is_app and picture.corners else None
     if screen:
         corners, screen = screen.measured(corners), screen if screen.is_backdrop.any() else None
     if not corners:
         to_picture = np.diag([1, 1, _CARDS_ACROSS / max(picture.size)])
-        return Tabletop(picture, to_picture, [], flat, closest, picture_to_closest @ to_picture)
+        return Tabletop(picture, to_picture, [], is_app, closest, picture_to_closest @ to_picture)
     glyph = median(corner.height for corner in corners)
-    to_table = np.diag([1, 1, glyph]) if flat else fit_plane(corners, picture.size)
+    to_table = np.diag([1, 1, glyph]) if is_app else fit_plane(corners, picture.size)
     to_table[2] *= 2 * (median(corner.reach[0] for corner in corners) + INDEX_MARGIN[0])
     nearness = (np.array([corner.at for corner in corners]) @ to_table[2, :2] + to_table[2, 2]).tolist()
     near = list(compress(corners, np.greater_equal(nearness, _HORIZON * abs(median(nearness)))))
-    cards = find_cards(sized_by_rows(_mapped(squared_up(near) if flat else near, to_table)))
+    cards = find_cards(sized_by_rows(_mapped(squared_up(near) if is_app else near, to_table)))
     # That scale was the reader's guess at a card's width, which whole cards can better.
     width = median(card.width for card in cards) if cards else 1
     if abs(width - 1) > _SCALE_ERROR:
         to_table[2] *= width
         cards = map_cards(np.diag([1, 1, width]), cards)
     to_picture = np.linalg.inv(to_table)
-    return Tabletop(picture, to_picture, cards, flat, closest, picture_to_closest @ to_picture, screen)
+    return Tabletop(picture, to_picture, cards, is_app, closest, picture_to_closest @ to_picture, screen, to_picture)
 
 
 def _mapped(corners: Sequence[Corner], homography: Floats) -> list[Corner]:

@@ -100,7 +100,7 @@ def _last_cards(top: Tabletop, surfaces: Surfaces, rules: Rules, known: Card | N
 
     def seclusion(card: DetectedCard) -> tuple[float, float]:
         if top.screen:  # an app's pyramid stands in the middle of its window
-            return -abs(project(top.to_picture, card.middle)[0] - top.screen.middle), 0
+            return -abs(project(top.to_screen, card.middle)[0] - top.screen.middle), 0
         others = [*backs, *(pile.top.middle for pile in piles if pile.top is not card)]
         nearest = min((float(np.hypot(*card.middle - other)) for other in others), default=0)
         return round(min(nearest, _SECLUDED + PILE_STEP * (rules.wastes - 1)), 1), -card.middle[1]

@@ -3,7 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -23,6 +25,7 @@ from vision.layout.advice import advise, duplicates_advice, refusal, row_name
 from vision.layout.lattice import triangle
 from vision.layout.perspective import map_frames
 from vision.layout.places import Layout, LayoutError
+from vision.layout.screens import is_screenshot
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop, map_cards, read_closely
 from vision.patience.arrangement import HALF_CARD, fan_size
@@ -58,9 +61,17 @@ def read_table(
     top: Tabletop, rules: Rules, like: PatienceTable | None = None, apex: Card | None = None
 ) -> PatienceTable:
     """If the game's `apex` is known, no other card by itself is taken for the pyramid."""
-    table, is_settled = read_closely(
-        top, lambda view: _read(view, rules, like, apex, _TINY), lambda reading: reading[1]
-    )
+    read = partial(_read, rules=rules, like=like, apex=apex, least_rank=_TINY)
+    try:
+        table, is_settled = read_closely(top, read, lambda reading: reading[1])
+    except LayoutError:
+        if top.as_screen is None:
+            raise
+        table, is_settled = read(top.as_screen)
+    else:
+        if not all(seen.card for seen in table.sightings.values()) and top.as_screen:
+            with suppress(LayoutError):  # an app's empty slots pass for unread cards
+                table, is_settled = read(top.as_screen)
     if like is None and not (rules.stock_size or table.rules_that_fit):
         is_a_guess = not any(seen and seen.rank_sure for seen in table.pyramid)  # as a poker pyramid is
         if is_settled or is_a_guess:
@@ -253,7 +264,7 @@ def _no_pyramid(top: Tabletop, best: Explanation | None) -> LayoutError:
         found = f"{cards} cards were found, but not laid out as a pyramid."
     else:
         found = "One card was found, but no pyramid." if cards else "No cards were found."
-    if top.is_app:
+    if is_screenshot(top.picture):
         usual = "Take a screenshot of the whole game, at full size and with nothing over the cards."
     else:
         usual = "Take the whole pyramid from above, close and in good light, with each index showing."
