@@ -18,6 +18,7 @@ from vision.detect.scales import INDEX_MARGIN
 from vision.detect.sighting import Outline
 from vision.layout.perspective import fit_plane, map_frames
 from vision.layout.places import CORNERS, Layout, LayoutError, grid
+from vision.layout.rereading import reread
 from vision.layout.screen_photos import square_on
 from vision.layout.screens import Screen, is_screenshot, sized_by_rows, squared_up
 
@@ -104,6 +105,10 @@ class Tabletop:
         corners = _merged(found, self.picture.corners)
         return _tabletop(self.picture, corners, copy, np.linalg.inv(copy_to_picture), self.is_app)
 
+    def reread(self) -> "Tabletop":
+        """With a second reading of its doubtful cards. An app's are seen square on the first time."""
+        return self if self.is_app else replace(self, cards=reread(self.cards, self.closest, self.to_closest))
+
     @cached_property
     def as_screen(self) -> "Tabletop | None":
         """A photo of an app, read as its screenshot would be. None if it is no such photo."""
@@ -187,14 +192,14 @@ class Tabletop:
 def read_closely(top: Tabletop, read: Callable[[Tabletop], T], is_settled: Callable[[T], bool]) -> T:
     """Reads the picture as it is, and then from above if it is steep, or leaves any doubt, or is refused."""
     try:
-        reading = read(top)
+        reading = read(top.reread())
     except LayoutError:
         if top.is_legible or (closer := top.from_above) is None:
             raise
     else:
         if (is_settled(reading) and not top.is_steep) or (closer := top.from_above) is None:
             return reading
-    return read(closer)
+    return read(closer.reread())
 
 
 def map_cards(homography: Floats, cards: Collection[DetectedCard]) -> list[DetectedCard]:
