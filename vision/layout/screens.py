@@ -1,6 +1,6 @@
 """What is different about an app: no lens or lamp, bars and buttons, and cards that are mostly index."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -70,6 +70,9 @@ class Screen:
         self.is_paper = self.is_like([papers[votes.argmax()]])
         places = np.array([corner.at for corner in corners])
         self.is_backdrop = self._backdrop(places)
+        # Dimmed cards have paper of another colour.
+        clear = papers[[corner.clarity > _CLEAR for corner in corners]]
+        self.is_paper |= self.is_like(clear[~self.is_backdrop[clear]]) & ~self.is_backdrop
 
     def _at(self, points: Floats) -> Floats:
         x, y = (points * self._scale).clip(0, np.array(self.regions.shape[::-1]) - 1).astype(int).T
@@ -122,10 +125,19 @@ class Screen:
     @property
     def window(self) -> Image:
         """A map of the backdrop's extent. Beyond that are bars, margins and the desktop."""
-        left, top, right, bottom = np.rint(self._extent * self._scale).astype(int)
-        window = np.zeros(self.regions.shape, np.uint8)
-        window[top:bottom, left:right] = 1
-        return window
+        return self._map([self._extent])
+
+    @property
+    def whole_cards(self) -> Image:
+        """A map of the faces that nothing covers."""
+        return self._map(self.boxes[self._whole_cards()])
+
+    def _map(self, boxes: Iterable[Floats]) -> Image:
+        marked = np.zeros(self.regions.shape, np.uint8)
+        for box in boxes:
+            left, top, right, bottom = np.rint(box * self._scale).astype(int)
+            marked[top:bottom, left:right] = 1
+        return marked
 
     def measured(self, corners: Sequence[Corner]) -> list[Corner]:
         """The indices that are on cards, with the size that whole cards show them to have."""

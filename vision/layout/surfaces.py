@@ -45,8 +45,8 @@ _PATCHY = 0.3  # card widths: on a finely patterned back, the finder may mark on
 _BACK_CRACK = 0.25  # card widths: a thinner gap in a plain back is filled
 _SOLID, _CERTAIN = 0.9, 0.99  # presence
 _NEARBY = 1.5  # card widths
-_JUST_ABOVE = 0.6  # half heights: the strip over a card in which the two that it lies on show
-_LEAST_ABOVE, _LEAST_SLOT = 0.05, 0.3  # square card widths
+_JUST_ABOVE = 0.35  # half heights: the strip over a card in which the two that it lies on show
+_LEAST_ABOVE, _LEAST_SLOT = 0.03, 0.3  # square card widths
 _SHARE_ABOVE = 0.15
 _FAINT = 110  # of 255, from the backdrop's colour
 
@@ -136,6 +136,8 @@ class Surfaces:
             self._warped(chances, top.to_closest, top.closest.size) * self.shown
             for chances in top.closest.surfaces[1:].astype(np.float32)
         )
+        if top.screen:  # the finder may miss a face that has no index it knows
+            self.face_chance[self._warped(top.screen.whole_cards, top.to_screen, top.screen.size) > 0] = 1
 
     def _warped(
         self, image: Image, to_picture: Floats, size: tuple[int, int], blending: int = cv2.INTER_LINEAR
@@ -201,7 +203,7 @@ class Surfaces:
         paper = (tint < _PAPER_TINT) & (brightness > np.log(_DEEPEST_SHADOW)) & (self.face_chance > 0.5)
         if self._table_shade is not None and self.at(self._like_table, middles).mean() < _FEW_LIKE_TABLE:
             paper &= ~self._like_table
-        return np.asarray(paper)
+        return np.asarray(paper & ~self.vacant)
 
     @cached_property
     def _near_ink(self) -> Bools:

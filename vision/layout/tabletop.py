@@ -228,7 +228,9 @@ def _tabletop(
         to_table[2] *= width
         cards = map_cards(np.diag([1, 1, width]), cards)
     to_picture = np.linalg.inv(to_table)
-    return Tabletop(picture, to_picture, cards, is_app, closest, picture_to_closest @ to_picture, screen, to_picture)
+    return Tabletop(
+        picture, to_picture, cards, is_app, closest, picture_to_closest @ to_picture, screen, to_picture
+    )
 
 
 def _mapped(corners: Sequence[Corner], homography: Floats) -> list[Corner]:

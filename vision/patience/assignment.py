@@ -11,7 +11,7 @@ from pyramid_core.patience import Rules
 from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import within
-from vision.patience.arrangement import CARD_HEIGHT, PILE_STEP, ROW_STEP, arrangement
+from vision.patience.arrangement import CARD_HEIGHT, PILE_STEP, ROW_STEP, arrangement, fan_size
 from vision.patience.piles import BESIDE, DetectedPile, turn_between
 
 # Set on rendered tables. Distances are in card widths between middles.
@@ -19,8 +19,7 @@ SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
 _UNMOVED = 0.6  # from where a pile was in an earlier picture: less than halfway to its neighbour
 _WIDEST_STEP = 1.5  # from one waste to the next
 _AS_NEAR = 1.25  # a ratio of distances from the stock, within which either pile could be the waste
-_LATE = 8  # cards gone from the pyramid, by when an empty stock is likelier than an empty waste
-_THICK = 3  # cards that show in one pile: a neat one shows fewer, unless it is fanned
+_LATE = 8, 12  # cards gone, by when an empty stock is likelier than an empty waste: with one pass, and more
 _UNTIDY_WORTH, _STOCK_WORTH = 0.4, 0.9  # in choosing the wastes' line, where a neat pile is worth 1
 _LEFT_FIRST, _TOP_FIRST = (1, 0.3), (0.1, 1)  # weights across and down, for putting piles in order
 
@@ -96,14 +95,14 @@ def name_piles(
         if not known.keys() >= {*names["waste"]}:
             _name_wastes(result, names["waste"], stocks, axes, rules)
     elif names["waste"] and "waste" not in result.named:
-        _name_waste(result, stocks)
+        _name_waste(result, stocks, fan_size(rules))
     if stocks and not rules.face_up_stock:
         near_to = result.middles.get("waste", result.middles.get("stock", axes[0]))
         result.middles["stock"] = min(stocks, key=lambda stock: float(np.hypot(*stock - near_to)))
     return result
 
 
-def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
+def _name_waste(result: Assignment, stocks: Sequence[Floats], fan: int) -> None:
     """The pile beside the stock. Failing that a neat one elsewhere, though it might be the discards."""
     piles = sorted(result.left_over, key=lambda pile: (bool(pile.patch), pile.distance_to_nearest(stocks)))
     if beside := [
@@ -119,17 +118,13 @@ def _name_waste(result: Assignment, stocks: Sequence[Floats]) -> None:
     elif "waste" in result.middles:
         return  # its place is known, and is empty
     elif stocks:
-        if neat := [
-            pile
-            for pile in piles
-            if pile.top.corners and not pile.is_heap and (len(pile.cards) < _THICK or len(pile.fan(3)) > 1)
-        ]:
+        if neat := [pile for pile in piles if pile.top.corners and pile.is_neat(fan)]:
             result.name("waste", neat[0], doubtful=True)
     elif piles := [pile for pile in piles if not (pile.patch and pile.is_heap)]:
         # The stock is used up, or in the player's hand.
-        neatest = min(piles, key=lambda pile: (bool(pile.patch), pile.is_heap, len(pile.cards)))
-        rivals = [pile for pile in piles if pile is not neatest and not pile.patch]
-        result.name("waste", neatest, doubtful=bool(rivals) or neatest.is_heap)
+        neatest = min(piles, key=lambda pile: (not pile.top.corners, not pile.is_neat(fan), len(pile.cards)))
+        rivals = [pile for pile in result.left_over if pile is not neatest and pile.top.corners]
+        result.name("waste", neatest, doubtful=bool(rivals) or not neatest.is_neat(fan))
 
 
 def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> None:
@@ -139,7 +134,7 @@ def _name_face_up_stock(result: Assignment, pyramid: Bearings, rules: Rules) -> 
     """
     piles = [pile for pile in result.left_over if not (pile.patch and pile.is_heap)]
     pairs = sorted(combinations(piles, 2), key=lambda pair: pair[0].distance(pair[1].top.middle))
-    neat = [pile for pile in piles if not pile.is_heap and len(pile.cards) < _THICK]
+    neat = [pile for pile in piles if pile.is_neat()]
     if pairs and pairs[0][0].distance(pairs[0][1].top.middle) < SIDE_BY_SIDE:
         chosen = list(pairs[0])
     else:
@@ -165,7 +160,7 @@ def _is_lone_waste(pile: DetectedPile, pyramid: Bearings, rules: Rules) -> bool:
     from_stock, from_waste = (np.hypot(*at - guided[name]) for name in ("stock", "waste"))
     if len(pile.cards) > 1 or min(from_stock, from_waste) < _UNMOVED:
         return len(pile.cards) > 1 or bool(from_waste < from_stock)
-    return rules.passes == 1 and pyramid.removed >= _LATE
+    return pyramid.removed >= _LATE[rules.passes != 1]
 
 
 def _name_wastes(

@@ -49,6 +49,7 @@ _FAR_ASIDE = -3, 3  # steps along a row: an app's title bar reaches so far, and 
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
 _ROWS_OF_BACKS = 3  # cards: no other game lays so many face down in a pyramid's places
 _STRAY_BACKS, _HEAP_OF_BACKS = 0.6, 3.5  # cards' worth: more than a poor fit leaves, and than discards cover
+_HEAP_OF_FACES = 3  # cards' worth: more than discards cover
 _MOSTLY_UNREAD = 0.3  # the share of a pyramid's cards, beyond which the rest may be in the wrong places
 _HEAD = -0.85, -0.45  # the band of a card that no other covers
 _BROW = -0.85, -0.6  # the part of that which is clear of the next card's edge too
@@ -306,8 +307,11 @@ class Explanation:
         heaps_of_discards = _MOST_HEAPS if knows_its_piles else 1
         if len(self.spare_piles) - heaps_of_discards > _SPARE_PILES_EACH * self._support:
             return "other"
-        is_vouched_for = self._support > _FEW or self.known or self.is_recognised
-        return None if is_vouched_for or self._is_an_ending else "other"
+        if self._support > _FEW or self.known or self.is_recognised:
+            return None
+        if not self.held or sum(patch.inked_area for patch in self._beside[1]) > _HEAP_OF_FACES:
+            return "unread"  # the pyramid may be among those
+        return None if self._is_an_ending else "other"
 
     @property
     def _has_misshapen_cards(self) -> bool:
@@ -351,7 +355,7 @@ class Explanation:
         if self.backs and neat_piles <= (0 if self.assignment.doubtful else 1):
             return True
         is_whole = len(self.held) == len(self.layout.members) + len(self.face_down)
-        if is_whole and self.top.screen and not self.spare_piles:
+        if is_whole and (self.top.screen or self.rules.face_up_stock) and not self.spare_piles:
             return True
         return is_whole and not self.cards_touching and all(pile.is_heap for pile in self.spare_piles)
 

@@ -197,7 +197,13 @@ def _pile_cards(seen: Explanation) -> dict[PileName, list[DetectedCard]]:
         if pile := named.get(rule.name):
             if rule in columns:
                 cards[rule.name] = column_cards(
-                    seen.top, seen.surfaces, pile, seen.axes, step, len(rule.dealt)
+                    seen.top,
+                    seen.surfaces,
+                    pile,
+                    seen.axes,
+                    step,
+                    len(rule.dealt),
+                    seen.surfaces.mask(seen.held_frames),
                 )
             else:
                 cards[rule.name] = pile.fan(fan_size(seen.rules) if rule.role == "waste" else 1)

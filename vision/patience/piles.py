@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Bools, Floats
 from vision.detect.cards import DetectedCard, within
 from vision.detect.corners import Scan
 from vision.detect.scales import INDEX_MARGIN
@@ -22,16 +22,20 @@ BESIDE = 2.6  # a waste lies this close to its stock
 _ONE_PILE = 0.85
 _SIZES = 0.6, 1.7  # of the pyramid's cards: an app may draw its piles larger or smaller
 _CREDIBLE, _CREDIBLE_BY_ONE_END = 0.9, 0.98  # presence: a pile has no neighbours to vouch for it
+_LIKELY = 0.5  # presence, below which a mark is not counted among a pile's cards
 _UNMISTAKABLE = 0.98  # clarity, which writing and jokers do not reach
 _UNCOVERED = 0.2  # the reader's chance that another card lies on this one
 _CORNER_WORTH, _COVERED_COST = 0.4, 1.5  # in `_uppermost`, where showing both ends is worth 1
 _CLEARLY_UPPERMOST = 0.5  # a lead in `_uppermost`: more than one corner's worth
 _HEAPED = np.radians(14)  # the turn between cards that were thrown down rather than laid
+_THICK = 2  # cards that show under a pile's top one
 _PILE_AREAS = 0.55, 3.2  # in cards: from one that is partly hidden to a long fan
 _LARGEST_PAD = 2  # in cards
 _BACK_AREAS = 0.25, 6  # square card widths, of a face-down pile on video
 _LINES_OF_WRITING = 4  # this many marks on one card's room, none printed at both ends, are a score pad
 _FAN_STEPS = 0.12, 0.62  # the least and the most, from one card of a fan to the next
+_ROOM_BETWEEN = 0.5  # a fan's only step, beyond which a card may have been missed
+_SLIVER = 0.9  # the chance that an index is covered, and the clarity that it then needs
 _UNEVEN = 1.7  # the ratio of two steps in a fan, beyond which a card may have been missed
 # In half widths and half heights from the middle of a frame:
 _ON_THE_CARD = 0.88  # another card's index that is this far in shows where this card would hide it
@@ -47,6 +51,7 @@ _MISSED = 1.55  # steps between two cards, beyond which another lies between
 _USUAL_STEP = 40  # a percentile of the steps: under the median, since a missed card doubles one
 _STRIP = 0.6, 0.15  # shares of what would show of a further card, from its end: the part that is looked at
 _SOLID, _CLEAR = 0.8, 0.97  # presence
+_ON_THE_PYRAMID = 0.1  # the share of that strip, beyond which its ink and paper may be the pyramid's
 _FACE = 0.6  # the share of paper, in the strip where a further card would show
 
 
@@ -101,6 +106,10 @@ class DetectedPile:
             if card.presence > _CREDIBLE
         )
 
+    def is_neat(self, fan: int = 1) -> bool:
+        """Whether it looks laid with care. Then few cards show, besides as many as may be fanned out."""
+        return not self.is_heap and len(self.cards) - len(self.fan(fan)) < _THICK
+
     def distance(self, point: Floats) -> float:
         """From its nearest card, in card widths."""
         return min(float(np.hypot(*card.middle - point)) for card in self.cards) / self.top.width
@@ -110,15 +119,17 @@ class DetectedPile:
 
     def fan(self, most: int) -> list[DetectedCard]:
         """The top card, after those that are fanned out evenly beneath it."""
-        fan = sorted(self.cards, key=lambda card: float(np.hypot(*card.middle - self.top.middle)))[:most]
+        cards = [card for card in self.cards if card is self.top or not _is_a_sliver(card)]
+        fan = sorted(cards, key=lambda card: float(np.hypot(*card.middle - self.top.middle)))[:most]
         steps = [
             within(self.top.frame, self.top.middle + b.middle - a.middle)[0] / 2 for a, b in pairwise(fan)
         ]
         for at, step in enumerate(steps):
             if not (_FAN_STEPS[0] < abs(step) < _FAN_STEPS[1] and 1 / _UNEVEN < step / steps[0] < _UNEVEN):
                 # A first step that is much the longer has passed over a card.
-                return fan[: 1 if at and steps[0] / step > _UNEVEN else at + 1][::-1]
-        return fan[::-1]
+                fan = fan[: 1 if at and steps[0] / step > _UNEVEN else at + 1]
+                break
+        return fan[:1] if len(fan) == 2 and abs(steps[0]) > _ROOM_BETWEEN else fan[::-1]
 
     def _uppermost(self, card: DetectedCard) -> float:
         others = [corner for other in self.cards if other is not card for corner in other.corners]
@@ -128,6 +139,11 @@ class DetectedPile:
         covered = np.mean([corner.covered for corner in card.corners])
         shown = sum(corner.presence for corner in card.corners)
         return float(card.shows_both_ends + _CORNER_WORTH * shown - _COVERED_COST * covered - showing_through)
+
+
+def _is_a_sliver(card: DetectedCard) -> bool:
+    """Part of an index, peeping from under other cards."""
+    return all(corner.clarity < _SLIVER < corner.covered for corner in card.corners)
 
 
 def turn_between(frame: Floats, other: Floats) -> float:
@@ -153,7 +169,7 @@ def piles_beside(
 ) -> tuple[list[DetectedPile], list[Patch]]:
     """The face-up piles outside the pyramid's frames, read or not, and all faces that no index explains."""
     cards = [card for card in cards if _SIZES[0] < card.width < _SIZES[1]]
-    on_paper = [card for card in cards if _is_on_paper(surfaces, card)]
+    on_paper = [card for card in cards if card.presence > _LIKELY and _is_on_paper(surfaces, card)]
     piles = [pile for pile in find_piles(on_paper) if _is_credible(top, pile)]
     unclear = [card for card in cards if not _is_unmistakable(surfaces, card)]
     taken = [card.frame for pile in piles for card in pile.cards]
@@ -261,8 +277,15 @@ def column_step(columns: Iterable[DetectedPile], axes: Floats) -> float:
 
 
 def column_cards(
-    top: Tabletop, surfaces: Surfaces, column: DetectedPile, axes: Floats, step: float, most: int
+    top: Tabletop,
+    surfaces: Surfaces,
+    column: DetectedPile,
+    axes: Floats,
+    step: float,
+    most: int,
+    pyramid: Bools,
 ) -> list[DetectedCard]:
+    """`pyramid` maps its cards, which may lie just beyond the column's ends."""
     depth = partial(_depth, axes=axes)
     cards: list[DetectedCard] = []
     for card in sorted(column.cards, key=lambda card: -card.presence):
@@ -273,7 +296,7 @@ def column_cards(
         elif not cards or (card.presence > _SOLID and min(gaps) > _CROWDED * step):
             cards.append(card)
     cards = sorted(cards[:most], key=depth)
-    while len(cards) < most and (missed := _missed(top, surfaces, cards, axes, step)):
+    while len(cards) < most and (missed := _missed(top, surfaces, cards, axes, step, pyramid)):
         cards = sorted([*cards, missed], key=depth)
     return cards
 
@@ -287,7 +310,7 @@ def _depth(card: DetectedCard, axes: Floats) -> float:
 
 
 def _missed(
-    top: Tabletop, surfaces: Surfaces, cards: list[DetectedCard], axes: Floats, step: float
+    top: Tabletop, surfaces: Surfaces, cards: list[DetectedCard], axes: Floats, step: float, pyramid: Bools
 ) -> DetectedCard | None:
     """A card that is not yet listed: in a gap, beyond the last, or before the first."""
     depths = [_depth(card, axes) for card in cards]
@@ -308,6 +331,7 @@ def _missed(
         frame = frame_at(depths[end] + way * step, cards[end])
         strip = way * (1 - _STRIP[0] * showing), way * (1 - _STRIP[1] * showing)
         is_face = surfaces.share(surfaces.face_chance, frame, *strip) > _FACE and top.shows_ink(frame, *strip)
+        is_face &= surfaces.share(pyramid, frame, *strip) < _ON_THE_PYRAMID
         if (found := read(frame)) and (is_face or found.presence > _CLEAR):
             return found
         if is_face and surfaces.share(surfaces.faces, frame, *strip) > _FACE:

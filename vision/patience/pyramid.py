@@ -25,7 +25,7 @@ _MOST_LATTICES, _MOST_WEIGHED = 60, 24
 _SOLID = 0.9  # presence
 _COVERED = 0.6  # the share of a place that a card, and those lying on it, are seen to cover at least
 _EDGE = 1.05  # of a card, in its frame's terms
-_LEVEL = 2  # half heights above or below the apex, within which a pile is beside it
+_LEVEL = 0.7  # half heights above or below the apex, within which a pile is beside it
 _SEAM = 0.1  # card widths around a face, where its colour and the backs' run together
 _STRAYED = 0.2  # card widths from where the camera's motion would put a card
 
@@ -113,8 +113,8 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
 def _oddness(layout: Layout, cards: Sequence[DetectedCard]) -> int:
     """Of where the other cards lie. People put piles beside the apex, or else lower, but not above it."""
     others = np.array([card.middle for card in cards if card not in layout.members.values()]).reshape(-1, 2)
-    depth = np.median(within(layout.frames[0], others)[:, 1]) if len(others) else 0
-    return 2 if depth < -_LEVEL else int(depth > _LEVEL)
+    depths = within(layout.frames[0], others)[:, 1]
+    return int((depths < -_LEVEL).any()) - int((np.abs(depths) < _LEVEL).any())
 
 
 def _is_beyond_doubt(score: float, lattice: Lattice, apex: Cell, cards: int) -> bool:
@@ -154,7 +154,7 @@ def _cuts(lattice: Lattice, rows: int) -> Iterator[tuple[float, Lattice, Cell]]:
             scored.append(
                 (len(places) - cost, cost, tuple(apexes[at].tolist()), [by_place[place] for place in places])
             )
-            scored.sort(reverse=True)
+            scored.sort(key=lambda cut: (-cut[0], -cut[1], cut[2]))  # a reserve may lie like a further row
     down = lattice.steps([(0, 0)])[0, 2]
     upright = _UPRIGHT_BONUS * down[1] / np.hypot(*down)
     for _, cost, apex, kept_cells in scored[:2]:
