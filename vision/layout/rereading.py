@@ -10,11 +10,11 @@ from statistics import median
 import numpy as np
 
 from vision.arrays import Floats
-from vision.detect.cards import DetectedCard, within
+from vision.detect.cards import DetectedCard, find_cards, within
 from vision.detect.corners import Corner, Scan
 from vision.detect.indices import Indices, read_indices, square_aims
 from vision.detect.networks import run_face_reader
-from vision.detect.plane import right_of
+from vision.detect.plane import offsets_in, right_of
 from vision.detect.scales import FACE_CROP, face_aims
 from vision.detect.symbols import GLYPHS, NUMERALS, middle_of
 from vision.layout.perspective import map_frames
@@ -41,7 +41,7 @@ def reread(cards: Sequence[DetectedCard], seen: Scan, to_scan: Floats) -> list[D
     glyph = median(card.corners[0].height for card in likely)
     frames = np.array([card.frame for card in likely])
     far_ends = 2 * frames[:, 0] - [card.corners[0].at for card in likely]
-    lies_on = (np.abs((far_ends - frames[:, :1]) @ np.linalg.inv(frames[:, 1:])) < _ON_THE_CARD).all(2)
+    lies_on = (np.abs(offsets_in(frames, far_ends)) < _ON_THE_CARD).all(2)
     np.fill_diagonal(lies_on, False)
     better = {}
     for card, may_be_hidden in zip(likely, lies_on.any(0), strict=True):
@@ -51,8 +51,11 @@ def reread(cards: Sequence[DetectedCard], seen: Scan, to_scan: Floats) -> list[D
                 corners = _weighed_again(card, _true_aims(card, glyph), likely, seen, to_scan)
             if not (may_be_hidden or card.shows_both_ends):
                 corners += _other_end(corners[0], card.reach, _true_aims(card, glyph)[0], seen, to_scan)
-        better[card] = card if corners is card.corners else replace(card, corners=corners)
-    return [better.get(card, card) for card in cards]
+        if corners is not card.corners:
+            better[card] = corners
+    if not better:
+        return list(cards)
+    return find_cards([corner for card in cards for corner in better.get(card, card.corners)])
 
 
 def _true_aims(card: DetectedCard, glyph: float) -> Floats:
@@ -63,15 +66,17 @@ def _true_aims(card: DetectedCard, glyph: float) -> Floats:
 
 
 def _read(aims: Floats, seen: Scan, to_scan: Floats) -> Indices:
-    return read_indices(seen.scales, map_frames(to_scan, aims), np.ones(len(aims)))
+    indices = read_indices(seen.scales, map_frames(to_scan, aims), np.ones(len(aims)))
+    return indices._replace(aims=map_frames(np.linalg.inv(to_scan), indices.aims))
 
 
 def _weighed_again(
     card: DetectedCard, aims: Floats, cards: Sequence[DetectedCard], seen: Scan, to_scan: Floats
 ) -> tuple[Corner, ...]:
     """Its middle has a say against a numeral. A court's picture is too often missed to count against one."""
+    second = _read(aims, seen, to_scan)
     odds = np.array([corner.glyphs for corner in card.corners]) ** (1 - _SECOND_SAY)
-    odds *= _read(aims, seen, to_scan).glyphs ** _SECOND_SAY
+    odds *= second.glyphs**_SECOND_SAY
     is_belied = False
     if GLYPHS[odds.sum(0).argmax()] in NUMERALS:
         frame = face_aims(aims * [[1], [1 - 2 * card.corners[0].on_right], [1]], card.reach[None])[0]
@@ -82,10 +87,13 @@ def _weighed_again(
         is_covered = bool((np.abs(within(frame, indices.reshape(-1, 2))) < 1).all(1).any())
         odds *= fits + (_COVERED_WRONG if is_covered else _MIDDLE_WRONG)
         is_belied = not is_covered and fits[odds.sum(0).argmax()] < _PLAIN < fits.max()
-    return tuple(
-        replace(corner, glyphs=each / each.sum(), is_belied=corner.is_belied or is_belied)
-        for corner, each in zip(card.corners, odds, strict=True)
-    )
+    corners = []
+    for corner, each, (at, right, down), presence in zip(
+        card.corners, odds, second.aims, second.presence, strict=True
+    ):
+        posed = replace(corner, at=at, right=right, down=down) if presence > _LIKELY else corner
+        corners.append(replace(posed, glyphs=each / each.sum(), is_belied=corner.is_belied or is_belied))
+    return tuple(corners)
 
 
 def _other_end(corner: Corner, reach: Floats, aim: Floats, seen: Scan, to_scan: Floats) -> tuple[Corner, ...]:
@@ -95,6 +103,6 @@ def _other_end(corner: Corner, reach: Floats, aim: Floats, seen: Scan, to_scan: 
     alike = found.presence * (found.glyphs @ corner.glyphs)
     if alike[best := alike.argmax()] < _SAME_RANK:
         return ()
-    at, right, down = map_frames(np.linalg.inv(to_scan), found.aims[best])
+    at, right, down = found.aims[best]
     glyphs, suits, presence = found.glyphs[best], found.suits[best], float(found.presence[best])
     return (replace(corner, at=at, right=right, down=down, presence=presence, glyphs=glyphs, suits=suits),)

@@ -39,7 +39,7 @@ _CARD_SHAPES, _CARD_FILL = (0.55, 0.95), 0.6  # width to height, and the share o
 _SAME_CARD = 0.06  # of its sides
 _CARD_WIDTHS = 1.5, 16  # glyph heights
 _MID_CARD = 0.35, 0.2  # of its sides: a rank that is nearer its middle than this is in no corner
-_MISJUDGED = 0.8, 1.7  # how far the reader's guess at a card's size can be out
+_MISJUDGED = 0.6, 1.7  # how far the reader's guess at a card's size can be out
 _CLEAR = 0.95  # clarity, which a button or a menu does not reach
 _FOUND = 0.3  # the presence of a rank on a card that must have one
 
@@ -155,11 +155,7 @@ class Screen:
             return self._from_the_middle(papers, whole, np.median(offsets, 0))
         reach = size / np.median([corner.height for corner in corners]) / 2 - INDEX_MARGIN
         error = reach / np.median([corner.reach for corner in corners], 0)
-        # Indices at both ends measure a card better still.
-        has_one_end = not any(corner.down[1] < 0 and corner.presence > _SOLID for corner in corners)
-        is_credible = (
-            has_one_end and len(whole) > 1 and ((error > _MISJUDGED[0]) & (error < _MISJUDGED[1])).all()
-        )
+        is_credible = len(whole) > 1 and ((error > _MISJUDGED[0]) & (error < _MISJUDGED[1])).all()
         return [replace(corner, reach=reach) for corner in corners] if is_credible else corners
 
     def _whole_cards(self) -> list[int]:

@@ -75,7 +75,7 @@ class Tabletop:
         if not corners or np.mean([corner.clarity > _EASY for corner in corners]) < _MOSTLY:
             return False
         spots = np.array([corner.at for corner in corners])
-        glyph = self._detail(spots)[:, 1].min() * corners[0].height
+        glyph = self.detail(spots)[:, 1].min() * corners[0].height
         return bool(glyph > _LEGIBLE_GLYPH and self.slant(spots).max() < _GENTLE_SLANT)
 
     @cached_property
@@ -87,7 +87,7 @@ class Tabletop:
         low, high = self.bounds
         glyph = float(np.median([corner.height for corner in corners]))
         spots = np.array([corner.at for corner in corners])
-        coarsest = np.percentile(self._detail(spots)[:, 1], _COARSEST)
+        coarsest = np.percentile(self.detail(spots)[:, 1], _COARSEST)
         slant = np.percentile(self.slant(spots), _STEEPEST)
         scale = min(
             _GLYPH_FROM_ABOVE / glyph,
@@ -147,9 +147,9 @@ class Tabletop:
 
     def slant(self, points: Floats) -> Floats:
         """How much the picture squeezes the table at each point: 1 from overhead, and 2 from 60 degrees."""
-        return np.asarray(np.divide(*self._detail(points).T))
+        return np.asarray(np.divide(*self.detail(points).T))
 
-    def _detail(self, points: Floats) -> Floats:
+    def detail(self, points: Floats) -> Floats:
         """The most and the fewest pixels that a card's width takes at each point, as it turns."""
         steps = map_frames(self.to_picture, np.array([(at, (1, 0), (0, 1)) for at in points]))[:, 1:]
         return np.asarray(np.linalg.svd(steps, compute_uv=False))

@@ -39,7 +39,8 @@ from vision.pictures import Picture, load_picture
 from vision.video.outlines import frame_of
 
 _SOLID = 0.8  # presence
-_EXACT = 0.98  # the chance of a rank
+_EXACT, _BEYOND_DOUBT = 0.98, 0.998  # chances of a rank
+_HALF_HIDDEN = 0.98  # the chance that another card lies close by an index
 _TINY = 6.3  # pixels across a rank, either way, below which one picture can be sure and wrong
 
 
@@ -130,13 +131,8 @@ def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: f
     tiny = {place for place, card in members.items() if max(map(_narrowest, card.corners)) < least_rank}
     if 2 * len(tiny) > len(members):  # a whole pile could have been missed
         raise refusal("The cards are too small to be read for sure.", top.picture, "Move closer.")
-    # A screen's ink is exact, so a rank there that is at all unclear has run into something else.
-    blurred = {
-        place
-        for place, card in members.items()
-        if top.is_app and max(c.glyphs.max() for c in card.corners) < _EXACT
-    }
-    doubted = seen.misplaced | tiny | blurred
+    doubted = seen.misplaced | tiny
+    doubted |= {place for place, card in layout.members.items() if _is_indistinct(top, card, least_rank)}
     evidence: dict[Spot, CardEvidence] = {
         place: CardEvidence(
             places[place],
@@ -159,7 +155,12 @@ def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: f
         # The other way up, a column's order is reversed, and so is that of wastes with no stock to lead them.
         doubtful |= seen.is_ambiguous and (len(cards) > 1 or (seen.rules.wastes > 1 and not seen.backs))
         *lower, evidence[name] = (
-            CardEvidence(top.outline(card.facing(seen.axes[2])), card.corners, doubtful) for card in cards
+            CardEvidence(
+                top.outline(card.facing(seen.axes[2])),
+                card.corners,
+                doubtful or _is_indistinct(top, card, least_rank),
+            )
+            for card in cards
         )
         if cards[-1] is pile.top and not pile.top_is_clear:
             evidence[name] = replace(evidence[name], doubtful=True)
@@ -177,6 +178,16 @@ def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: f
         _beneath=beneath,
         _layout=Layout(map_frames(top.to_picture, layout.frames), members),
     )
+
+
+def _is_indistinct(top: Tabletop, card: DetectedCard, least_rank: float) -> bool:
+    """Whether a rank that is not beyond doubt has some reason to be wrong."""
+    if not card.corners or (chance := max(corner.glyphs.max() for corner in card.corners)) > _BEYOND_DOUBT:
+        return False
+    if top.is_app:  # its ink is exact, so the rank has run into something else
+        return bool(chance < _EXACT)
+    is_squeezed = top.detail(card.middle[None])[0, 1] * card.corners[0].height < least_rank
+    return bool(is_squeezed) or all(corner.covered > _HALF_HIDDEN for corner in card.corners)
 
 
 def _narrowest(corner: Corner) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import compress, islice
+from itertools import chain, compress, islice
 
 import cv2
 import numpy as np
@@ -21,6 +21,7 @@ _UPRIGHT_BONUS = 0.1  # all else being equal, the picture was taken from the pla
 _CLEAR_LEAD = 0.35
 _WELL_SUPPORTED = 0.9  # of the score that its cards could have
 _MOST_CARDS = 0.7  # a share of those on the table
+_FEW = 3  # cards, whose rows may be found only the wrong way up
 _MOST_LATTICES, _MOST_WEIGHED = 60, 24
 _SOLID = 0.9  # presence
 _COVERED = 0.6  # the share of a place that a card, and those lying on it, are seen to cover at least
@@ -44,12 +45,15 @@ def implied_places(rows: int, places: Sequence[int]) -> set[int]:
 
 def covered_places(rows: int, places: Iterable[int]) -> set[int]:
     """Those that the cards in these places lie on, directly or not."""
-    return {beneath for place in places for beneath in implied_places(rows, [place]) - {place}}
+    lies_on = _beneath(rows) > np.eye(len(_beneath(rows)))
+    return set(np.flatnonzero(lies_on[list(places)].any(0)).tolist())
 
 
 def open_places(rows: int, held: set[int]) -> list[int]:
     """The empty places that a card could still be in, because all beneath them are held."""
-    return [place for place in range(len(_beneath(rows))) if implied_places(rows, [place]) - held == {place}]
+    is_empty = np.ones(len(_beneath(rows)), bool)
+    is_empty[list(held)] = False
+    return np.flatnonzero(is_empty & (_beneath(rows)[:, is_empty].sum(1) == 1)).tolist()
 
 
 def cards_on(frames: Floats, cards: Sequence[DetectedCard]) -> list[DetectedCard]:
@@ -82,7 +86,9 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
     choices: list[tuple[float, Lattice, Cell]] = []
     solid = [card for card in cards if card.presence > _SOLID]
     for lattice in islice(find_lattices(cards), _MOST_LATTICES):
-        for choice in _cuts(lattice, rows):
+        for choice in chain(
+            _cuts(lattice, rows), _cuts(_upside_down(lattice), rows) if len(lattice.members) <= _FEW else ()
+        ):
             leads = all(choice[0] > score for score, _, _ in choices)
             if leads and _is_beyond_doubt(*choice, len(solid)):
                 layout = Layout.cut(*choice[1:], rows)
@@ -108,6 +114,11 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
     if inverted is None:
         return best, False
     return min((best, inverted), key=lambda layout: _oddness(layout, solid)), True
+
+
+def _upside_down(lattice: Lattice) -> Lattice:
+    members = {(-row, -column): card for (row, column), card in lattice.members.items()}
+    return Lattice(members, lattice.homography * (-1, -1, 1))
 
 
 def _oddness(layout: Layout, cards: Sequence[DetectedCard]) -> int:
