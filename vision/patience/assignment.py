@@ -12,7 +12,7 @@ from pyramid_core.patience.piles import PileName
 from vision.arrays import Floats
 from vision.detect.cards import within
 from vision.patience.arrangement import CARD_HEIGHT, PILE_STEP, ROW_STEP, arrangement, fan_size
-from vision.patience.piles import BESIDE, DetectedPile, turn_between
+from vision.patience.piles import BESIDE, DetectedPile, legibility, turn_between
 
 # Set on rendered tables. Distances are in card widths between middles.
 SIDE_BY_SIDE = 3.6  # an app may put a button between its stock and its waste
@@ -30,7 +30,7 @@ _HIGHER = 1.05  # than its neighbours: more than two missed cards would explain
 _COLUMN_STEP, _COLUMN_WIDTH = 0.25, 0.4  # a column's cards are at least so far down, and at most so far aside
 _DEPTH_WEIGHT = 0.45  # beside 1 across: a column whose first cards were missed seems to begin lower down
 _WASTE_WORTH, _BELOW_BONUS = 0.3, 0.2  # in choosing a row, where any other pile is worth 1
-_SOLID = 0.95  # presence
+_LIKELY, _LEGIBLE = 0.5, 0.9  # chances that an index was read right
 _THROWN = np.radians(20)  # no two cards of a column are turned so far apart
 _FEWEST_ON_END = 3  # reserve cards one below another: two could be one of them and the waste
 _PLAIN_ROW = 3  # piles, beside which one by itself is more likely the discards
@@ -158,8 +158,9 @@ def _is_lone_waste(pile: DetectedPile, pyramid: Bearings, rules: Rules) -> bool:
     """Not a face-up stock: cards show under it, the guide has the waste there, or the game is well on."""
     at, guided = within(pyramid.axes, pile.top.middle), arrangement(rules)
     from_stock, from_waste = (np.hypot(*at - guided[name]) for name in ("stock", "waste"))
-    if len(pile.cards) > 1 or min(from_stock, from_waste) < _UNMOVED:
-        return len(pile.cards) > 1 or bool(from_waste < from_stock)
+    is_loose = sum(legibility(card) > _LIKELY for card in pile.cards) > 1
+    if is_loose or min(from_stock, from_waste) < _UNMOVED:
+        return is_loose or bool(from_waste < from_stock)
     return pyramid.removed >= _LATE[rules.passes != 1]
 
 
@@ -299,7 +300,7 @@ def _level_beside(points: Floats, line: list[int], at: int) -> float:
 
 
 def _could_be_reserve(pile: DetectedPile, axes: Floats, rules: Rules) -> bool:
-    cards = [card for card in pile.cards if card.presence > _SOLID]
+    cards = [card for card in pile.cards if legibility(card) > _LEGIBLE]
     if len(cards) < 2:
         return not pile.is_heap
     if not rules.columns or any(turn_between(a.frame, b.frame) > _THROWN for a, b in combinations(cards, 2)):

@@ -20,12 +20,20 @@ from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import HALF_CARD
 from vision.patience.assignment import Assignment, Bearings, name_piles
 from vision.patience.occupancy import hides_the_table, table_colours
-from vision.patience.piles import DetectedPile, UnreadCard, joined_in_columns, piles_beside, side_by_side
+from vision.patience.piles import (
+    DetectedPile,
+    UnreadCard,
+    joined_in_columns,
+    legibility,
+    piles_beside,
+    side_by_side,
+)
 from vision.patience.pyramid import bare_places, cards_on, covered_places
 
 # Set on rendered tables and on photos of other games.
 TOUCHING = 0.4  # card widths between edges
 STRAY_FACE = 0.3  # cards' worth, which casts doubt on its neighbours
+_PLAIN_FACE = 0.8  # and which does so however much pale table adjoins it
 COVERED = 0.75  # the share of a card's place that shows a card, where one lies
 _BACK = 0.5  # the share of a face-down card's place that is back
 _ILLEGIBLE = 0.85  # the chance that a mark is an index, and of the rank that it was read as
@@ -127,18 +135,15 @@ class Explanation:
         piles = [pile for pile in self._beside[0] if not pile.is_heap]
         # A back's design can pass for a faint index. The stock must be somewhere in a new deal.
         has_stock = len(piles) > 1 or len(self.held) == self.rules.places
-        legibility = {
-            pile: max((c.presence * c.glyphs.max() for c in pile.top.corners), default=0) for pile in piles
-        }
-        return sorted(
-            (pile for pile in piles if legibility[pile] <= _ILLEGIBLE * has_stock), key=legibility.__getitem__
-        )
+        illegible = [pile for pile in piles if legibility(pile.top) <= _ILLEGIBLE * has_stock]
+        return sorted(illegible, key=lambda pile: legibility(pile.top))
 
     @cached_property
     def piles(self) -> list[DetectedPile]:
         piles = [pile for pile in self._beside[0] if self._backs or pile not in self._indexless[:1]]
         if self.rules.reserve or self.rules.columns:
-            piles = [part for pile in piles for part in side_by_side(pile, self.axes)]
+            deepest = max(len(rule.dealt) for rule in self.rules.piles if rule.role == "reserve")
+            piles = [part for pile in piles for part in side_by_side(pile, self.axes, deepest)]
         return joined_in_columns(piles, self.axes) if self.rules.columns else piles
 
     @cached_property
@@ -200,7 +205,9 @@ class Explanation:
         return [
             p
             for p in self._beside[1]
-            if p.inked_area > max(STRAY_FACE, p.area / 2) and p not in named and self.touches(p.points)
+            if p.inked_area > np.clip(p.area / 2, STRAY_FACE, _PLAIN_FACE)
+            and p not in named
+            and self.touches(p.points)
         ]
 
     @property

@@ -14,7 +14,8 @@ from vision.detect.cards import DetectedCard, within
 from vision.layout.places import Layout, grid
 from vision.layout.surfaces import Surfaces
 from vision.layout.tabletop import Tabletop
-from vision.patience.pyramid import implied_places, open_places
+from vision.patience.piles import legibility
+from vision.patience.pyramid import cards_on, implied_places, open_places
 
 # Set on rendered tables. Bands of a card run from -1 at its top to 1 at its bottom.
 _FOOT = 0.45, 0.8  # the only part of a place that the cards beneath it do not reach
@@ -50,16 +51,21 @@ def complete(
         if not face_down and len(held) > _HOPELESS * (len(members) + 1):
             return
         for place, card in zip(places, top.look_again(layout.frames[list(places)]), strict=True):
-            if card and (place not in members or _clarity(card) > _clarity(members[place])):
+            if card and (place not in members or legibility(card) > legibility(members[place])):
                 members[place] = card
 
     held = implied_places(rows, list(members))
     unclear = [place for place, card in members.items() if len(card.corners) == 1 and card.presence < _CLEAR]
+    for card in cards_on(layout.frames[sorted(held)], _others(top, members)) if not face_down else ():
+        place = int(np.hypot(*(layout.frames[:, 0] - card.middle).T).argmin())
+        if place not in held and card.shows_both_ends and layout.lies_in(place, card):
+            members[place] = card  # the cards that join it to the rest were missed
+    held = implied_places(rows, list(members))
     look_again(unclear + ([] if face_down else sorted(held - members.keys())))
     tried: set[int] = set()
     while places := [place for place in open_places(rows, held) if place not in tried]:
         tried.update(places)
-        others = [card for card in top.cards if card not in members.values() and card.presence > _SOLID]
+        others = _others(top, members)
         table = table_colours(top, layout, rows)
         for place in places:
             if not top.screen and _is_seen_through(layout, place, members, others):
@@ -76,8 +82,9 @@ def complete(
     return replace(layout, members=members), held
 
 
-def _clarity(card: DetectedCard) -> float:
-    return max(corner.presence * float(corner.glyphs.max()) for corner in card.corners)
+def _others(top: Tabletop, members: dict[int, DetectedCard]) -> list[DetectedCard]:
+    placed = set(members.values())
+    return [card for card in top.cards if card not in placed and card.presence > _SOLID]
 
 
 def _is_seen_through(

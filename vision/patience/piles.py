@@ -22,7 +22,7 @@ BESIDE = 2.6  # a waste lies this close to its stock
 _ONE_PILE = 0.85
 _SIZES = 0.6, 1.7  # of the pyramid's cards: an app may draw its piles larger or smaller
 _CREDIBLE, _CREDIBLE_BY_ONE_END = 0.9, 0.98  # presence: a pile has no neighbours to vouch for it
-_LIKELY = 0.5  # presence, below which a mark is not counted among a pile's cards
+_LIKELY = 0.5  # presence, below which a mark cannot join two piles into one
 _UNMISTAKABLE = 0.98  # clarity, which writing and jokers do not reach
 _UNCOVERED = 0.2  # the reader's chance that another card lies on this one
 _CORNER_WORTH, _COVERED_COST = 0.4, 1.5  # in `_uppermost`, where showing both ends is worth 1
@@ -141,9 +141,14 @@ class DetectedPile:
         return float(card.shows_both_ends + _CORNER_WORTH * shown - _COVERED_COST * covered - showing_through)
 
 
+def legibility(card: DetectedCard) -> float:
+    """The chance that its best index is one, and has the rank that it was read as."""
+    return max((corner.presence * float(corner.glyphs.max()) for corner in card.corners), default=0)
+
+
 def _is_a_sliver(card: DetectedCard) -> bool:
-    """Part of an index, peeping from under other cards."""
-    return all(corner.clarity < _SLIVER < corner.covered for corner in card.corners)
+    """A faint mark, or part of an index that peeps from under other cards."""
+    return card.presence < _LIKELY or all(c.clarity < _SLIVER < c.covered for c in card.corners)
 
 
 def turn_between(frame: Floats, other: Floats) -> float:
@@ -154,12 +159,12 @@ def turn_between(frame: Floats, other: Floats) -> float:
 
 def find_piles(cards: Sequence[DetectedCard]) -> list[DetectedPile]:
     piles: list[list[DetectedCard]] = []
-    for card in cards:
+    for card in sorted(cards, key=lambda card: card.presence <= _LIKELY):
         touching = [
             pile
             for pile in piles
             if any(np.hypot(*card.middle - b.middle) < _ONE_PILE * b.width for b in pile)
-        ]
+        ][: None if card.presence > _LIKELY else 1]
         piles = [pile for pile in piles if pile not in touching] + [[card, *chain(*touching)]]
     return [DetectedPile(tuple(pile)) for pile in piles]
 
@@ -169,7 +174,7 @@ def piles_beside(
 ) -> tuple[list[DetectedPile], list[Patch]]:
     """The face-up piles outside the pyramid's frames, read or not, and all faces that no index explains."""
     cards = [card for card in cards if _SIZES[0] < card.width < _SIZES[1]]
-    on_paper = [card for card in cards if card.presence > _LIKELY and _is_on_paper(surfaces, card)]
+    on_paper = [card for card in cards if _is_on_paper(surfaces, card)]
     piles = [pile for pile in find_piles(on_paper) if _is_credible(top, pile)]
     unclear = [card for card in cards if not _is_unmistakable(surfaces, card)]
     taken = [card.frame for pile in piles for card in pile.cards]
@@ -256,15 +261,17 @@ def joined_in_columns(piles: Iterable[DetectedPile], axes: Floats) -> list[Detec
     return columns
 
 
-def side_by_side(pile: DetectedPile, axes: Floats) -> list[DetectedPile]:
-    """Columns or reserve cards that lie close are found as one pile."""
+def side_by_side(pile: DetectedPile, axes: Floats, deepest: int) -> list[DetectedPile]:
+    """Columns or reserve cards that lie close are found as one pile. So is a heap, which is deeper."""
     xs = np.array([within(axes, card.middle)[0] for card in pile.cards])
     if np.ptp(xs) < _TWO_WIDE:
         return [pile]
     order = np.argsort(xs)
     widest_gap = int(np.diff(xs[order]).argmax()) + 1
     halves = (DetectedPile(tuple(pile.cards[at] for at in half)) for half in np.split(order, [widest_gap]))
-    return [part for half in halves for part in side_by_side(half, axes)]
+    parts = [part for half in halves for part in side_by_side(half, axes, deepest)]
+    depth = max(sum(legibility(card) > _CLEAR for card in part.cards) for part in parts)
+    return parts if depth <= deepest else [pile]
 
 
 def column_step(columns: Iterable[DetectedPile], axes: Floats) -> float:
