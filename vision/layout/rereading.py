@@ -23,7 +23,7 @@ _MIDDLE_OF_GLYPH = [middle_of(glyph) for glyph in GLYPHS]
 
 # Set on rendered tables.
 _LIKELY = 0.5  # presence
-_BEYOND_DOUBT = 0.998  # the chance of a rank
+_BEYOND_DOUBT = np.where(np.isin(GLYPHS, NUMERALS), 0.998, 0.99)  # for each glyph. No court comes out surer
 _SIZES = 0.6, 1.5  # of the usual index: any other is not of this pack, or not on this plane
 _SECOND_SAY = 0.65  # the second reading's weight
 _MIDDLE_WRONG, _COVERED_WRONG = 0.03, 0.1  # the chance left to any rank that a card's middle speaks against
@@ -47,7 +47,7 @@ def reread(cards: Sequence[DetectedCard], seen: Scan, to_scan: Floats) -> list[D
     for card, may_be_hidden in zip(likely, lies_on.any(0), strict=True):
         corners = card.corners
         if _SIZES[0] < corners[0].height / glyph < _SIZES[1]:
-            if max(corner.glyphs.max() for corner in corners) < _BEYOND_DOUBT:
+            if not any((corner.glyphs > _BEYOND_DOUBT).any() for corner in corners):
                 corners = _weighed_again(card, _true_aims(card, glyph), likely, seen, to_scan)
             if not (may_be_hidden or card.shows_both_ends):
                 corners += _other_end(corners[0], card.reach, _true_aims(card, glyph)[0], seen, to_scan)

@@ -207,7 +207,7 @@ def is_screenshot(seen: Scan) -> bool:
         [corner.at for corner in seen.corners if corner.presence > _SOLID],
     )
     flat, plumb = _exactness(green)
-    if flat >= _FLAT and (flat > _BLANK or plumb > _PLUMB):
+    if flat > _BLANK or plumb > _PLUMB:
         return True
     if not places:
         return False
@@ -215,21 +215,24 @@ def is_screenshot(seen: Scan) -> bool:
     left, top, right, bottom = (
         np.hstack([np.min(places, 0) - margin, np.max(places, 0) + margin]).clip(0).astype(int)
     )
-    flat, plumb = _exactness(green[top:bottom, left:right])
-    return flat >= _FLAT and plumb > _PLAINLY_PLUMB
+    return _exactness(green[top:bottom, left:right])[1] > _PLAINLY_PLUMB
 
 
 def _exactness(green: Image) -> tuple[float, float]:
-    """The share of pixels that are flat, and of edges that are plumb."""
+    """The share of pixels that are flat, and of edges that are plumb. Both are 0 if too few are flat."""
     height, width = green.shape
     drop = max(8, height // 100)
     if width < 3 or height <= drop:
         return 0, 0
-    rows, lower = (part[:: max(1, height // 40)].astype(np.int16) for part in (green[:-drop], green[drop:]))
-    steps = np.abs(rows[:, 2:] - rows[:, :-2])
-    edges, same = steps > _EDGE, np.abs(rows - lower) < _SAME
-    plumb = edges & same[:, 2:] & same[:, 1:-1] & same[:, :-2]
-    return (float((steps == 0).mean()), float(plumb.sum() / edges.sum())) if edges.any() else (0, 0)
+    rows, lower = (
+        np.ascontiguousarray(part[:: max(1, height // 40)]) for part in (green[:-drop], green[drop:])
+    )
+    steps = cv2.absdiff(rows[:, 2:], rows[:, :-2])
+    flat, edges = 1 - np.count_nonzero(steps) / steps.size, steps > _EDGE
+    if flat < _FLAT or not edges.any():
+        return 0, 0
+    same = cv2.absdiff(rows, lower) < _SAME
+    return flat, float((edges & same[:, 2:] & same[:, 1:-1] & same[:, :-2]).sum() / edges.sum())
 
 
 def squared_up(corners: Sequence[Corner]) -> list[Corner]:

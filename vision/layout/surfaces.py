@@ -57,6 +57,7 @@ _LEAST_SPREAD = np.array([0.02, 0.02, 0.45])  # of a table's tints, and of its b
 _USUAL = 3  # spreads from the table's colour, within which a spot tells what the table is like
 _UNLIKE = 5  # and beyond which it is something else
 _LEAST_BACK = 0.3 * CARD_AREA * PIXELS**2  # pixels, to take a colour from
+_SAMPLE = 1500  # spots, that are enough to tell what the table is like
 _MOSTLY = 0.4  # of the way from the table's colour to the back's
 
 
@@ -95,7 +96,14 @@ class Patch:
 
 def find_patches(mask: Bools, origin: Floats) -> list[Patch]:
     """`origin` is where the mask's first pixel is on the table."""
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(solid(mask))
+    x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
+    if not width:
+        return []
+    x, y, reach = max(x - PIXELS, 0), max(y - PIXELS, 0), 2 * PIXELS  # most of the map is empty
+    origin = origin + np.array([x, y]) / PIXELS
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(
+        solid(mask[y : y + height + reach, x : x + width + reach])
+    )
     patches = []
     for label in range(1, count):
         left, top, width, height, area = boxes[label]
@@ -396,7 +404,7 @@ def backs_by_colour(colours: Image, bare: Bools, likely: Bools) -> Bools | None:
 
 def _against_the_table(spots: Floats) -> Floats:
     """These shades measured from the table's, in units of its own spread. Most of them are the table."""
-    sample = spots[::7]
+    sample = spots[:: max(7, len(spots) // _SAMPLE)]
     middle = np.median(sample, 0)
     whitening = np.diag(1 / np.maximum(1.5 * np.median(np.abs(sample - middle), 0), _LEAST_SPREAD))
     # The nearest half first, or a large pyramid would pass for the table's own variety.

@@ -28,6 +28,7 @@ T = TypeVar("T")
 _HORIZON = 0.2  # a mark five times as far off as the cards' median is not on the table
 _AROUND_CARDS = 6  # card widths beyond the cards found, within which a pile or a player may lie
 _FEW_CARDS, _AROUND_FEW_CARDS = 15, 11  # a whole pyramid may lie face down beyond these
+_BOUNDS_GRID = 32  # points each way, tried for being in view
 _GLYPH_FROM_ABOVE = 15  # pixels: the readers are at their best from here up
 _MOST_PIXELS_FROM_ABOVE = 2_600_000
 _MOST_ENLARGEMENT = 4
@@ -136,10 +137,13 @@ class Tabletop:
         centre = np.sort(middles, 0)[len(middles) // 2]
         middles = middles.clip(centre - 3 * _AROUND_CARDS, centre + 3 * _AROUND_CARDS)
         around = _AROUND_CARDS if len(middles) > _FEW_CARDS else _AROUND_FEW_CARDS
-        reach = np.linspace(middles.min(0) - around, middles.max(0) + around, 32)
-        points = np.dstack(np.meshgrid(*reach.T)).reshape(-1, 2)
-        shown = np.vstack([points[self.shows(points)], middles])
-        return shown.min(0) - (reach[1] - reach[0]), shown.max(0) + (reach[1] - reach[0])
+        low, high = middles.min(0) - around, middles.max(0) + around
+        points = (low + high) / 2 + grid(-1, 1, 1, _BOUNDS_GRID) * (high - low) / 2
+        shown, step = (
+            np.vstack([points[self.shows(points)], middles]).T.copy(),
+            (high - low) / (_BOUNDS_GRID - 1),
+        )
+        return shown.min(1) - step, shown.max(1) + step
 
     def shows(self, points: Floats) -> Bools:
         is_ahead = points @ self.to_picture[2, :2] + self.to_picture[2, 2] > 0
@@ -151,7 +155,8 @@ class Tabletop:
 
     def detail(self, points: Floats) -> Floats:
         """The most and the fewest pixels that a card's width takes at each point, as it turns."""
-        steps = map_frames(self.to_picture, np.array([(at, (1, 0), (0, 1)) for at in points]))[:, 1:]
+        frames = np.hstack([points[:, None], np.tile(np.eye(2), (len(points), 1, 1))])
+        steps = map_frames(self.to_picture, frames)[:, 1:]
         return np.asarray(np.linalg.svd(steps, compute_uv=False))
 
     def colours(self, points: Floats) -> Floats:
@@ -204,7 +209,7 @@ def read_closely(top: Tabletop, read: Callable[[Tabletop], T], is_settled: Calla
 
 def map_cards(homography: Floats, cards: Collection[DetectedCard]) -> list[DetectedCard]:
     corners = iter(_mapped([corner for card in cards for corner in card.corners], homography))
-    return [replace(card, corners=tuple(islice(corners, len(card.corners)))) for card in cards]
+    return [DetectedCard(tuple(islice(corners, len(card.corners))), card.reach) for card in cards]
 
 
 def _tabletop(

@@ -81,7 +81,8 @@ class Explanation:
 
     @cached_property
     def others(self) -> list[DetectedCard]:
-        return [card for card in self.top.cards if card not in self.layout.members.values()]
+        placed = set(self.layout.members.values())
+        return [card for card in self.top.cards if card not in placed]
 
     @cached_property
     def held_frames(self) -> Floats:

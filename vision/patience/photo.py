@@ -1,8 +1,7 @@
 """Reads a game of Pyramid Patience from a picture."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -24,10 +23,10 @@ from vision.detect.sighting import Sighting
 from vision.layout.advice import advise, duplicates_advice, refusal, row_name
 from vision.layout.lattice import triangle
 from vision.layout.perspective import map_frames
-from vision.layout.places import Layout, LayoutError
+from vision.layout.places import LayoutError
 from vision.layout.screens import is_screenshot
 from vision.layout.surfaces import Surfaces
-from vision.layout.tabletop import Tabletop, map_cards, read_closely
+from vision.layout.tabletop import Tabletop, read_closely
 from vision.patience.arrangement import HALF_CARD, fan_size
 from vision.patience.explanation import Explanation
 from vision.patience.locating import explain
@@ -39,7 +38,7 @@ from vision.pictures import Picture, load_picture
 from vision.video.outlines import frame_of
 
 _SOLID = 0.8  # presence
-_EXACT, _BEYOND_DOUBT = 0.98, 0.998  # chances of a rank
+_EXACT, _BEYOND_DOUBT = 0.98, 0.995  # chances of a rank
 _HALF_HIDDEN = 0.98  # the chance that another card lies close by an index
 _TINY = 6.3  # pixels across a rank, either way, below which one picture can be sure and wrong
 
@@ -127,9 +126,12 @@ def _require_pairs(cards: Sequence[Sighting]) -> None:
 def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: float) -> PatienceTable:
     top, layout, assignment = seen.top, seen.layout, seen.assignment
     places = top.outlines(layout.frames)
-    members = dict(zip(layout.members, map_cards(top.to_picture, layout.members.values()), strict=True))
-    tiny = {place for place, card in members.items() if max(map(_narrowest, card.corners)) < least_rank}
-    if 2 * len(tiny) > len(members):  # a whole pile could have been missed
+    tiny = {
+        place
+        for place, pixels in zip(layout.members, _rank_pixels(top, layout.members.values()), strict=True)
+        if pixels < least_rank
+    }
+    if 2 * len(tiny) > len(layout.members):  # a whole pile could have been missed
         raise refusal("The cards are too small to be read for sure.", top.picture, "Move closer.")
     doubted = seen.misplaced | tiny
     doubted |= {place for place, card in layout.members.items() if _is_indistinct(top, card, least_rank)}
@@ -176,7 +178,7 @@ def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: f
         _outlines=places,
         _evidence=evidence,
         _beneath=beneath,
-        _layout=Layout(map_frames(top.to_picture, layout.frames), members),
+        _layout=layout,
     )
 
 
@@ -190,8 +192,11 @@ def _is_indistinct(top: Tabletop, card: DetectedCard, least_rank: float) -> bool
     return bool(is_squeezed) or all(corner.covered > _HALF_HIDDEN for corner in card.corners)
 
 
-def _narrowest(corner: Corner) -> float:
-    return min(corner.height, math.hypot(*corner.right))
+def _rank_pixels(top: Tabletop, cards: Iterable[DetectedCard]) -> Floats:
+    """How many pixels each card's largest rank is across or down, whichever is fewer."""
+    largest = (max(card.corners, key=lambda corner: corner.height) for card in cards)
+    aims = np.array([(corner.at, corner.right, corner.down) for corner in largest]).reshape(-1, 3, 2)
+    return np.asarray(np.hypot(*map_frames(top.to_picture, aims)[:, 1:].T).min(0))
 
 
 def _by_colour(corner: Corner) -> Corner:

@@ -18,7 +18,9 @@ from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.detect.pack import CardEvidence, identify
 from vision.detect.sighting import Outline, Sighting
+from vision.layout.perspective import map_frames
 from vision.layout.places import Layout
+from vision.layout.tabletop import map_cards
 
 Spot: TypeAlias = int | PileName
 """A place in the pyramid, or the top of a pile."""
@@ -46,7 +48,7 @@ class PatienceTable:
     _outlines: tuple[Outline, ...] = field(repr=False)
     _evidence: Mapping[Spot, CardEvidence] = field(repr=False)
     _beneath: Mapping[PileName, tuple[CardEvidence, ...]] = field(repr=False)  # each top card, bottom first
-    _layout: Layout = field(repr=False)  # in the picture's pixels
+    _layout: Layout = field(repr=False)  # on the table
 
     @cached_property
     def _identified(self) -> list[Sighting]:
@@ -95,15 +97,15 @@ class PatienceTable:
         """Where each place is in the picture, emptied ones too."""
         return self._outlines
 
-    @property
+    @cached_property
     def frames(self) -> Floats:
         """The same places, as `DetectedCard.frame` gives them. A later picture starts from these."""
-        return self._layout.frames
+        return map_frames(self.plane, self._layout.frames)
 
-    @property
+    @cached_property
     def detected_cards(self) -> list[DetectedCard]:
         """The pyramid's cards whose indices were found, apex first. Video takes the pack's size from them."""
-        return [self._layout.members[place] for place in sorted(self._layout.members)]
+        return map_cards(self.plane, [card for _, card in sorted(self._layout.members.items())])
 
     def evidence(self, spot: Spot) -> CardEvidence | None:
         """What was read there, for weighing together with other frames."""
