@@ -1,5 +1,6 @@
 """A pyramid's places in a picture, and the cards found in them."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -97,13 +98,12 @@ def overlap_support(lattice: Lattice, cells: Iterable[Cell]) -> float:
     """
     held = [cell for cell in cells if cell in lattice.members]
     support = 0.0
-    for (row, column), step in zip(held, lattice.steps(held), strict=True):
+    for (row, column), (x, y) in zip(held, lattice.steps(held)[:, 2].tolist(), strict=True):
         card = lattice.members[row, column]
-        overlapping = np.hypot(*step[2]) < _OVERLAPPING * np.hypot(*card.frame[2])
-        lower = [corner for corner in card.corners if corner.down @ step[2] < 0]
+        lower = [corner for corner in card.corners if corner.down @ (x, y) < 0]
         # Upside down, a card's left index is at the lower right.
         hidden = any((row + 1, column + 1 - round(corner.on_right)) in held for corner in lower)
-        support += card.presence * (
-            1 - _NO_TOP_CORNER * (len(lower) == len(card.corners)) - _SHOWS_THROUGH * (overlapping and hidden)
-        )
+        shows_through = hidden and math.hypot(x, y) < _OVERLAPPING * math.hypot(*card.frame[2])
+        has_no_top = len(lower) == len(card.corners)
+        support += card.presence * (1 - _NO_TOP_CORNER * has_no_top - _SHOWS_THROUGH * shows_through)
     return support

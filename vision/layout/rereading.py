@@ -23,7 +23,7 @@ _MIDDLE_OF_GLYPH = [middle_of(glyph) for glyph in GLYPHS]
 
 # Set on rendered tables.
 _LIKELY = 0.5  # presence
-_BEYOND_DOUBT = np.where(np.isin(GLYPHS, NUMERALS), 0.998, 0.99)  # for each glyph. No court comes out surer
+_BEYOND_DOUBT, _CLEAR = 0.998, 0.99  # chances of a rank. A numeral may be a court's letter, so it needs more
 _SIZES = 0.6, 1.5  # of the usual index: any other is not of this pack, or not on this plane
 _SECOND_SAY = 0.65  # the second reading's weight
 _MIDDLE_WRONG, _COVERED_WRONG = 0.03, 0.1  # the chance left to any rank that a card's middle speaks against
@@ -47,15 +47,22 @@ def reread(cards: Sequence[DetectedCard], seen: Scan, to_scan: Floats) -> list[D
     for card, may_be_hidden in zip(likely, lies_on.any(0), strict=True):
         corners = card.corners
         if _SIZES[0] < corners[0].height / glyph < _SIZES[1]:
-            if not any((corner.glyphs > _BEYOND_DOUBT).any() for corner in corners):
+            if _is_doubtful(corners):
                 corners = _weighed_again(card, _true_aims(card, glyph), likely, seen, to_scan)
             if not (may_be_hidden or card.shows_both_ends):
                 corners += _other_end(corners[0], card.reach, _true_aims(card, glyph)[0], seen, to_scan)
         if corners is not card.corners:
             better[card] = corners
-    if not better:
-        return list(cards)
+    if all(card.shows_both_ends for card in better):
+        return [replace(card, corners=better[card]) if card in better else card for card in cards]
     return find_cards([corner for card in cards for corner in better.get(card, card.corners)])
+
+
+def _is_doubtful(corners: Sequence[Corner]) -> bool:
+    glyph = int(corners[0].glyphs.argmax())
+    chances = [float(corner.glyphs[glyph]) for corner in corners]
+    witnesses = sum(chance > _CLEAR for chance in chances)
+    return max(chances) < _BEYOND_DOUBT and witnesses < (2 if GLYPHS[glyph] in NUMERALS else 1)
 
 
 def _true_aims(card: DetectedCard, glyph: float) -> Floats:

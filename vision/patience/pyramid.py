@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, compress, islice
+from itertools import compress, islice
 
 import cv2
 import numpy as np
 
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard, within
+from vision.detect.plane import offsets_in
 from vision.layout.lattice import Cell, Lattice, find_lattices, triangle
 from vision.layout.places import Layout, overlap_support
 from vision.layout.surfaces import Surfaces
@@ -58,15 +59,8 @@ def open_places(rows: int, held: set[int]) -> list[int]:
 
 def cards_on(frames: Floats, cards: Sequence[DetectedCard]) -> list[DetectedCard]:
     """Those with an index within any of these frames."""
-    if not len(frames):
-        return []
-    inverses = np.linalg.inv(frames[:, 1:])
-
-    def is_on(card: DetectedCard) -> bool:
-        spots = np.array([corner.at for corner in card.corners])
-        return bool((np.abs((spots - frames[:, :1]) @ inverses) < _EDGE).all(2).any())
-
-    return list(filter(is_on, cards))
+    spots = (np.array([corner.at for corner in card.corners]) for card in cards)
+    return list(compress(cards, ((np.abs(offsets_in(frames, at)) < _EDGE).all(2).any() for at in spots)))
 
 
 def bare_places(
@@ -86,9 +80,8 @@ def find_pyramid(cards: Sequence[DetectedCard], surfaces: Surfaces, rows: int) -
     choices: list[tuple[float, Lattice, Cell]] = []
     solid = [card for card in cards if card.presence > _SOLID]
     for lattice in islice(find_lattices(cards), _MOST_LATTICES):
-        for choice in chain(
-            _cuts(lattice, rows), _cuts(_upside_down(lattice), rows) if len(lattice.members) <= _FEW else ()
-        ):
+        ways_up = [lattice, _upside_down(lattice)] if len(lattice.members) <= _FEW else [lattice]
+        for choice in (choice for each in ways_up for choice in _cuts(each, rows)):
             leads = all(choice[0] > score for score, _, _ in choices)
             if leads and _is_beyond_doubt(*choice, len(solid)):
                 layout = Layout.cut(*choice[1:], rows)
@@ -150,7 +143,7 @@ def _cuts(lattice: Lattice, rows: int) -> Iterator[tuple[float, Lattice, Cell]]:
     inside = (row < rows) & (column >= 0) & (column <= row)
     scored: list[tuple[float, float, Cell, list[Cell]]] = []
     for at in np.argsort(-inside.sum(1), kind="stable"):
-        if len(scored) > 1 and inside[at].sum() < scored[1][0]:
+        if scored and (scored[0][0] == len(cells) or (scored[1:] and inside[at].sum() < scored[1][0])):
             break  # no cut scores more than it has cards
         by_place = dict(
             zip(
