@@ -5,7 +5,7 @@ import pytest
 import vision
 from pyramid_core import InputError
 from pyramid_core.patience import PRESETS, UNKNOWN, Game
-from tests.vision.random_tables import misreadings, random_family, random_position, verdict
+from tests.vision.random_tables import misreadings, random_family, random_position, random_view, verdict
 from tests.vision.staging import Laid, Stage, extent_of, photograph, shuffled, table_of
 from vision.detect.corners import scan
 from vision.patience.arrangement import guide
@@ -53,6 +53,24 @@ def test_a_game_in_progress(preset):
 )
 def test_an_awkward_table(preset, seed):
     assert verdict(*random_family(preset, seed)) == "perfect"
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(41546, id="columns just below the pyramid"),
+        pytest.param(41104, id="a reserve like an eighth row"),
+        pytest.param(42923, id="discards as wide as two reserve cards"),
+        pytest.param(41052, id="a face-up stock against the last cards"),
+        pytest.param(40798, id="a lone pile late in the game"),
+        pytest.param(40380, id="a diagonal, with the waste beside its apex"),
+        pytest.param(41297, id="backs whose borders match the table"),
+        pytest.param(40034, id="a card that missed ones cut off"),
+        pytest.param(41681, id="two cards whose rows are found upside down"),
+    ],
+)
+def test_an_awkward_view(seed):
+    assert verdict(*random_view(seed)[:2]) == "perfect"
 
 
 def test_giza_with_a_card_out_of_sight_is_refused_but_may_be_watched_as_it_is_dealt():

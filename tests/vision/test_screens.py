@@ -1,14 +1,20 @@
 """Screenshots of apps, in styles invented for these tests."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 import vision
 from pyramid_core.patience import Game, Position
-from tests.vision.random_tables import misreadings
+from tests.vision.random_tables import misreadings, random_position
 from tests.vision.screens import Style, photo_of, screenshot
-from tests.vision.staging import jpeg, shuffled
+from tests.vision.staging import jpeg, photograph, shuffled, table_of
+from vision.detect.corners import scan
+from vision.layout.screen_photos import square_on
+from vision.layout.tabletop import Tabletop
+from vision.patience.photo import read_table
 
 
 def game(rules="standard"):
@@ -35,9 +41,44 @@ def test_a_screenshot(style):
     assert all(read.could_be(card) for read, card in known if card)
 
 
-def test_a_photo_of_a_screen():
-    table = vision.read_patience(photo_of(screenshot(game(), Style("phone", "right", width=100))))
-    assert misreadings(table, game()) == []
+@pytest.mark.parametrize(
+    ("rules", "style"),
+    [
+        ("standard", Style("phone", "right", width=100)),
+        ("standard", Style("phone", "below", width=100, slots=True, colour=(40, 45, 100))),
+        ("standard,face_down", Style("classic", "left", slots=True, back=(160, 70, 40), margin=30)),
+    ],
+    ids=["plain", "empty slots", "plain backs"],
+)
+def test_a_photo_of_a_screen(rules, style):
+    position = game(rules)
+    photo = photo_of(screenshot(position, style))
+    table = vision.read_patience(photo, rules)
+    assert misreadings(table, position) == []
+    x, y = np.mean(table.waste.outline, 0).astype(int)
+    assert np.median(photo[y - 50 : y + 50, x - 35 : x + 35].max(2)) > 200, (
+        "outlines are in the photo's pixels"
+    )
+
+
+def test_cards_laid_by_hand_are_no_screen():
+    assert square_on(scan(photograph(table_of(game(), untidy=0.03)))) is None
+
+
+def test_dimmed_cards_among_empty_slots():
+    position = random_position("standard", 41071)
+    style = Style("classic", "left", dimmed=True, slots=True, colour=(38, 32, 30))
+    assert misreadings(vision.read_patience(screenshot(position, style)), position) == []
+
+
+def test_a_whole_card_that_the_finder_misses_is_still_the_waste():
+    position = Position.from_table(["9c", *[None] * 27], waste="Qh", stock_size=0)
+    seen = scan(screenshot(position, Style("classic", "left", slots=True)))
+    surfaces, edge = seen.surfaces.copy(), 0.38
+    surfaces[..., : round(edge * surfaces.shape[2])] = np.reshape([1, 0, 0], (3, 1, 1))
+    corners = [corner for corner in seen.corners if corner.at[0] > edge * seen.size[0]]
+    table = read_table(Tabletop.of(replace(seen, corners=corners, surfaces=surfaces)), position.rules)
+    assert misreadings(table, position) == []
 
 
 def test_two_face_up_piles_are_both_read_and_neither_is_sure():

@@ -41,7 +41,7 @@ def reread(cards: Sequence[DetectedCard], seen: Scan, to_scan: Floats) -> list[D
     glyph = median(card.corners[0].height for card in likely)
     frames = np.array([card.frame for card in likely])
     far_ends = 2 * frames[:, 0] - [card.corners[0].at for card in likely]
-    lies_on = (np.abs(offsets_in(frames, far_ends)) < _ON_THE_CARD).all(2)
+    lies_on = np.abs(offsets_in(frames, far_ends)).max(2) < _ON_THE_CARD
     np.fill_diagonal(lies_on, False)
     better = {}
     for card, may_be_hidden in zip(likely, lies_on.any(0), strict=True):

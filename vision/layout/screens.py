@@ -193,6 +193,7 @@ class Screen:
                 right=right,
                 down=down,
                 reach=reach,
+                presence=1 if papers.get(corner, whole[0]) in whole else corner.presence,  # each has one
                 on_right=0,
                 covered=0,
             )

@@ -117,7 +117,9 @@ class Tabletop:
             return None
         copy = scan(squared[0])
         top = _tabletop(copy, copy.corners, copy, np.eye(3), is_app=True)
-        return top.screen and replace(top, picture=self.picture, to_picture=squared[1] @ top.to_picture)
+        return (
+            replace(top, picture=self.picture, to_picture=squared[1] @ top.to_picture) if top.screen else None
+        )
 
     def _warped(self, to_picture: Floats, size: Floats, reduction: float) -> Floats:
         image = self.picture.scales.image

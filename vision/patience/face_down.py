@@ -10,7 +10,7 @@ import numpy as np
 from vision.arrays import Floats
 from vision.detect.cards import DetectedCard
 from vision.layout.lattice import triangle
-from vision.layout.places import Layout, grid
+from vision.layout.places import CORNERS, Layout, grid
 from vision.layout.surfaces import CARD_AREA, PIXELS, Surfaces
 from vision.layout.tabletop import Tabletop
 from vision.patience.arrangement import CARD_HEIGHT, HALF_CARD
@@ -37,6 +37,10 @@ _APEX_LIKENESS = 0.35  # 1 is a back with nothing but table around it
 _APEXES = 3  # tried each way up
 _CARD_WORTH = 0.5  # of a face-up card in its place, where a card's area of backs or faces is worth 1
 _BORDERS_WORTH = 3  # of all the borders, likewise
+_LIKENESS_WORTH = 0.5  # beside those
+_FINE, _LARGEST = 32, 20  # pixels to a card's width in a drawing of the borders, and its most widths
+_UNTIDY = 0.05  # how far a border usually is from its place
+_NOISE = 8  # of 255
 _PALER = 0.15  # how much brighter than a back its border is, at least
 _UNLIKE = 12  # of 255
 _CLEAR_LEAD = 0.3  # in that score, where every border shows
@@ -116,10 +120,14 @@ def _ranked_fits(top: Tabletop, surfaces: Surfaces, rows: int) -> list[tuple[flo
     ]
     finalists = {tuple(fit.members.items()): fit for fit in sorted(fits, key=score)}
     nudges = _NUDGE[: 2 if top.is_app else None]
-    counts_rows = _sameness if top.is_app else _borders
+
+    def counts_rows(fit: _Fit) -> float:
+        if top.is_app:
+            return _sameness(top, fit, rows)
+        return _borders(top, fit, rows) + _LIKENESS_WORTH * _likeness(top, fit, rows)
 
     polished = [_polished(fit, score, nudges) for fit in sorted(finalists.values(), key=score)[-_FINALISTS:]]
-    ranking = [(score(fit) + _BORDERS_WORTH * counts_rows(top, fit, rows), fit) for fit in polished]
+    ranking = [(score(fit) + _BORDERS_WORTH * counts_rows(fit), fit) for fit in polished]
     return sorted(ranking, key=lambda pair: -pair[0])
 
 
@@ -137,6 +145,30 @@ def _borders(top: Tabletop, fit: _Fit, rows: int) -> float:
     points = frames[:, None, 0] + np.moveaxis(np.array(bands), 1, -1).reshape(-1, 2) @ frames[:, 1:]
     lines = np.median(top.shades(points.reshape(-1, 2)).reshape(-1, *across.shape), axis=2)
     return float(((lines.max(1) / (np.median(lines, axis=1) + 1) - 1) / _PALER).clip(0, 1).mean())
+
+
+def _likeness(top: Tabletop, fit: _Fit, rows: int) -> float:
+    """How the backs correlate with a drawing of their borders. A border that it lacks counts too."""
+    held = sorted(implied_places(rows, list(fit.members)))
+    frames = fit.frames(rows)[0][held]
+    outlines = frames[:, :1] + CORNERS @ frames[:, 1:]
+    low, high = outlines.min((0, 1)), outlines.max((0, 1))
+    width, height = (high - low).clip(1, _LARGEST)
+    points = low + np.mgrid[: width : 1 / _FINE, : height : 1 / _FINE].T
+    drawing, backs = np.zeros((2, *points.shape[:2]), np.float32)
+    for place, outline in zip(held, np.rint((outlines - low) * _FINE).astype(np.int32), strict=True):
+        cv2.fillConvexPoly(backs, outline, (float(place not in fit.members),))
+        cv2.polylines(cv2.fillConvexPoly(drawing, outline, (0,)), [outline], True, (1,), 2)
+    inside = cv2.erode(backs, np.ones((_FINE // 4 | 1,) * 2), borderValue=(0,)) > 0
+    seen = np.zeros_like(drawing)
+    seen[inside] = np.log(top.shades(points[inside]) + _NOISE)
+    weights, *images = (
+        cv2.GaussianBlur(each * inside, (0, 0), _UNTIDY * _FINE)[inside] for each in (backs, drawing, seen)
+    )
+    if not inside.any():
+        return 0
+    drawn, shown = (image / weights - (image / weights).mean() for image in images)
+    return float(drawn @ shown / (np.linalg.norm(drawn) * np.linalg.norm(shown) + 1e-6))
 
 
 def _sameness(top: Tabletop, fit: _Fit, rows: int) -> float:

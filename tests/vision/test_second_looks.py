@@ -1,0 +1,73 @@
+"""What the layout makes good when the detector slips. The slips are put in by hand, into rendered tables."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import vision
+from pyramid_core.patience import Game
+from tests.vision.random_tables import misreadings
+from tests.vision.staging import Stage, shuffled, table_of
+from vision.detect.corners import scan
+from vision.detect.symbols import GLYPHS
+from vision.layout.tabletop import Tabletop
+from vision.patience.photo import read_table
+
+
+class Scene:
+    def __init__(self, position, spots=None, **camera):
+        self.position, self.laid = position, table_of(position, spots)
+        self.stage = Stage(self.laid, (1440, 1080), **camera)
+        self.seen = scan(self.stage.picture(self.laid))
+
+    def corners_of(self, card, ends=(1, -1)):
+        _, x, y, _ = next(each for each in self.laid if each.card == str(card))
+        spots = [self.stage.at(x - 0.41 * end, y - 0.58 * end) for end in ends]
+        return [c for c in self.seen.corners if min(np.hypot(*c.at - at) for at in spots) < 1.5 * c.height]
+
+    def read(self, changes, surfaces=None):
+        """With each corner in `changes` replaced, or missed if by None."""
+        corners = list(filter(None, (changes.get(corner, corner) for corner in self.seen.corners)))
+        seen = replace(
+            self.seen, corners=corners, surfaces=self.seen.surfaces if surfaces is None else surfaces
+        )
+        top = Tabletop.of(seen)
+        top.__dict__["from_above"] = None  # a second scan would undo the slips
+        return read_table(top, self.position.rules)
+
+
+@pytest.fixture(scope="module")
+def deal():
+    return Scene(Game(shuffled(3)).position.after("draw"), tilt=30)
+
+
+@pytest.mark.parametrize("place", [4, 12, 25])
+def test_a_rank_that_was_badly_aimed_at_is_read_again(deal, place):
+    card = deal.position.pyramid[place]
+    glyphs = np.full(len(GLYPHS), 0.02 / (len(GLYPHS) - 1))
+    glyphs[GLYPHS.index("8" if card.rank != 8 else "3")] = 0.98
+    table = deal.read({corner: replace(corner, glyphs=glyphs) for corner in deal.corners_of(card)})
+    assert misreadings(table, deal.position) == []
+
+
+def test_a_pile_is_found_by_one_index_where_the_finder_sees_only_table(deal):
+    (lost,) = deal.corners_of(deal.position.waste[-1], ends=[-1])
+    surfaces = deal.seen.surfaces.copy()
+    left = round(deal.stage.at(3, 0)[0] / deal.seen.size[0] * surfaces.shape[2])
+    surfaces[:, : surfaces.shape[1] * 2 // 5, left:] = np.reshape([1, 0, 0], (3, 1, 1))
+    table = deal.read({lost: None}, surfaces)
+    assert misreadings(table, deal.position) == []
+    assert table.waste.rank_sure
+
+
+def test_the_waste_is_no_pyramid_while_one_lies_unread(deal):
+    kept = deal.corners_of(deal.position.waste[-1])
+    with pytest.raises(vision.LayoutError):
+        deal.read({corner: None for corner in deal.seen.corners if corner not in kept})
+
+
+def test_a_fan_does_not_close_up_over_a_missed_card():
+    scene = Scene(Game(shuffled(2), "king-tut").position.after("draw"))
+    table = scene.read(dict.fromkeys(scene.corners_of(scene.position.waste[-2], ends=[1])))
+    assert [seen.card for seen in table.piles["waste"]] == [scene.position.waste[-1]]
