@@ -8,7 +8,7 @@ import pytest
 
 import vision
 from pyramid_core.patience import Game, Position
-from tests.vision.random_tables import misreadings, random_position
+from tests.vision.random_tables import misreadings, random_screen, verdict
 from tests.vision.screens import Style, photo_of, screenshot
 from tests.vision.staging import jpeg, photograph, shuffled, table_of
 from vision.detect.corners import scan
@@ -65,10 +65,9 @@ def test_cards_laid_by_hand_are_no_screen():
     assert square_on(scan(photograph(table_of(game(), untidy=0.03)))) is None
 
 
-def test_dimmed_cards_among_empty_slots():
-    position = random_position("standard", 41071)
-    style = Style("classic", "left", dimmed=True, slots=True, colour=(38, 32, 30))
-    assert misreadings(vision.read_patience(screenshot(position, style)), position) == []
+@pytest.mark.parametrize("seed", [41071, 41589])
+def test_dimmed_cards_among_empty_slots(seed):
+    assert verdict(*random_screen(seed)) == "perfect"
 
 
 def test_a_whole_card_that_the_finder_misses_is_still_the_waste():

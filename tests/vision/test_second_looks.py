@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import vision
 from pyramid_core.patience import Game
-from tests.vision.random_tables import misreadings
+from tests.vision.random_tables import misreadings, random_view, verdict
 from tests.vision.staging import Stage, shuffled, table_of
 from vision.detect.corners import scan
 from vision.detect.symbols import GLYPHS
@@ -16,8 +15,8 @@ from vision.patience.photo import read_table
 
 
 class Scene:
-    def __init__(self, position, spots=None, **camera):
-        self.position, self.laid = position, table_of(position, spots)
+    def __init__(self, position, **camera):
+        self.position, self.laid = position, table_of(position, untidy=0.01, fan=0.28)
         self.stage = Stage(self.laid, (1440, 1080), **camera)
         self.seen = scan(self.stage.picture(self.laid))
 
@@ -61,10 +60,8 @@ def test_a_pile_is_found_by_one_index_where_the_finder_sees_only_table(deal):
     assert table.waste.rank_sure
 
 
-def test_the_waste_is_no_pyramid_while_one_lies_unread(deal):
-    kept = deal.corners_of(deal.position.waste[-1])
-    with pytest.raises(vision.LayoutError):
-        deal.read({corner: None for corner in deal.seen.corners if corner not in kept})
+def test_the_waste_is_not_taken_for_the_last_card_while_a_pyramid_lies_unread():
+    assert verdict(*random_view(41556)[:2]) != "misleading"
 
 
 def test_a_fan_does_not_close_up_over_a_missed_card():

@@ -65,7 +65,7 @@ def _edges(seen: Scan) -> Floats:
     grey = cv2.cvtColor(seen.scales.image, cv2.COLOR_BGR2GRAY)
     grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     found = cv2.createLineSegmentDetector().detect(grey)[0]
-    return np.asarray([] if found is None else found, float).reshape(-1, 2, 2) / scale
+    return np.asarray(np.reshape([] if found is None else found, (-1, 2, 2)) / scale, float)
 
 
 def _vanishing_point(edges: Floats, axis: int) -> tuple[Floats, float]:

@@ -36,7 +36,7 @@ _NEAR_CARDS = 12  # glyph heights around the indices, where the backdrop shows
 _RIVAL = 0.35  # of what the most prominent region shows there
 _ROUND_A_GLYPH = np.array([(x, y) for x in np.linspace(-0.3, 1.6, 7) for y in np.linspace(-0.4, 1.6, 7)])
 _CARD_SHAPES, _CARD_FILL = (0.55, 0.95), 0.6  # width to height, and the share of that box that is paper
-_SAME_CARD = 0.06  # of its sides
+_SAME_CARD, _ABOUT_A_CARD = 0.06, 0.12  # of its sides: a court's paper is only a rim
 _CARD_WIDTHS = 1.5, 16  # glyph heights
 _MID_CARD = 0.35, 0.2  # of its sides: a rank that is nearer its middle than this is in no corner
 _MISJUDGED = 0.6, 1.7  # how far the reader's guess at a card's size can be out
@@ -153,10 +153,26 @@ class Screen:
         offsets = np.array([c.at - self.boxes[paper, :2] for c, paper in papers.items() if paper in whole])
         if len(offsets) and (np.median(np.abs(offsets / size - 0.5), 0) < _MID_CARD).all():
             return self._from_the_middle(papers, whole, np.median(offsets, 0))
+        corners += self._missed(papers, whole)
         reach = size / np.median([corner.height for corner in corners]) / 2 - INDEX_MARGIN
         error = reach / np.median([corner.reach for corner in corners], 0)
         is_credible = len(whole) > 1 and ((error > _MISJUDGED[0]) & (error < _MISJUDGED[1])).all()
         return [replace(corner, reach=reach) for corner in corners] if is_credible else corners
+
+    def _missed(self, papers: dict[Corner, int], whole: list[int]) -> list[Corner]:
+        """Indices on other boxes of a card's size, read where a whole card has its own."""
+        models = [corner for corner, paper in papers.items() if paper in whole]
+        if not models:
+            return []
+        middles = self.boxes.reshape(-1, 2, 2).mean(1)
+        is_as_large = np.abs(self._sizes / self._sizes[whole[0]] - 1).max(1) < _ABOUT_A_CARD
+        places, found = np.array([corner.at for corner in papers]), []
+        for region in np.flatnonzero(is_as_large & self.is_paper):
+            if not (np.abs(places - middles[region]) < self._sizes[region] / 2).all(1).any():
+                own = [corner for corner in models if papers[corner] == papers[models[0]]]
+                aims = [(c.at + middles[region] - middles[papers[c]], c.right, c.down) for c in own]
+                found += read_corners(self._scales, np.array(aims))
+        return [corner for corner in found if corner.clarity > _CLEAR]
 
     def _whole_cards(self) -> list[int]:
         """The regions that are the paper of a card that nothing covers."""
