@@ -148,42 +148,43 @@ class Screen:
         if corners and np.mean([corner.on_right for corner in corners]) > _RIGHT_HANDED:
             corners = [replace(corner, on_right=1) for corner in corners]
         if not (corners and whole):
-            return corners
+            return corners + self._missed(papers)
         size = np.median(self._sizes[whole], 0)
         offsets = np.array([c.at - self.boxes[paper, :2] for c, paper in papers.items() if paper in whole])
         if len(offsets) and (np.median(np.abs(offsets / size - 0.5), 0) < _MID_CARD).all():
             return self._from_the_middle(papers, whole, np.median(offsets, 0))
-        corners += self._missed(papers, whole)
         reach = size / np.median([corner.height for corner in corners]) / 2 - INDEX_MARGIN
         error = reach / np.median([corner.reach for corner in corners], 0)
         is_credible = len(whole) > 1 and ((error > _MISJUDGED[0]) & (error < _MISJUDGED[1])).all()
+        corners += self._missed(papers)
         return [replace(corner, reach=reach) for corner in corners] if is_credible else corners
 
-    def _missed(self, papers: dict[Corner, int], whole: list[int]) -> list[Corner]:
-        """Indices on other boxes of a card's size, read where a whole card has its own."""
-        models = [corner for corner, paper in papers.items() if paper in whole]
-        if not models:
+    def _missed(self, papers: dict[Corner, int]) -> list[Corner]:
+        """Indices on card-sized paper that has none, read where another card has its own."""
+        model = next(
+            (at for c, at in papers.items() if c.clarity > _CLEAR and self._is_card_shaped[at]), None
+        )
+        if model is None:
             return []
-        middles = self.boxes.reshape(-1, 2, 2).mean(1)
-        is_as_large = np.abs(self._sizes / self._sizes[whole[0]] - 1).max(1) < _ABOUT_A_CARD
-        places, found = np.array([corner.at for corner in papers]), []
-        for region in np.flatnonzero(is_as_large & self.is_paper):
-            if not (np.abs(places - middles[region]) < self._sizes[region] / 2).all(1).any():
-                own = [corner for corner in models if papers[corner] == papers[models[0]]]
-                aims = [(c.at + middles[region] - middles[papers[c]], c.right, c.down) for c in own]
-                found += read_corners(self._scales, np.array(aims))
+        aims = np.array([(c.at, c.right, c.down) for c, paper in papers.items() if paper == model])
+        places, middles = np.array([corner.at for corner in papers]), self.boxes.reshape(-1, 2, 2).mean(1)
+        is_as_large = np.abs(self._sizes / self._sizes[model] - 1).max(1) < _ABOUT_A_CARD
+        found = []
+        for at in np.flatnonzero(is_as_large & self.is_paper):
+            if not (np.abs(places - middles[at]) < self._sizes[at] / 2).all(1).any():
+                found += read_corners(self._scales, aims + np.outer([1, 0, 0], middles[at] - middles[model]))
         return [corner for corner in found if corner.clarity > _CLEAR]
+
+    @cached_property
+    def _is_card_shaped(self) -> Bools:
+        shapes, widths = np.divide(*self._sizes.T), self._sizes[:, 0] / self._glyph
+        is_oblong = (shapes > _CARD_SHAPES[0]) & (shapes < _CARD_SHAPES[1])
+        return np.asarray(is_oblong & (widths > _CARD_WIDTHS[0]) & (widths < _CARD_WIDTHS[1]))
 
     def _whole_cards(self) -> list[int]:
         """The regions that are the paper of a card that nothing covers."""
-        shapes, fill = np.divide(*self._sizes.T), self.areas / self._sizes.prod(1)
-        could_be = (
-            (shapes > _CARD_SHAPES[0]) & (shapes < _CARD_SHAPES[1]) & (fill > _CARD_FILL) & self.is_paper
-        )
-        could_be &= (self._sizes[:, 0] > _CARD_WIDTHS[0] * self._glyph) & (
-            self._sizes[:, 0] < _CARD_WIDTHS[1] * self._glyph
-        )
-        found = np.flatnonzero(could_be)
+        is_filled = self.areas > _CARD_FILL * self._sizes.prod(1)
+        found = np.flatnonzero(self._is_card_shaped & is_filled & self.is_paper)
         alike = np.abs(self._sizes[found] / self._sizes[found, None] - 1).max(2, initial=0) < _SAME_CARD
         return list(map(int, found[alike[(alike @ self.areas[found]).argmax()]])) if len(found) else []
 

@@ -95,7 +95,7 @@ class Tabletop:
             _MOST_ENLARGEMENT * coarsest,
             np.sqrt(_MOST_PIXELS_FROM_ABOVE / np.prod(high - low)),
         )
-        if max(scale / coarsest, slant) < _WORTH_ANOTHER_LOOK:
+        if max(scale / coarsest, slant) < _WORTH_ANOTHER_LOOK and (self.is_app or self.is_legible):
             return None
         to_copy = np.array([[scale, 0, -scale * low[0]], [0, scale, -scale * low[1]], [0, 0, 1]])
         copy_to_picture = self.to_picture @ np.linalg.inv(to_copy)

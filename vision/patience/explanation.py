@@ -57,7 +57,7 @@ _FAR_ASIDE = -3, 3  # steps along a row: an app's title bar reaches so far, and 
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
 _ROWS_OF_BACKS = 3  # cards: no other game lays so many face down in a pyramid's places
 _STRAY_BACKS, _HEAP_OF_BACKS = 0.6, 3.5  # cards' worth: more than a poor fit leaves, and than discards cover
-_HEAP_OF_FACES = 3  # cards' worth: more than discards cover
+_HEAP_OF_FACES = 1.8  # cards' worth: more than goes unread in the discards
 _MOSTLY_UNREAD = 0.3  # the share of a pyramid's cards, beyond which the rest may be in the wrong places
 _HEAD = -0.85, -0.45  # the band of a card that no other covers
 _BROW = -0.85, -0.6  # the part of that which is clear of the next card's edge too
@@ -301,7 +301,7 @@ class Explanation:
         adjoining = sum(patch.inked_area for patch in self.adjoining)
         if unread > _UNREAD_EACH * self._support or adjoining > STRAY_FACE + _ADJOINING_EACH * self._support:
             return "unread"
-        if self._has_misshapen_cards:
+        if self._has_misshapen_cards or any(map(self._may_be_the_apex, self.adjoining)):
             return "unread"
         has_uncounted_rows = self.is_ambiguous and bool(self.face_down)
         if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
@@ -327,6 +327,10 @@ class Explanation:
         piles = (card.frame for pile in self.piles for card in pile.cards)
         has_gaps = len(self.held) < self.rules.places
         return has_gaps and self.surfaces.paper_around(self.held_frames, piles) > _STRAY_PAPER
+
+    def _may_be_the_apex(self, patch: Patch) -> bool:
+        across, down = within(self.layout.frames[0], patch.points).T
+        return patch.inked_area > _PLAIN_FACE and bool(((np.abs(across) < _NEAR) & (down < -1)).any())
 
     def _may_be_of_the_pyramid(self, pile: DetectedPile) -> bool:
         return len(pile.cards) == 1 and pile.top.shows_both_ends and pile.top in self.cards_touching

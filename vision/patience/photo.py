@@ -1,7 +1,7 @@
 """Reads a game of Pyramid Patience from a picture."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -63,19 +63,17 @@ def read_table(
     """If the game's `apex` is known, no other card by itself is taken for the pyramid."""
     read = partial(_read, rules=rules, like=like, apex=apex, least_rank=_TINY)
     try:
-        table, is_settled = read_closely(top, read, lambda reading: reading[1])
+        table, _ = read_closely(top, read, lambda reading: reading[1])
     except LayoutError:
         if top.as_screen is None:
             raise
-        table, is_settled = read(top.as_screen)
+        table, _ = read(top.as_screen)
     else:
         if not all(seen.card for seen in table.sightings.values()) and top.as_screen:
             with suppress(LayoutError):  # an app's empty slots pass for unread cards
-                table, is_settled = read(top.as_screen)
+                table, _ = read(top.as_screen)
     if like is None and not (rules.stock_size or table.rules_that_fit):
-        is_a_guess = not any(seen and seen.rank_sure for seen in table.pyramid)  # as a poker pyramid is
-        if is_settled or is_a_guess:
-            _require_pairs([*filter(None, table.pyramid), *chain(*table.piles.values())])
+        _require_pairs(table)
     return table
 
 
@@ -113,10 +111,13 @@ def _read(
     return replace(table, advice=advice) if advice else table, is_settled
 
 
-def _require_pairs(cards: Sequence[Sighting]) -> None:
+def _require_pairs(table: PatienceTable) -> None:
     """With no stock every card shows, and those that are gone went in pairs."""
-    counts = Counter(sighting.card.rank for sighting in cards if sighting.card)
-    if any(counts[rank] != counts[KING - rank] for rank in range(1, KING)):
+    cards = [*filter(None, table.pyramid), *chain(*table.piles.values())]
+    is_a_guess = not any(seen and seen.rank_sure for seen in table.pyramid)  # as a poker pyramid is
+    counts = Counter(seen.card.rank for seen in cards if seen.card and (seen.rank_sure or is_a_guess))
+    unpaired = sum(max(counts[rank] - counts[KING - rank], 0) for rank in range(1, KING))
+    if unpaired > (0 if is_a_guess else len(cards) - counts.total()):
         raise LayoutError(
             "The cards in view do not pair up, so one was missed or a wrong pair was taken. "
             "Show every index of the columns, and keep the discards out of the picture."

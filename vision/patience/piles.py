@@ -276,7 +276,9 @@ def side_by_side(pile: DetectedPile, axes: Floats, deepest: int) -> list[Detecte
 
 def column_step(columns: Iterable[DetectedPile], axes: Floats) -> float:
     """How far down from one card the next was laid."""
-    depths = [sorted(_depth(card, axes) for card in column.cards) for column in columns]
+    depths = [
+        sorted(_depth(card, axes) for card in column.cards if card.presence > _SOLID) for column in columns
+    ]
     steps = [
         lower - upper for column in depths for upper, lower in pairwise(column) if lower - upper > _SAME_CARD
     ]
