@@ -36,6 +36,7 @@ _NEAR_CARDS = 12  # glyph heights around the indices, where the backdrop shows
 _RIVAL = 0.35  # of what the most prominent region shows there
 _ROUND_A_GLYPH = np.array([(x, y) for x in np.linspace(-0.3, 1.6, 7) for y in np.linspace(-0.4, 1.6, 7)])
 _CARD_SHAPES, _CARD_FILL = (0.55, 0.95), 0.6  # width to height, and the share of that box that is paper
+_BAR = 8  # width to height: a row of cards has less
 _SAME_CARD, _ABOUT_A_CARD = 0.06, 0.12  # of its sides: a court's paper is only a rim
 _CARD_WIDTHS = 1.5, 16  # glyph heights
 _MID_CARD = 0.35, 0.2  # of its sides: a rank that is nearer its middle than this is in no corner
@@ -124,8 +125,10 @@ class Screen:
 
     @property
     def window(self) -> Image:
-        """A map of the backdrop's extent. Beyond that are bars, margins and the desktop."""
-        return self._map([self._extent])
+        """A map of the backdrop's extent, less any bar. Beyond that are margins and the desktop."""
+        widths, heights = self._sizes.T
+        is_bar = (widths > _BAR * heights) & (self.areas > _CARD_FILL * widths * heights) & ~self.is_backdrop
+        return self._map([self._extent]) & ~self._map(self.boxes[is_bar & (heights > self._glyph)])
 
     @property
     def whole_cards(self) -> Image:
@@ -166,14 +169,18 @@ class Screen:
         )
         if model is None:
             return []
-        aims = np.array([(c.at, c.right, c.down) for c, paper in papers.items() if paper == model])
-        places, middles = np.array([corner.at for corner in papers]), self.boxes.reshape(-1, 2, 2).mean(1)
+        middles, found = self.boxes.reshape(-1, 2, 2).mean(1), list(papers)
+
+        def on(region: int) -> list[Corner]:
+            return [c for c in found if (np.abs(c.at - middles[region]) < self._sizes[region] / 2).all()]
+
+        aims = np.array([(c.at - middles[model], c.right, c.down) for c in on(model)]).reshape(-1, 3, 2)
         is_as_large = np.abs(self._sizes / self._sizes[model] - 1).max(1) < _ABOUT_A_CARD
-        found = []
-        for at in np.flatnonzero(is_as_large & self.is_paper):
-            if not (np.abs(places - middles[at]) < self._sizes[at] / 2).all(1).any():
-                found += read_corners(self._scales, aims + np.outer([1, 0, 0], middles[at] - middles[model]))
-        return [corner for corner in found if corner.clarity > _CLEAR]
+        for region in np.flatnonzero(is_as_large & self.is_paper).tolist():
+            if not on(region):
+                read = read_corners(self._scales, aims + np.outer([1, 0, 0], middles[region]))
+                found += [corner for corner in read if corner.clarity > _CLEAR]
+        return found[len(papers) :]
 
     @cached_property
     def _is_card_shaped(self) -> Bools:

@@ -122,7 +122,10 @@ def _name_waste(result: Assignment, stocks: Sequence[Floats], fan: int) -> None:
             result.name("waste", neat[0], doubtful=True)
     elif piles := [pile for pile in piles if not (pile.patch and pile.is_heap)]:
         # The stock is used up, or in the player's hand.
-        neatest = min(piles, key=lambda pile: (not pile.top.corners, not pile.is_neat(fan), len(pile.cards)))
+        neatest = min(
+            piles,
+            key=lambda pile: (not pile.top.corners, pile.is_heap, not pile.is_neat(fan), len(pile.cards)),
+        )
         rivals = [pile for pile in result.left_over if pile is not neatest and pile.top.corners]
         result.name("waste", neatest, doubtful=bool(rivals) or not neatest.is_neat(fan))
 

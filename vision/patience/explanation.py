@@ -53,6 +53,7 @@ _IN_STEP, _RUNNING_ON = 0.25, 3  # rows and columns off a cell; and such cards: 
 _STRAY_PAPER = 0.45  # cards' worth
 _SOLID = 0.9  # presence
 _NEAR = 1.6  # half widths and half heights from a place's middle, within which a stray face casts doubt on it
+_JUST_ABOVE = 2.6, -0.5  # half widths and half heights from the apex
 _FAR_ASIDE = -3, 3  # steps along a row: an app's title bar reaches so far, and a card does not
 _FEW = 5  # cards: so few fall into a pyramid's places by chance
 _ROWS_OF_BACKS = 3  # cards: no other game lays so many face down in a pyramid's places
@@ -301,7 +302,7 @@ class Explanation:
         adjoining = sum(patch.inked_area for patch in self.adjoining)
         if unread > _UNREAD_EACH * self._support or adjoining > STRAY_FACE + _ADJOINING_EACH * self._support:
             return "unread"
-        if self._has_misshapen_cards or any(map(self._may_be_the_apex, self.adjoining)):
+        if self._has_misshapen_cards or self._has_a_card_above:
             return "unread"
         has_uncounted_rows = self.is_ambiguous and bool(self.face_down)
         if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
@@ -328,9 +329,14 @@ class Explanation:
         has_gaps = len(self.held) < self.rules.places
         return has_gaps and self.surfaces.paper_around(self.held_frames, piles) > _STRAY_PAPER
 
-    def _may_be_the_apex(self, patch: Patch) -> bool:
-        across, down = within(self.layout.frames[0], patch.points).T
-        return patch.inked_area > _PLAIN_FACE and bool(((np.abs(across) < _NEAR) & (down < -1)).any())
+    @property
+    def _has_a_card_above(self) -> bool:
+        """Whether a face of no pile lies just above the apex. Then every card may be a row too high."""
+        loose = [pile.top for pile in self.spare_piles if len(pile.cards) == 1 and not self.known]
+        middles = [patch.frame[0] for patch in self.adjoining if patch.inked_area > _PLAIN_FACE]
+        middles += [card.middle for card in loose if card in self.cards_touching]
+        across, down = within(self.layout.frames[0], np.reshape(middles, (-1, 2))).T
+        return bool(((np.abs(across) < _JUST_ABOVE[0]) & (down < _JUST_ABOVE[1])).any())
 
     def _may_be_of_the_pyramid(self, pile: DetectedPile) -> bool:
         return len(pile.cards) == 1 and pile.top.shows_both_ends and pile.top in self.cards_touching

@@ -1,11 +1,11 @@
 """Reads a game of Pyramid Patience from a picture."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -63,15 +63,16 @@ def read_table(
     """If the game's `apex` is known, no other card by itself is taken for the pyramid."""
     read = partial(_read, rules=rules, like=like, apex=apex, least_rank=_TINY)
     try:
-        table, _ = read_closely(top, read, lambda reading: reading[1])
+        table = read_closely(top, read, lambda reading: reading[1])[0]
     except LayoutError:
         if top.as_screen is None:
             raise
-        table, _ = read(top.as_screen)
+        table = read(top.as_screen)[0]
     else:
-        if not all(seen.card for seen in table.sightings.values()) and top.as_screen:
-            with suppress(LayoutError):  # an app's empty slots pass for unread cards
-                table, _ = read(top.as_screen)
+        # On a table's terms, an app's empty slots pass for backs or for unread cards.
+        if any(seen and not seen.card for seen in table.pyramid) and top.as_screen:
+            with suppress(LayoutError):
+                table = read(top.as_screen)[0]
     if like is None and not (rules.stock_size or table.rules_that_fit):
         _require_pairs(table)
     return table
@@ -127,11 +128,7 @@ def _require_pairs(table: PatienceTable) -> None:
 def _table(seen: Explanation, contradiction: Contradiction | None, least_rank: float) -> PatienceTable:
     top, layout, assignment = seen.top, seen.layout, seen.assignment
     places = top.outlines(layout.frames)
-    tiny = {
-        place
-        for place, pixels in zip(layout.members, _rank_pixels(top, layout.members.values()), strict=True)
-        if pixels < least_rank
-    }
+    tiny = _tiny_places(top, layout.members, least_rank)
     if 2 * len(tiny) > len(layout.members):  # a whole pile could have been missed
         raise refusal("The cards are too small to be read for sure.", top.picture, "Move closer.")
     doubted = seen.misplaced | tiny
@@ -193,11 +190,12 @@ def _is_indistinct(top: Tabletop, card: DetectedCard, least_rank: float) -> bool
     return bool(is_squeezed) or all(corner.covered > _HALF_HIDDEN for corner in card.corners)
 
 
-def _rank_pixels(top: Tabletop, cards: Iterable[DetectedCard]) -> Floats:
-    """How many pixels each card's largest rank is across or down, whichever is fewer."""
-    largest = (max(card.corners, key=lambda corner: corner.height) for card in cards)
-    aims = np.array([(corner.at, corner.right, corner.down) for corner in largest]).reshape(-1, 3, 2)
-    return np.asarray(np.hypot(*map_frames(top.to_picture, aims)[:, 1:].T).min(0))
+def _tiny_places(top: Tabletop, members: Mapping[int, DetectedCard], least_rank: float) -> set[int]:
+    """Those with no index that is so many pixels both across and down."""
+    places = [place for place, card in members.items() for _ in card.corners]
+    aims = np.array([(c.at, c.right, c.down) for card in members.values() for c in card.corners])
+    pixels = np.hypot(*map_frames(top.to_picture, aims.reshape(-1, 3, 2))[:, 1:].T).min(0)
+    return members.keys() - compress(places, pixels >= least_rank)
 
 
 def _by_colour(corner: Corner) -> Corner:
