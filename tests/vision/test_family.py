@@ -66,6 +66,8 @@ def test_an_awkward_table(preset, seed):
         pytest.param(40380, id="a diagonal, with the waste beside its apex"),
         pytest.param(41297, id="backs whose borders match the table"),
         pytest.param(40034, id="a card that missed ones cut off"),
+        pytest.param(43800, id="an apex that the first scan misses"),
+        pytest.param(43324, id="a stray mark on a column"),
         pytest.param(41681, id="two cards whose rows are found upside down"),
     ],
 )
@@ -80,6 +82,15 @@ def test_giza_with_a_card_out_of_sight_is_refused_but_may_be_watched_as_it_is_de
     with pytest.raises(vision.LayoutError, match="do not pair up"):
         vision.read_patience(picture, "giza")
     assert read_scan(scan(picture), PRESETS["giza"]).pyramid.count(None) == 1
+
+
+def test_giza_with_a_column_out_of_sight_is_refused_though_a_card_is_unread():
+    position, stage = after("giza"), Stage(extent_of(PRESETS["giza"]), size=SIZE)
+    lost = [str(card) for card in position.pile("column8").cards]
+    laid = [each for each in table_of(position) if each.card not in lost]
+    laid[4] = laid[4]._replace(card="joker")
+    with pytest.raises(vision.LayoutError, match="do not pair up"):
+        vision.read_patience(stage.picture(laid), "giza")
 
 
 def test_an_earlier_picture_says_which_waste_is_left():

@@ -1,4 +1,4 @@
-"""What the layout makes good when the detector slips. The slips are put in by hand, into rendered tables."""
+"""What the layout makes good when the detector slips. Most slips are planted in scans of rendered tables."""
 
 from dataclasses import replace
 
