@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pyramid_core.patience import Game
+import vision
+from pyramid_core.patience import Game, Position
 from tests.vision.random_tables import misreadings, random_view, verdict
-from tests.vision.staging import Stage, shuffled, table_of
+from tests.vision.staging import Stage, extent_of, shuffled, table_of
 from vision.detect.corners import scan
 from vision.detect.symbols import GLYPHS
 from vision.layout.tabletop import Tabletop
@@ -68,3 +69,13 @@ def test_a_fan_does_not_close_up_over_a_missed_card():
     scene = Scene(Game(shuffled(2), "king-tut").position.after("draw"))
     table = scene.read(dict.fromkeys(scene.corners_of(scene.position.waste[-2], ends=[1])))
     assert [seen.card for seen in table.piles["waste"]] == [scene.position.waste[-1]]
+
+
+def test_a_blotch_in_a_very_dark_channel_is_no_card():
+    position = Position.from_table([*shuffled(3)[:21], *[None] * 7])
+    laid = table_of(position)
+    stage = Stage(extent_of(position.rules), (1440, 1080))
+    stage.table[:] = 7, 40, 70
+    x, y = stage.at(0, 4.4).astype(int)
+    stage.table[y - 70 : y + 70, x - 70 : x + 70, 0] = 3
+    assert misreadings(vision.read_patience(stage.picture(laid)), position) == []

@@ -51,7 +51,7 @@ _ACROSS = 1.45, 3.7  # half widths from one card of a row to the next
 _WIDEST_ON_SCREEN = 4.4
 _IN_STEP, _RUNNING_ON = 0.25, 3  # rows and columns off a cell; and such cards: a waste and a stock may be two
 _STRAY_PAPER = 0.45  # cards' worth
-_SOLID = 0.9  # presence
+_MARK, _SOLID = 0.75, 0.9  # presence
 _NEAR = 1.6  # half widths and half heights from a place's middle, within which a stray face casts doubt on it
 _JUST_ABOVE = 2.6, -0.5  # half widths and half heights from the apex
 _FAR_ASIDE = -3, 3  # steps along a row: an app's title bar reaches so far, and a card does not
@@ -232,7 +232,12 @@ class Explanation:
     @cached_property
     def _support(self) -> float:
         """How many cards vouch for the pyramid. A back could be anywhere, so it counts for less."""
-        return len(self.layout.members) + len(self.face_down) / 2
+        return len(self.layout.members) - self._faint + len(self.face_down) / 2
+
+    @cached_property
+    def _faint(self) -> int:
+        """How many of its cards may be only marks, such as the pips on a back."""
+        return sum(card.presence < _MARK for card in self.layout.members.values())
 
     @cached_property
     def objects_to_the_pyramid(self) -> bool:
@@ -298,7 +303,7 @@ class Explanation:
         """Why this will not do: too little was made out, or the cards are laid out in some other way."""
         if self.objects_to_the_pyramid or self._rows_run_on:
             return "other"
-        unread = len(self.unread)
+        unread = len(self.unread) + self._faint
         adjoining = sum(patch.inked_area for patch in self.adjoining)
         if unread > _UNREAD_EACH * self._support or adjoining > STRAY_FACE + _ADJOINING_EACH * self._support:
             return "unread"

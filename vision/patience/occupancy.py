@@ -32,6 +32,7 @@ _ASIDE = 2.7  # half widths from a row's end, where there is only table
 _SAME_TINT = 0.14
 _USUAL_SPREAD, _UNLIKE = 70, 2.5  # a percentile of the table's own tints; and how many times that is no table
 _NOISE = 12  # of 255: added to each channel, so that a dark one's noise does not count as tint
+_BLOTCH = 4  # of 255: what compression may do to a channel, which in a very dark one is a tint all the same
 _USUAL_LIGHT = 20, 80  # percentiles of the table's brightness
 _SHADOW, _SHEEN = 0.25, 1.5  # how much darker and brighter than elsewhere the table can be
 
@@ -127,10 +128,11 @@ def hides_the_table(top: Tabletop, surfaces: Surfaces, frame: Floats, table: Flo
         return surfaces.share(surfaces.vacant, frame, *_FOOT) < _VACANT
     if len(table) < 3:
         return False
-    thirds = _tints(top.colours(foot).reshape(6, 3, 2, 3).mean((0, 2)))
-    usual = np.median(table, 0)
+    colours = top.colours(foot).reshape(6, 3, 2, 3).mean((0, 2))
+    thirds, usual = _tints(colours), np.median(table, 0)
     spread = np.percentile(np.abs(table - usual)[:, :2].max(1), _USUAL_SPREAD)
-    is_tinted = np.abs(thirds - usual)[:, :2].max(1) > max(_SAME_TINT, _UNLIKE * spread)
+    noise = _BLOTCH / (np.minimum(colours[:, ::2], colours[:, 1:2]) + _NOISE)
+    is_tinted = (np.abs(thirds - usual)[:, :2] > noise.clip(max(_SAME_TINT, _UNLIKE * spread))).any(1)
     darkest, brightest = np.percentile(table[:, 2], _USUAL_LIGHT) + np.log([_SHADOW, _SHEEN])
     return bool((is_tinted | (thirds[:, 2] < darkest) | (thirds[:, 2] > brightest)).all())
 
