@@ -68,6 +68,7 @@ def test_an_awkward_table(preset, seed):
         pytest.param(40034, id="a card that missed ones cut off"),
         pytest.param(43800, id="an apex that the first scan misses"),
         pytest.param(43324, id="a stray mark on a column"),
+        pytest.param(44254, id="a fan that the finder takes for cloth"),
         pytest.param(41681, id="two cards whose rows are found upside down"),
     ],
 )

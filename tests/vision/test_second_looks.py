@@ -75,7 +75,7 @@ def test_a_blotch_in_a_very_dark_channel_is_no_card():
     position = Position.from_table([*shuffled(3)[:21], *[None] * 7])
     laid = table_of(position)
     stage = Stage(extent_of(position.rules), (1440, 1080))
-    stage.table[:] = 7, 40, 70
-    x, y = stage.at(0, 4.4).astype(int)
+    stage.table = np.full_like(stage.table, (7, 40, 70))
+    x, y = stage.at(-3.24, 4.4).astype(int)
     stage.table[y - 70 : y + 70, x - 70 : x + 70, 0] = 3
     assert misreadings(vision.read_patience(stage.picture(laid)), position) == []

@@ -48,6 +48,7 @@ _NEARBY = 1.5  # card widths
 _JUST_ABOVE = 0.35  # half heights: the strip over a card in which the two that it lies on show
 _LEAST_ABOVE, _LEAST_SLOT = 0.03, 0.3  # square card widths
 _SHARE_ABOVE = 0.15
+_MOST_ABOVE = 12  # regions: a patterned back is in many small ones
 _FAINT = 110  # of 255, from the backdrop's colour
 
 # These were set on rendered tables.
@@ -296,8 +297,8 @@ class Surfaces:
             for part in (self.shown, above & self._faceless)
         )
         # A pile beneath the pyramid may have a little of its empty places above it.
-        least = _SHARE_ABOVE * areas_above[~screen.is_backdrop].sum()
-        seen = np.flatnonzero(areas_above > _LEAST_ABOVE).tolist()
+        least = max(_LEAST_ABOVE, _SHARE_ABOVE * areas_above[~screen.is_backdrop].sum())
+        seen = np.argsort(-areas_above)[: min(np.count_nonzero(areas_above), _MOST_ABOVE)].tolist()
         is_card = screen.is_paper | screen.is_like(
             [at for at in seen if areas_above @ screen.is_like([at]) > least]
         )

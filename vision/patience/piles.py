@@ -24,6 +24,7 @@ _SIZES = 0.6, 1.7  # of the pyramid's cards: an app may draw its piles larger or
 _CREDIBLE, _CREDIBLE_BY_ONE_END = 0.9, 0.98  # presence: a pile has no neighbours to vouch for it
 _LIKELY = 0.5  # presence, below which a mark cannot join two piles into one
 _UNMISTAKABLE = 0.98  # clarity, which writing and jokers do not reach
+_BEYOND_DOUBT = 0.995  # clarity, which outweighs the finder's map
 _UNCOVERED = 0.2  # the reader's chance that another card lies on this one
 _CORNER_WORTH, _COVERED_COST = 0.4, 1.5  # in `_uppermost`, where showing both ends is worth 1
 _CLEARLY_UPPERMOST = 0.5  # a lead in `_uppermost`: more than one corner's worth
@@ -209,8 +210,8 @@ def _is_on_paper(surfaces: Surfaces, card: DetectedCard) -> bool:
 def _is_unmistakable(surfaces: Surfaces, card: DetectedCard) -> bool:
     """Whether one end of it is plainly a card's, whatever covers the other."""
     corner = max(card.corners, key=lambda corner: corner.clarity)
-    if corner.clarity < _UNMISTAKABLE:
-        return False
+    if not _UNMISTAKABLE < corner.clarity < _BEYOND_DOUBT:
+        return corner.clarity > _UNMISTAKABLE
     return surfaces.share(surfaces.face_chance, card.facing(corner.down), -0.8, -0.3) > 0.5
 
 
