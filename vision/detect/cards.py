@@ -48,7 +48,7 @@ class DetectedCard:
         places = tuple(zip(upright, [corner.on_right > 0.5 for corner in self.corners], strict=True))
         return np.asarray(_frame_fitter(*self.reach.tolist(), places) @ aims.reshape(-1, 2))
 
-    @property
+    @cached_property
     def middle(self) -> Floats:
         return np.asarray(self.frame[0])
 
@@ -60,9 +60,9 @@ class DetectedCard:
     def presence(self) -> float:
         return 1 - math.prod(1 - corner.presence for corner in self.corners)
 
-    @property
+    @cached_property
     def shows_both_ends(self) -> bool:
-        return any(corner.down @ self.corners[0].down < 0 for corner in self.corners)
+        return any(corner.down @ self.corners[0].down < 0 for corner in self.corners[1:])
 
     def facing(self, down: Floats) -> Floats:
         """The frame, turned if need be so that it runs the same way as `down`."""

@@ -17,6 +17,7 @@ from vision.detect.sighting import Outline, Sighting
 from vision.detect.symbols import GLYPHS, LANGUAGES
 
 _RANK_GLYPHS = np.array([[GLYPHS.index(glyph) for glyph in glyphs] for glyphs in LANGUAGES.values()])
+_NUMBERS = {card: number for number, card in enumerate(DECK)}
 _LANGUAGE_ODDS = np.array(
     [{"English": 25, "German": 3, "French, ace A": 0.5}.get(name, 1) for name in LANGUAGES]
 )
@@ -131,13 +132,16 @@ def _share_out(likelihoods: Floats, told: Bools, packs: int) -> Floats:
 def _deal_out(evidence: Sequence[CardEvidence], chances: Floats, packs: int) -> list[Card | None]:
     """A name for each legible place, surest first. A card is named again only where no other is open."""
     cards: list[Card | None] = [place.told for place in evidence]
-    left = packs - np.array([cards.count(card) for card in DECK])
-    for i in np.argsort(-chances.max(1), kind="stable"):
+    told = Counter(cards)
+    left = packs - np.array([told[card] for card in DECK])
+    room = np.where(left > 0, 1, _MISREAD)
+    for i in np.argsort(-chances.max(1), kind="stable").tolist():
         if cards[i] is None and evidence[i].corners:
-            best = int((chances[i] * np.where(left > 0, 1, _MISREAD)).argmax())
+            best = int((chances[i] * room).argmax())
             if _of_rank(chances[i], best) >= _LEGIBLE:
                 cards[i] = DECK[best]
                 left[best] -= 1
+                room[best] = 1 if left[best] > 0 else _MISREAD
     return cards
 
 
@@ -161,7 +165,7 @@ def _sighting(
     rank_sure = sure = False
     is_belied = 2 * sum(corner.is_belied for corner in place.corners) > len(place.corners)
     if card is not None and not (place.doubtful or surplus_rank or is_belied):
-        number = DECK.index(card)
+        number = _NUMBERS[card]
         rank_sure = _of_rank(chances, number) > _SURE and _of_rank(likelihoods, number) > _RANK_SEEN
         sure = rank_sure and not duplicate and chances[number] > _SURE and likelihoods[number] > _CARD_SEEN
     likeliest = (

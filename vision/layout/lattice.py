@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeAlias
 
 import cv2
@@ -16,6 +17,7 @@ Cell: TypeAlias = tuple[int, int]
 
 _NEIGHBOURS = ((0, -1), (0, 1), (-1, -1), (-1, 0), (1, 0), (1, 1))
 _SLACK = np.array([0.33, 0.42])  # how far a card dealt by hand may lie from its cell, in columns and rows
+_CELL_STEPS = np.array([(-0.5, 1), (1, 0)])  # to the next row, and to the next column
 _SEED_POINTS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], float)
 
 # These were set on rendered tables.
@@ -38,7 +40,7 @@ def triangle(rows: int) -> list[Cell]:
 
 
 def _points(cells: Sequence[Cell]) -> Floats:
-    return np.array([(column - row / 2, row) for row, column in cells], float).reshape(-1, 2)
+    return np.asarray(np.fromiter(chain(*cells), float).reshape(-1, 2) @ _CELL_STEPS)
 
 
 @dataclass(frozen=True)
@@ -128,12 +130,12 @@ def grow(members: dict[Cell, DetectedCard], steps: Floats, cards: Sequence[Detec
         lattice = Lattice(members, _fit(members, steps))
         placed = set(members.values())
         loose = [card for card in cards if card not in placed]
+        if not loose:
+            return lattice
         near = around(members)
         # Further off is past a card that was not read.
         rings = [around(near)] if len(members) >= _ESTABLISHED else [near, around(near)]
-        added = (
-            next(filter(None, (_fitting(lattice, ring, loose) for ring in rings)), None) if loose else None
-        )
+        added = next(filter(None, (_fitting(lattice, ring, loose) for ring in rings)), None)
         if not added:
             return lattice
         members = members | added

@@ -1,5 +1,6 @@
 """Works out the table's plane from the indices on it, which from above are square and of one size."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -46,20 +47,25 @@ def fit_plane(corners: Sequence[Corner], size: tuple[int, int]) -> Floats:
         camera = camera - step / max(1, np.abs(step).max() / _FIRST_TILT)
         if np.abs(step).max() < _SETTLED:
             break
-    return np.asarray(_homography(camera) @ centring)
+    return np.asarray(_homographies(camera[None])[0] @ centring)
 
 
-def _homography(camera: Floats) -> Floats:
-    tilt_x, tilt_y, focal, scale, wider, shear = camera
-    rotation = cv2.Rodrigues(np.array([tilt_x, tilt_y, 0]))[0]
-    stretch = np.array([[1 + wider, shear, 0], [shear, 1 - wider, 0], [0, 0, np.exp(-scale - focal)]])
-    return np.asarray(stretch @ rotation * (1, 1, np.exp(focal)))
+def _homographies(cameras: Floats) -> Floats:
+    stretches, rotations = [], []
+    for tilt_x, tilt_y, focal, scale, wider, shear in cameras.tolist():
+        stretches.append([(1 + wider, shear, 0), (shear, 1 - wider, 0), (0, 0, math.exp(-scale - focal))])
+        rotations.append(cv2.Rodrigues(np.array([tilt_x, tilt_y, 0]))[0])
+    homographies = np.array(stretches) @ rotations
+    homographies[..., 2] *= np.exp(cameras[:, 2:3])
+    return np.asarray(homographies)
 
 
 def _distortions(cameras: Floats, points: Floats) -> Floats:
     """For each camera and index: how far its two axes are from unit length, and from square."""
-    x, y, depth = (np.array([_homography(camera) for camera in cameras]) @ points).transpose(1, 0, 2)
-    middle, right, down = ((x + 1j * y) / depth.clip(1e-3)).reshape(len(cameras), 3, -1).transpose(1, 0, 2)
+    x, y, depth = (_homographies(cameras) @ points).transpose(1, 0, 2)
+    middle, right, down = (
+        ((x + 1j * y) / np.maximum(depth, 1e-3)).reshape(len(cameras), 3, -1).transpose(1, 0, 2)
+    )
     right, down = right - middle, down - middle
     return np.stack([np.log(np.abs(right)), np.log(np.abs(down)), np.angle(down / right / 1j)], -1)
 
