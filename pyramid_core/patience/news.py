@@ -7,6 +7,7 @@ from pyramid_core.patience import _moves, audit
 from pyramid_core.patience.move import DRAW, IllegalMoveError, Move, Place, place_name
 from pyramid_core.patience.piles import UNKNOWN, Pile
 from pyramid_core.patience.state import State
+from pyramid_core.phrases import counted
 
 
 def question(state: State) -> Place | None:
@@ -50,7 +51,7 @@ def told_draw(state: State, move: Move) -> Move:
 
 def _miscounted(state: State, turned: int, told: int) -> str:
     rule = "P13" if state.rules.wastes > 1 else "P12" if state.rules.draw > 1 else "P5"
-    return f"this draw turns {turned} card{'s' * (turned > 1)}, not {told} ({rule})"
+    return f"this draw turns {counted(turned, 'card')}, not {told} ({rule})"
 
 
 def shown_card(state: State, move: Move) -> Move:

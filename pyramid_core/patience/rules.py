@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from pyramid_core.errors import InputError, quoted
 from pyramid_core.patience.piles import PileRule
+from pyramid_core.phrases import counted
 
 MAX_ROWS = 9
 MAX_PACKS = 2
@@ -174,8 +175,8 @@ class Rules:
             f"{self.rows} rows": self.packs == 1 and self.rows != 7,
             f"{passes} through the stock": self.stock_size > 0,
             "no stock": not self.stock_size,
-            f"a reserve of {self.reserve} face-up card{'s' * (self.reserve > 1)}": self.reserve,
-            f"{self.columns} face-up column{'s' * (self.columns > 1)} of three": self.columns,
+            f"a reserve of {counted(self.reserve, 'face-up card')}": self.reserve,
+            f"{counted(self.columns, 'face-up column')} of three": self.columns,
             f"draw {self.draw} at a time": self.draw > self.wastes,
             f"a draw deals a card to each of {self.wastes} wastes": self.wastes > 1,
             "covered cards lie face down": self.face_down,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pyramid_core.errors import InputError
+from pyramid_core.phrases import counted
 from pyramid_core.poker.amounts import named_currency, read_amount
 from pyramid_core.poker.currencies import currency_of, same_currency
 
@@ -18,7 +19,7 @@ def whole_chips(chips: object, what: str, *, least: int = 0) -> int:
         raise InputError(f"{what} must be a whole number of chips, not {chips!r} (K8)")
     number: int = chips.__index__()
     if number < least:
-        raise InputError(f"{what} must be at least {least} chip{'s' * (least != 1)}")
+        raise InputError(f"{what} must be at least {counted(least, 'chip')}")
     if number > MAX_CHIPS:
         raise InputError(f"{what} cannot be more than {MAX_CHIPS:,} chips")
     return number

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from companion.web.chart import ChartMark, line_chart
 from pyramid_core.patience import Moment
-from pyramid_core.phrases import listed
+from pyramid_core.phrases import counted, listed
 
 WORDS = {
     "best": ("best", "good"),
@@ -63,7 +63,7 @@ class Coaching:
             return "There was no real choice to make."
         counts = [(self._counts[grade], words) for grade, words in COUNTED.items()]
         tally = listed([f"{count} {words.format(s='s' * (count > 1))}" for count, words in counts if count])
-        return f"Of {len(self.choices)} real choice{'s' * (len(self.choices) > 1)}: {tally}."
+        return f"Of {counted(len(self.choices), 'real choice')}: {tally}."
 
     def chart(self, step: int) -> Markup:
         if not self._has_line:

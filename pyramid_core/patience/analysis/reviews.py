@@ -14,6 +14,7 @@ from pyramid_core.patience.move import DRAW, Move
 from pyramid_core.patience.position import Position
 from pyramid_core.patience.solver.job import Job, Objective
 from pyramid_core.patience.solver.solution import Solution, solvable, solve_batch
+from pyramid_core.phrases import counted
 
 Verdict: TypeAlias = Literal["won", "unwinnable", "mistake", "bad luck", "still winnable"]
 
@@ -57,7 +58,7 @@ def review(game: Game) -> Review:
         moves = sum(move.kind != "show" for move in game.moves)
         since = " from where the record begins" * (not is_new_deal(game.start))
         return Review(
-            verdict="won", summary=f"You won in {moves} move{'s' * (moves != 1)}{since}.", best_score=perfect
+            verdict="won", summary=f"You won in {counted(moves, 'move')}{since}.", best_score=perfect
         )
     positions = in_hindsight(game)
     if positions is None:

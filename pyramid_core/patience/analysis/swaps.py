@@ -23,6 +23,7 @@ from pyramid_core.patience.solver._solver import stock_cannot_clear
 from pyramid_core.patience.solver.arrays import solve_decks
 from pyramid_core.patience.solver.job import Job
 from pyramid_core.patience.solver.solution import solve_batch
+from pyramid_core.phrases import counted
 
 Swap: TypeAlias = tuple[int, int]
 """Two places in the pyramid."""
@@ -136,7 +137,7 @@ def chance_in_words(share: float) -> str:
     if share >= 0.95:
         return "it could nearly always be won"
     tenths = max(round(10 * share), 1)
-    return f"it could be won about {tenths} time{'s' * (tenths > 1)} in 10"
+    return f"it could be won about {counted(tenths, 'time')} in 10"
 
 
 def _new_deal(game: Game | Position) -> Position:

@@ -47,8 +47,6 @@ cdef inline bint is_short_of_moves(const Turn* turn, const State* state, int sha
 # Dead ends
 # ---------
 # Signs in the pile that a state of the general search cannot reach its goal. The open pile sees only the pyramid.
-#
-# Counts the partners that the pile's cards can still meet, when every card has to go.
 
 cdef enum:
     MOST_IN_COLUMN = 4

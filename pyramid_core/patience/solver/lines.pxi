@@ -1,8 +1,6 @@
 # Replay
 # ------
 # Puts back the draws, redeals and kings that a search's steps leave out.
-#
-# Plays a line through on a literal table.
 
 # Where a pile card is taken from. The second and third wastes follow the first.
 cdef enum:
@@ -170,8 +168,6 @@ cdef int replay(const Problem* problem, const Answer* answer, Play* plays) noexc
 # Lines
 # -----
 # Lines, as Python keeps them: four bytes a move, each a Play.
-#
-# Turns a line into the moves that a player makes.
 
 cdef tuple SOURCES = ("stock", "waste", "waste2", "waste3", "under")
 

@@ -1,8 +1,6 @@
 # The meter
 # ---------
 # Counts what a search spends, in nodes, seconds and bytes, and tells it when to stop.
-#
-# Limits on a search's time and memory.
 
 from cpython.time cimport monotonic
 from libc.stdlib cimport calloc, free, realloc
@@ -102,8 +100,6 @@ cdef void release(Meter* meter, Buffer* buffer) noexcept nogil:
 # The table of visits
 # -------------------
 # The states that a depth-first search has been to: a hash table from a set of cards and a number to a time.
-#
-# The table's storage.
 
 cdef struct Visit:
     Bits cards

@@ -4,8 +4,6 @@
 #
 # What happens while a card lies in the waste does not depend on what is under it. So it is enough to know, for a
 # node and a top card, the shapes at which that card can really have been drawn: its origins.
-#
-# Works out origins as they are asked for, and remembers them.
 
 # All zeros but `graph` has learnt nothing.
 cdef struct Origins:

@@ -5,8 +5,6 @@
 # Where the pile has too few partners for a rank, so many of its cards have to pair within the pyramid. The pyramid
 # can be cleared just when such pairs can be chosen with no ring of them that wait for each other. The choice is a
 # witness, which still serves after any removal that leaves its cards and the shortfalls alone.
-#
-# Chooses pairs within the pyramid, by backtracking.
 
 cdef enum:
     MAX_PAIRS = MAX_PLACES // 2
@@ -198,8 +196,6 @@ cdef inline bint can_pair_after(
 # --------
 # Smaller games, in which a rank and its partner are kings. If cards are drawn singly, without must_play, every real
 # line is a line of such a game too, so its loss is a proof, and one several times cheaper.
-#
-# Makes kings of a pair of ranks.
 
 cdef inline void give_back(Deal* deal, const Deal* smaller) noexcept nogil:
     deal.meter = smaller.meter

@@ -4,8 +4,6 @@
 #
 # A shape is its index in SHAPES, which is sorted by `cards`. So 0 is the cleared pyramid, a removal always
 # leads to a lower index, and the 1,430 shapes of seven rows come first.
-#
-# Builds the table of shapes, once, at import.
 
 cdef enum:
     MAX_ROWS = 9

@@ -166,8 +166,6 @@ cdef bint needs_redeal(Deal* deal, int* reached) noexcept nogil:
 # Objectives
 # ----------
 # The compiled solver's front door. The structs are described in _problem.pxd.
-#
-# Chooses the search that suits the rules and the objective.
 
 cdef bint meet_challenge(Goal* goal, Deal* deal, OpenPile* open_pile) noexcept nogil:
     cdef int target = deal.problem.challenge.target

@@ -9,6 +9,7 @@ from pyramid_core.patience.position import Position
 from pyramid_core.patience.solver import _solver
 from pyramid_core.patience.solver.job import Cancelled, Job, Limit, SolverError
 from pyramid_core.patience.solver.reasons import why_lost
+from pyramid_core.phrases import counted
 
 _STOPPED_BY = {
     "time": "the time limit ran out",
@@ -76,7 +77,7 @@ class Solution:
 
 
 def count_of(moves: Sequence[Move]) -> str:
-    return f"{len(moves)} move{'s' * (len(moves) > 1)}"
+    return counted(len(moves), "move")
 
 
 def undecided(limit: Limit | None) -> str:

@@ -1,8 +1,6 @@
 # Layers
 # ------
 # The states that are the same number of jumps from the start, each with its best ways of being reached.
-#
-# A layer's storage.
 
 cdef struct State:
     # Which cards are left, and in what order:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from pyramid_core.cards import Card, CardsLike, parse_cards
 from pyramid_core.errors import InputError
+from pyramid_core.phrases import counted
 from pyramid_core.poker.ranking.pack import poker_cards
 from pyramid_core.poker.ranking.rows import Rank, rank
 
@@ -95,7 +96,7 @@ def _read_rows(text: str) -> tuple[Card, ...]:
         raise InputError(f"a pyramid has three rows, as in As / Kd Kc / 2c 3c 4c, not {len(rows)} (K2)")
     for size, (name, row) in enumerate(zip(ROWS, rows, strict=True), start=1):
         if len(row) != size:
-            raise InputError(f"the {name} row takes {size} card{'s' * (size > 1)}, not {len(row)} (K2)")
+            raise InputError(f"the {name} row takes {counted(size, 'card')}, not {len(row)} (K2)")
     return rows[0] + rows[1] + rows[2]
 
 

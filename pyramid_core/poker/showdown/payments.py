@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyramid_core.errors import InputError, require
+from pyramid_core.phrases import counted
 from pyramid_core.poker.money import MAX_CHIPS, whole_chips
 from pyramid_core.poker.showdown._zero_sum_groups import zero_sum_groups
 
@@ -27,7 +28,7 @@ def fewest_payments(nets: Mapping[str, int]) -> list[Payment]:
     nets = {name: whole_chips(net, f"{name}'s net", least=-MAX_CHIPS) for name, net in nets.items()}
     if gap := sum(nets.values()):
         over, under = ("winnings", "losses") if gap > 0 else ("losses", "winnings")
-        raise InputError(f"the {over} are {abs(gap)} chip{'s' * (abs(gap) > 1)} more than the {under}")
+        raise InputError(f"the {over} are {counted(abs(gap), 'chip')} more than the {under}")
     owed = {name: net for name, net in nets.items() if net}
     payments = _settle_until(MAX_PEOPLE, owed)
     names = list(owed)
