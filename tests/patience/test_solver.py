@@ -27,9 +27,9 @@ ENDLESS = numbered_deal(1, "double,passes=3")  # its shortest line is beyond any
 LARGE_STOCKS = ["microsoft,packs=2", "apophis,packs=2,goal=pyramid", "king-tut,packs=2"]
 SIGNATURE = {
     ("standard", "win", 300): 58_880,
-    ("relaxed", "win", 1000): 172_069,
-    ("microsoft", "win", 1000): 145_328,
-    ("microsoft", "shortest", 10): 46_856,
+    ("relaxed", "win", 1000): 174_381,
+    ("microsoft", "win", 1000): 148_638,
+    ("microsoft", "shortest", 10): 47_157,
     ("tuts-tomb", "score", 100): 49_902,
     ("double", "win", 5): 30_910,
     ("reserve", "win", 20): 49_952,

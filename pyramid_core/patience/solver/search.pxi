@@ -43,6 +43,7 @@ cdef enum:
     NARROWEST = 8
     NARROW = 64
     WIDE = 512
+    WIDEST_SWEEP = 32768  # a wider one needs more memory than the beam
 
 
 cdef inline bint has_witness(const Deal* deal, Bits* witness) noexcept nogil:
@@ -84,13 +85,16 @@ cdef bint loses_a_one_pass_subgame(Deal* deal) noexcept nogil:
 
 
 cdef Verdict seek_win(Deal* deal, size_t narrowest, size_t widest) noexcept nogil:
-    """By sweeps, or else beams, between these widths. STOPPED if they find none and prove nothing."""
+    """By sweeps or beams, between these widths. STOPPED if they find none and prove nothing."""
     cdef OpenPile open_pile
     cdef Goal goal
     cdef Verdict verdict = STOPPED
     memset(&open_pile, 0, sizeof(OpenPile))
     if can_dive(deal):
-        return sweep_for_win(deal, narrowest, widest)
+        verdict = sweep_for_win(deal, narrowest, widest or WIDEST_SWEEP)
+        if verdict != STOPPED or widest != ANY_WIDTH:
+            return verdict
+        narrowest = WIDEST_SWEEP * WIDENING
     if set_goal(&goal, deal, &open_pile, WIN) and begin_open_pile(&open_pile, deal, 0):
         verdict = win_within(&goal, narrowest, widest)
     end_open_pile(&open_pile)

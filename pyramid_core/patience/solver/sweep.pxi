@@ -21,10 +21,9 @@ cdef struct Line:
     uint16_t shape
     int16_t lag  # its moves at any later turn, less `draws_for` that turn and the `overhead`
 
-cdef struct Runner:
+cdef packed struct Runner:
     Bits cards  # those that it has yet to come to, and can remove
     uint32_t line
-    int promise
 
 cdef struct Sweep:
     Deal* deal
@@ -44,7 +43,7 @@ cdef struct Sweep:
     int overhead            # the moves that all lines share: kings and redeals made, and the needed cards to come
     const uint8_t* bound    # its column of `bounds`
     Buffer runners
-    Buffer takers           # the indexes of the runners that can remove its card
+    Buffer takers           # the indexes of the runners that can remove its card; and then all their promises
     uint32_t size
     # For the run:
     Buffer lines
@@ -140,6 +139,7 @@ cdef bint find_bounds(Sweep* sweep) noexcept nogil:
 
 cdef enum:
     FEWEST_SLOTS = 1024
+    FEW_LINES = 8000  # with no more, forgetting some is not worth its time
 
 
 cdef inline Line* line_at(const Sweep* sweep, size_t index) noexcept nogil:
@@ -150,13 +150,37 @@ cdef inline uint32_t* slot_of(const Sweep* sweep, Bits pile, Bits shape) noexcep
     return <uint32_t*>sweep.slots.data + (pile * 0x9E3779B97F4A7C15ULL + shape * 0xD6E8FEB86659FD93ULL >> sweep.shift)
 
 
+cdef void forget_ended_lines(Sweep* sweep) noexcept nogil:
+    """Keeps those of the runners, and what led to them. It works in the slots, which must be zeros."""
+    cdef uint32_t* numbers = <uint32_t*>sweep.slots.data
+    cdef Runner* runners = <Runner*>sweep.runners.data
+    cdef uint32_t index, is_kept, kept = 0
+    cdef Line line
+    for index in range(sweep.size):
+        numbers[runners[index].line] = True
+    for index in reversed(range(sweep.line_count)):
+        numbers[line_at(sweep, index).previous] |= numbers[index]
+    for index in range(sweep.line_count):
+        line, is_kept, numbers[index] = line_at(sweep, index)[0], numbers[index], kept
+        line.previous = numbers[line.previous]
+        line_at(sweep, kept)[0], kept = line, kept + is_kept
+    for index in range(sweep.size):
+        runners[index].line = numbers[runners[index].line]
+    sweep.line_count = kept
+
+
 cdef bint make_slots(Sweep* sweep) noexcept nogil:
-    """Two to four for each line. False if the meter stopped."""
-    cdef int bits = highest(max(2 * <size_t>sweep.line_count, <size_t>FEWEST_SLOTS)) + 1
-    if sweep.slots.size and sweep.shift <= 64 - bits:
+    """At least two for each line. False if the meter stopped."""
+    meter = &sweep.deal.meter
+    if sweep.slots.size and not 2 * <Bits>sweep.line_count >> 64 - sweep.shift:
         return True
+    if sweep.line_count > FEW_LINES:
+        if not zeroed(meter, &sweep.slots, sweep.line_count * sizeof(uint32_t)):
+            return False
+        forget_ended_lines(sweep)
+    cdef int bits = highest(max(5 * <size_t>sweep.line_count // 2, <size_t>FEWEST_SLOTS)) + 1
     sweep.shift = 64 - bits
-    if not zeroed(&sweep.deal.meter, &sweep.slots, sizeof(uint32_t) << bits):
+    if not zeroed(meter, &sweep.slots, sizeof(uint32_t) << bits):
         return False
     for index in range(sweep.line_count):
         slot_of(sweep, line_at(sweep, index).pile, line_at(sweep, index).shape)[0] = index
@@ -171,6 +195,16 @@ cdef inline int draws_for(const Sweep* sweep, Bits pile) noexcept nogil:
 cdef inline int fewest_in_all(const Sweep* sweep, size_t shape, int moves) noexcept nogil:
     """No win is shorter, of a line that has made so many moves besides the overhead."""
     return moves + sweep.overhead + sweep.bound[shape * sweep.stride]
+
+
+cdef inline Bits to_come(const Sweep* sweep, Bits pile, int spare) noexcept nogil:
+    """The cards that can still come up in fewer than so many draws and redeals."""
+    cdef Bits waste = pile & sweep.waste, stock = pile ^ waste
+    if sweep.redeals == sweep.deal.problem.redeals:
+        waste = 0
+    if not sweep.redeals or spare > MAX_PILE:  # in the first pass, the overhead has paid for some
+        return stock | waste
+    return chosen(stock, below(spare)) | chosen(waste, below(max(spare - count(stock) - 1, 0)))
 
 
 cdef inline bint is_topped_by(Bits waste, Bits cards) noexcept nogil:
@@ -248,8 +282,9 @@ cdef void add_line(Sweep* sweep, Bits pile, int shape, int moves, uint32_t previ
         write_steps(sweep, line_at(sweep, number))
         write_way(deal, shape, NO_CARD, 0)
         return
-    (<Runner*>sweep.runners.data)[sweep.size] = Runner(pile & wanted | paired, number, 0)
-    sweep.size += 1
+    cdef Bits cards = (wanted | paired) & to_come(sweep, pile, sweep.to_beat - fewest_in_all(sweep, shape, moves))
+    (<Runner*>sweep.runners.data)[sweep.size] = Runner(cards, number)
+    sweep.size += cards != 0
     if is_topped_by(waste, wanted):
         take_card(sweep, line, number, moves, highest(waste))
     if (deal.problem.waste_pairing or not number and has_fresh_pair(&deal.problem)) and is_topped_by(waste, paired):
@@ -310,7 +345,10 @@ cdef inline int promise_of(const Sweep* sweep, const Line* line) noexcept nogil:
 
 cdef void thin_out(Sweep* sweep, uint32_t room) noexcept nogil:
     """Keeps so many of the most promising runners."""
+    if not ensure(&sweep.deal.meter, &sweep.takers, sweep.size * sizeof(int)):
+        return
     cdef Runner* runners = <Runner*>sweep.runners.data
+    cdef int* promises = <int*>sweep.takers.data
     cdef uint32_t counts[GRADES]
     cdef uint32_t index, kept = 0
     cdef int best = NO_WIN, grade, last_grade = 0
@@ -318,13 +356,13 @@ cdef void thin_out(Sweep* sweep, uint32_t room) noexcept nogil:
     memset(counts, 0, sizeof(counts))
     for index in range(sweep.size):
         grade = promise_of(sweep, line_at(sweep, runners[index].line)) if runners[index].cards else NO_WIN
-        runners[index].promise, best = grade, min(best, grade)
+        promises[index], best = grade, min(best, grade)
     for index in range(sweep.size):
-        counts[min(runners[index].promise - best, GRADES - 1)] += 1
+        counts[min(promises[index] - best, GRADES - 1)] += 1
     while counts[last_grade] < room:
         room, last_grade = room - counts[last_grade], last_grade + 1
     for index in range(sweep.size):
-        grade = min(runners[index].promise - best, GRADES - 1)
+        grade = min(promises[index] - best, GRADES - 1)
         runners[kept], just_fits = runners[index], (grade == last_grade) & (room != 0)
         kept, room = kept + ((grade < last_grade) | just_fits), room - just_fits
     sweep.size, sweep.dropped = kept, True
