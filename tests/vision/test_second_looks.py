@@ -65,6 +65,11 @@ def test_the_waste_is_not_taken_for_the_last_card_while_a_pyramid_lies_unread():
     assert verdict(*random_view(41556)[:2]) != "misleading"
 
 
+@pytest.mark.parametrize("seed", [45196, 45566])
+def test_a_pile_is_not_called_empty_from_afar_without_a_closer_look(seed):
+    assert verdict(*random_view(seed)[:2]) == "perfect"
+
+
 def test_a_fan_does_not_close_up_over_a_missed_card():
     scene = Scene(Game(shuffled(2), "king-tut").position.after("draw"))
     table = scene.read(dict.fromkeys(scene.corners_of(scene.position.waste[-2], ends=[1])))

@@ -39,6 +39,7 @@ _CARDS_ACROSS = 12  # a picture in which none was found
 _EASY, _MOSTLY = 0.95, 0.8  # a clarity, and the share of indices that have it
 _LEGIBLE_GLYPH, _GENTLE_SLANT = 13, 1.35  # pixels; and about 40 degrees from overhead
 _STEEP = 1.75  # a slant of about 55 degrees
+_DISTANT = 0.04  # a card's width, over the side of a square as large as the picture
 _SCALE_ERROR = 0.07  # that the thresholds in card widths can bear
 _INK_OR_EDGE = 0.78  # of the paper's brightness
 _INK_AND_PAPER = 0.7, 95  # percentiles of a band's brightness
@@ -68,6 +69,12 @@ class Tabletop:
         return bool(self.cards) and bool(
             self.slant(np.array([card.middle for card in self.cards[::4]])).max() > _STEEP
         )
+
+    @property
+    def is_distant(self) -> bool:
+        """Whether its cards take so little of the picture that the survey may have missed a lone one."""
+        widths = self.detail(np.array([card.middle for card in self.cards[::4]]).reshape(-1, 2))[:, 1]
+        return bool((widths < _DISTANT * np.sqrt(np.prod(self.picture.size))).any())
 
     @property
     def is_legible(self) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from pyramid_core.cards import KING, Card
 from pyramid_core.errors import require
 from pyramid_core.patience import Rules
+from pyramid_core.patience.follow.spots import face_up_talon
 from pyramid_core.patience.piles import PileName
 from pyramid_core.phrases import listed
 from vision.arrays import Floats
@@ -103,7 +104,9 @@ def _read(
         raise _contradicted(contradiction) if contradiction else _no_pyramid(top, seen)
     table = _table(seen, contradiction, least_rank)
     cards = [*table.sightings.values(), *(card for pile in table.piles.values() for card in pile)]
-    is_settled = all(card.rank_sure for card in cards) and not seen.has_unread_faces
+    face_up = [card for place, card in enumerate(table.pyramid) if card and place not in table.face_down]
+    is_settled = all(card.rank_sure for card in (*cards, *face_up)) and not seen.has_unread_faces
+    is_settled = is_settled and (all(map(table.piles.get, face_up_talon(rules))) or not top.is_distant)
     advice = (
         *map(str, filter(None, [contradiction])),
         *_advice(seen, table, bool(contradiction)),
