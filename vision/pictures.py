@@ -107,9 +107,10 @@ def _upright_bgr(image: ImageFile.ImageFile) -> Pixels:
     if image.format == "JPEG" and image.mode == "RGB" and image.tile and _is_upright(image):
         # Decoded straight into an array, since getting pixels out of Pillow takes two copies.
         padded = np.empty((image.height, image.width, 4), np.uint8)
-        image.im = Image.frombuffer("RGBX", image.size, padded).im
+        image.im = shared = Image.frombuffer("RGBX", image.size, padded).im
         image.load()
-        return np.asarray(cv2.cvtColor(padded, cv2.COLOR_RGBA2BGR), np.uint8)
+        if image.im is shared:  # Pillow does not promise to keep it
+            return np.asarray(cv2.cvtColor(padded, cv2.COLOR_RGBA2BGR), np.uint8)
     image.load()
     with suppress(Exception):  # damaged EXIF is no reason to refuse good pixels
         ImageOps.exif_transpose(image, in_place=True)
