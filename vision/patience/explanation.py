@@ -309,6 +309,10 @@ class Explanation:
             return "unread"
         if self._has_misshapen_cards or self._has_a_card_above:
             return "unread"
+        knows_its_piles = self.known or self.is_recognised or (self.backs and not self.assignment.doubtful)
+        heaps_of_discards = _MOST_HEAPS if knows_its_piles else 1
+        if len(self.spare_piles) - heaps_of_discards > _SPARE_PILES_EACH * self._support:
+            return "other"
         has_uncounted_rows = self.is_ambiguous and bool(self.face_down)
         if any(self.higher_apexes.values()) or self._has_stray_backs or has_uncounted_rows:
             return "unread"
@@ -317,10 +321,6 @@ class Explanation:
         is_back_exposed = self.face_down - covered_places(self.rules.rows, self.held)
         if is_back_exposed and any(map(self._may_be_of_the_pyramid, self.piles)):
             return "unread"
-        knows_its_piles = self.known or self.is_recognised or (self.backs and not self.assignment.doubtful)
-        heaps_of_discards = _MOST_HEAPS if knows_its_piles else 1
-        if len(self.spare_piles) - heaps_of_discards > _SPARE_PILES_EACH * self._support:
-            return "other"
         if self._support > _FEW or self.known or self.is_recognised:
             return None
         if not self.held or sum(patch.inked_area for patch in self._beside[1]) > _HEAP_OF_FACES:
