@@ -80,7 +80,8 @@ class PatienceGames:
         """The table has gone over to other cards, so a look that this game could not explain was of those."""
         follower = saved.follow()
         question = follower.question
-        if question and question.kind in ("other-deal", "lost", "cleared", "last-card") and follower.can_undo:
+        about_a_look = ("other-deal", "lost", "cleared", "last-card", "unread")
+        if question and question.kind in about_a_look and follower.can_undo:
             follower.undo()
             with self._database.write():
                 if (now := self.get(saved.id)) and now.revision == saved.revision:

@@ -144,7 +144,7 @@ def _stock(standing: Standing) -> str:
 
 
 QuestionKind = Literal[
-    "foul", "hand", "lost", "other-deal", "cleared", "last-card", "drawn", "card", "stock", "pass"
+    "foul", "hand", "lost", "other-deal", "cleared", "last-card", "unread", "drawn", "card", "stock", "pass"
 ]
 
 
@@ -208,7 +208,7 @@ def unread_question(position: Position, unread: set[Spot]) -> Question:
     text = (
         f"I cannot make out {named(list(cards.values()))}. Show me again, or carry on if {there} still there."
     )
-    return Question("lost", text, tuple(map(spots.place_of, cards)))
+    return Question("unread", text, tuple(map(spots.place_of, cards)))
 
 
 def card_question(position: Position, place: Place, *, blocks: bool) -> Question:

@@ -125,7 +125,7 @@ def test_what_is_shown_as_known_is_true_to_the_end(player, reader_sees, rules, s
                 player.photograph()
         if chance.random() < 0.15:
             player.restart()
-        if player.question[0] != "cleared":
+        if player.question[0] not in ("cleared", "unread"):  # the photo waits for the answer
             assert_true(player, positions[at])
         answer_questions(player, positions[at], chance)
     end = positions[-1]
