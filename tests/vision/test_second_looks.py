@@ -65,7 +65,7 @@ def test_the_waste_is_not_taken_for_the_last_card_while_a_pyramid_lies_unread():
     assert verdict(*random_view(41556)[:2]) != "misleading"
 
 
-@pytest.mark.parametrize("seed", [45196, 45566])
+@pytest.mark.parametrize("seed", [45196, 45566, 90404])
 def test_a_pile_is_not_called_empty_from_afar_without_a_closer_look(seed):
     assert verdict(*random_view(seed)[:2]) == "perfect"
 

@@ -84,7 +84,9 @@ class Tabletop:
             return False
         spots = np.array([corner.at for corner in corners])
         glyph = self.detail(spots)[:, 1].min() * corners[0].height
-        return bool(glyph > _LEGIBLE_GLYPH and self.slant(spots).max() < _GENTLE_SLANT)
+        return (
+            bool(glyph > _LEGIBLE_GLYPH and self.slant(spots).max() < _GENTLE_SLANT) and not self.is_distant
+        )
 
     @cached_property
     def from_above(self) -> "Tabletop | None":
