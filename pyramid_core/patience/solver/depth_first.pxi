@@ -130,15 +130,11 @@ cdef Verdict dive(Deal* deal, Bits witness, int64_t budget) noexcept nogil:
     `can_pair_up`. Under waste_pairing, the waste must be empty."""
     cdef const Problem* problem = &deal.problem
     cdef Dive search
+    cdef Bits pile = below(problem.pile_size) & ~deal.in_pile[KING]
     cdef Point start = Point(
-        below(problem.pile_size) & ~deal.in_pile[KING], 0, tally_of(deal, deal.start), deal.partners, witness,
+        pile, paired_with_previous(deal, pile), tally_of(deal, deal.start), deal.partners, witness,
         deal.start, problem.waste_size, 0, 0,
     )
-    cdef int card, last_rank = 0
-    for card in range(problem.pile_size):
-        if problem.pile[card] != KING:
-            start.paired |= <Bits>(last_rank + problem.pile[card] == KING) << card
-            last_rank = problem.pile[card]
     memset(&search, 0, sizeof(Dive))
     search.deal, search.last_node = deal, deal.meter.nodes + budget
     cdef bint won = wins(&search, &start, has_fresh_pair(problem))

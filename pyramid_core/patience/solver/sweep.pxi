@@ -30,7 +30,6 @@ cdef struct Sweep:
     OpenPile open_pile
     Ways ways
     Bits kings              # they are left out of every line's pile, and each is removed as it comes up
-    Bits planes[4]          # the cards whose rank plus one has this bit. Partners differ in all four
     Tally partners[8][256]  # by each byte of a pile
     # Only where moves are counted:
     bint counts_moves, must_redeal
@@ -56,12 +55,10 @@ cdef struct Sweep:
 
 cdef void tabulate_pile(Sweep* sweep) noexcept nogil:
     cdef const Problem* problem = &sweep.deal.problem
-    cdef int card, rank, plane, cards
+    cdef int card, rank, cards
     cdef Tally* partners
     for card in range(problem.pile_size):
         rank, partners = problem.pile[card], sweep.partners[card // 8]
-        for plane in range(4):
-            sweep.planes[plane] |= <Bits>((rank + 1) >> plane & 1) << card
         for cards in range(1 << card % 8):
             partners[bit(card % 8) + cards] = partners[cards] + (one(KING - rank) if rank != KING else 0)
 
@@ -72,15 +69,6 @@ cdef inline Tally partners_in(const Sweep* sweep, Bits pile) noexcept nogil:
     for byte in range((sweep.deal.problem.pile_size + 7) // 8):
         partners += sweep.partners[byte][pile >> 8 * byte & 255]
     return partners
-
-
-cdef inline Bits paired_in(const Sweep* sweep, Bits pile) noexcept nogil:
-    """The cards that make thirteen with the one before."""
-    cdef Bits paired = pile
-    cdef int plane
-    for plane in range(4):  # the sum carries each card's bit across the gap to the next card
-        paired &= (((sweep.planes[plane] & pile) << 1) + ~pile) ^ sweep.planes[plane]
-    return paired
 
 
 cdef inline void add_removal(uint8_t* row, const uint8_t* after, const uint8_t* passes, size_t stride) noexcept nogil:
@@ -276,7 +264,8 @@ cdef void add_line(Sweep* sweep, Bits pile, int shape, int moves, uint32_t previ
         return
     line_at(sweep, number)[0], slot[0], sweep.line_count = line, number, number + 1
 
-    cdef Bits wanted = wanted_by(&sweep.ways, shape), paired = paired_in(sweep, pile), waste = pile & sweep.waste
+    cdef Bits wanted = wanted_by(&sweep.ways, shape), paired = paired_with_previous(deal, pile)
+    cdef Bits waste = pile & sweep.waste
     if wanted & CLEARS_ITSELF and not (deal.problem.clear_all and pile):
         sweep.to_beat = fewest_in_all(sweep, shape, moves) if sweep.counts_moves else 0
         write_steps(sweep, line_at(sweep, number))
