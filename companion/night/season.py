@@ -107,9 +107,8 @@ class Season:
         totals = {own.name: own.total for own in self.ranked}
         text = settling.as_text(title, totals, self.money, owing.payments if owing else ())
         others = len(self.outside(owing)) if owing else 0
-        return text + f"\nThe payments also settle {counted(others, 'night')} outside these dates." * bool(
-            others
-        )
+        outside = f"\nThe payments also settle {counted(others, 'night')} outside these dates."
+        return text + outside if others else text
 
     def _plan(self, ids: Sequence[int], alone: Sequence[Night] = ()) -> SharedPlan:
         nights = (*(night for night in self.finished if night.season_plan in ids), *alone)
